@@ -1,0 +1,3 @@
+//! What an application sees of a shader.
+//!
+//! This crate is internal to hlslc and has no stable API.

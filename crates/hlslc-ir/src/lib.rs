@@ -1,0 +1,3 @@
+//! The structured IR.
+//!
+//! This crate is internal to hlslc and has no stable API.

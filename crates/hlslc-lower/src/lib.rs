@@ -1,0 +1,3 @@
+//! Checked programs to IR.
+//!
+//! This crate is internal to hlslc and has no stable API.

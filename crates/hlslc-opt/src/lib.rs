@@ -1,0 +1,3 @@
+//! Legalisation, optimisation and shared lowerings.
+//!
+//! This crate is internal to hlslc and has no stable API.

@@ -1,0 +1,3 @@
+//! The SPIR-V back end.
+//!
+//! This crate is internal to hlslc and has no stable API.
