@@ -1,3 +1,27 @@
-//! The LLVM 3.7 bitstream and module model.
+//! The LLVM 3.7 bitstream and module model, and DXIL's table of operations.
+//!
+//! A [`Module`] is flat: types, constants and metadata are interned and only refer to each other by index, and a
+//! function's [`Body`] is one array of instructions. [`write`] turns it into bitcode in a single pass.
 //!
 //! This crate is internal to hlslc and has no stable API.
+
+mod attributes;
+mod body;
+mod codes;
+mod constants;
+pub mod dx;
+mod interned;
+mod metadata;
+mod module;
+mod types;
+mod value;
+mod writer;
+
+pub use attributes::{Attribute, AttributeGroup, AttributeSlot, AttributesId};
+pub use body::{AtomicOperation, Attachment, BinaryOperator, Body, Cast, Instruction, Operation, Predicate};
+pub use constants::{Constant, ConstantId, Constants};
+pub use metadata::{Metadata, MetadataId, MetadataKind, MetadataTable};
+pub use module::{Function, FunctionId, Linkage, Module, Variable, VariableId};
+pub use types::{Type, TypeId, Types};
+pub use value::{Label, LocalId, Value, ValueKind};
+pub use writer::write;

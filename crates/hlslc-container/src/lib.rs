@@ -1,3 +1,13 @@
-//! The DXBC container and its shared parts.
+//! The DXBC container, its checksum, and the parts that DXIL and DXBC share.
 //!
 //! This crate is internal to hlslc and has no stable API.
+
+mod container;
+mod features;
+mod md5;
+mod signature;
+
+pub use container::{Container, PutBytes};
+pub use features::Features;
+pub use md5::{checksum, md5};
+pub use signature::{SignatureRow, write_signature};

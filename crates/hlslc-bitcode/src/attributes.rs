@@ -1,0 +1,44 @@
+//! Attributes of functions, their results and their parameters.
+
+use hlslc_base::{Symbol, define_index};
+
+define_index! {
+    /// All the attributes of a function or a call: a list of [`AttributeGroup`]s.
+    pub struct AttributesId;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AttributeGroup {
+    pub slot: AttributeSlot,
+    pub attributes: Vec<Attribute>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AttributeSlot {
+    Function,
+    Result,
+    Parameter(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attribute {
+    /// By its number in bitcode.
+    Flag(u32),
+    Integer(u32, u64),
+    Text {
+        key: Symbol,
+        value: Option<Symbol>,
+    },
+}
+
+impl Attribute {
+    pub const NO_ALIAS: Self = Self::Flag(9);
+    pub const NO_DUPLICATE: Self = Self::Flag(12);
+    pub const NO_INLINE: Self = Self::Flag(14);
+    pub const NO_RETURN: Self = Self::Flag(17);
+    pub const NO_UNWIND: Self = Self::Flag(18);
+    pub const READ_NONE: Self = Self::Flag(20);
+    pub const READ_ONLY: Self = Self::Flag(21);
+    pub const STRUCT_RETURN: Self = Self::Flag(29);
+    pub const ARGUMENT_MEMORY_ONLY: Self = Self::Flag(45);
+}
