@@ -5,11 +5,19 @@
 pub mod root_signature;
 
 mod entry_point;
+mod layout;
+mod ranges;
+mod registers;
 mod resource;
 mod scalar;
+mod signature;
 mod types;
 
 pub use entry_point::*;
+pub use layout::*;
+pub use ranges::RangeSet;
+pub use registers::*;
 pub use resource::*;
 pub use scalar::Scalar;
+pub use signature::*;
 pub use types::*;

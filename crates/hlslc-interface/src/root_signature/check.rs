@@ -4,9 +4,9 @@ use hlslc_base::Stage;
 
 use super::keywords::{COMPARING, NO_COMPARISON, REDUCTION_MASK};
 use super::{
-    APPEND, DescriptorRange, ParameterKind, RangeFlags, RangeKind, Register, RootSignature, StaticSampler, UNBOUNDED,
-    Visibility,
+    APPEND, DescriptorRange, ParameterKind, RangeFlags, Register, RootSignature, StaticSampler, UNBOUNDED, Visibility,
 };
+use crate::RegisterClass;
 
 const FIRST_RESERVED_SPACE: u32 = 0xffff_fff0;
 
@@ -41,7 +41,7 @@ impl RootSignature {
         // An unbounded array may be bound to a range of any size.
         let last = if count == UNBOUNDED { first.number } else { last_register(first, count) };
         let covering = self.bound_ranges().find(|bound| {
-            (bound.first.kind, bound.first.space) == (first.kind, first.space)
+            (bound.first.class, bound.first.space) == (first.class, first.space)
                 && bound.visibility.includes(visibility)
                 && (bound.first.number <= first.number && last <= bound.last)
         });
@@ -58,7 +58,7 @@ impl RootSignature {
         for (index, parameter) in self.parameters.iter().enumerate() {
             let checked = match &parameter.kind {
                 ParameterKind::Table(ranges) => check_table(ranges),
-                ParameterKind::Descriptor { register, flags } => check_flags(register.kind, *flags),
+                ParameterKind::Descriptor { register, flags } => check_flags(register.class, *flags),
                 ParameterKind::Constants { .. } => Ok(()),
             };
             checked.map_err(|fault| format!("root parameter {index}: {fault}"))?;
@@ -72,7 +72,7 @@ impl RootSignature {
     fn check_registers(&self) -> Result<(), String> {
         let mut ranges: Vec<_> = self.bound_ranges().collect();
         ranges.sort_by_key(|bound| bound.first);
-        for group in ranges.chunk_by(|a, b| (a.first.kind, a.first.space) == (b.first.kind, b.first.space)) {
+        for group in ranges.chunk_by(|a, b| (a.first.class, a.first.space) == (b.first.class, b.first.space)) {
             if group[0].first.space >= FIRST_RESERVED_SPACE {
                 return Err(format!("register space {} is reserved for the system", group[0].first.space));
             }
@@ -116,14 +116,14 @@ fn last_register(first: Register, count: u32) -> u32 {
 }
 
 fn check_table(ranges: &[DescriptorRange]) -> Result<(), &'static str> {
-    let samplers = ranges.iter().filter(|range| range.first.kind == RangeKind::Sampler).count();
+    let samplers = ranges.iter().filter(|range| range.first.class == RegisterClass::Sampler).count();
     if samplers != 0 && samplers != ranges.len() {
         return Err("a descriptor table cannot mix samplers with other resources");
     }
     // `None` once the table has reached the last offset that there is.
     let mut next_offset = Some(0u32);
     for range in ranges {
-        check_flags(range.first.kind, range.flags)?;
+        check_flags(range.first.class, range.flags)?;
         let offset = if range.offset == APPEND { next_offset } else { Some(range.offset) };
         let offset = offset.ok_or("a range that follows an unbounded one needs an 'offset'")?;
         next_offset = match range.count {
@@ -138,9 +138,9 @@ fn check_table(ranges: &[DescriptorRange]) -> Result<(), &'static str> {
     Ok(())
 }
 
-fn check_flags(kind: RangeKind, flags: RangeFlags) -> Result<(), &'static str> {
+fn check_flags(class: RegisterClass, flags: RangeFlags) -> Result<(), &'static str> {
     match (flags & RangeFlags::DATA).bits().count_ones() {
-        1.. if kind == RangeKind::Sampler => Err("samplers have no data, and so take no DATA_ flag"),
+        1.. if class == RegisterClass::Sampler => Err("samplers have no data, and so take no DATA_ flag"),
         2.. => Err("only one DATA_ flag can be given"),
         _ if flags.contains(RangeFlags::DATA_STATIC | RangeFlags::DESCRIPTORS_VOLATILE) => {
             Err("DATA_STATIC cannot be combined with DESCRIPTORS_VOLATILE")

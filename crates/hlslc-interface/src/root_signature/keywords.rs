@@ -1,6 +1,7 @@
 //! The named values of the root signature language. Case never matters.
 
-use super::{RangeKind, Visibility};
+use super::Visibility;
+use crate::RegisterClass;
 
 /// Names that share a prefix, and the value of each.
 pub(super) struct Keywords<T: 'static> {
@@ -8,13 +9,13 @@ pub(super) struct Keywords<T: 'static> {
     pub(super) values: &'static [(&'static str, T)],
 }
 
-pub(super) const RANGE_KINDS: Keywords<RangeKind> = Keywords {
+pub(super) const CLASSES: Keywords<RegisterClass> = Keywords {
     prefix: "",
     values: &[
-        ("CBV", RangeKind::Cbv),
-        ("SRV", RangeKind::Srv),
-        ("UAV", RangeKind::Uav),
-        ("Sampler", RangeKind::Sampler),
+        ("CBV", RegisterClass::ConstantBuffer),
+        ("SRV", RegisterClass::ShaderResource),
+        ("UAV", RegisterClass::UnorderedAccess),
+        ("Sampler", RegisterClass::Sampler),
     ],
 };
 

@@ -11,6 +11,7 @@ mod tests;
 
 use hlslc_base::Stage;
 
+use crate::RegisterClass;
 pub use check::ShaderRange;
 
 /// A count of descriptors that has no end.
@@ -99,17 +100,9 @@ pub struct DescriptorRange {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Register {
-    pub kind: RangeKind,
+    pub class: RegisterClass,
     pub space: u32,
     pub number: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum RangeKind {
-    Srv,
-    Uav,
-    Cbv,
-    Sampler,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -148,15 +141,9 @@ impl RootSignature {
     }
 }
 
-impl RangeKind {
-    fn letter(self) -> char {
-        ['t', 'u', 'b', 's'][self as usize]
-    }
-}
-
 impl std::fmt::Display for Register {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}{} in space {}", self.kind.letter(), self.number, self.space)
+        write!(f, "{}{} in space {}", self.class.letter(), self.number, self.space)
     }
 }
 

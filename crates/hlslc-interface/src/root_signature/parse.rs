@@ -4,9 +4,10 @@ use smallvec::SmallVec;
 
 use super::keywords::{self, Keywords};
 use super::{
-    APPEND, DescriptorRange, Parameter, ParameterKind, RangeFlags, RangeKind, Register, RootFlags, RootSignature,
-    Scope, StaticSampler, UNBOUNDED, Version, Visibility,
+    APPEND, DescriptorRange, Parameter, ParameterKind, RangeFlags, Register, RootFlags, RootSignature, Scope,
+    StaticSampler, UNBOUNDED, Version, Visibility,
 };
+use crate::RegisterClass;
 
 type Result<T> = std::result::Result<T, String>;
 
@@ -28,8 +29,8 @@ pub(super) fn parse(text: &str, version: Version, scope: Scope) -> Result<RootSi
             parameters.push(parser.table()?);
         } else if is(word, "StaticSampler") {
             static_samplers.push(parser.static_sampler()?);
-        } else if let Some(kind) = keywords::RANGE_KINDS.find(word).filter(|&kind| kind != RangeKind::Sampler) {
-            parameters.push(parser.descriptor(word, kind)?);
+        } else if let Some(class) = keywords::CLASSES.find(word).filter(|&class| class != RegisterClass::Sampler) {
+            parameters.push(parser.descriptor(word, class)?);
         } else {
             return Err(unexpected("RootFlags, RootConstants, CBV, SRV, UAV, DescriptorTable or StaticSampler", word));
         }
@@ -55,7 +56,7 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     fn constants(&mut self) -> Result<Parameter> {
         let (mut count, mut visibility) = (None, Visibility::All);
-        let register = self.arguments("RootConstants", RangeKind::Cbv, |parser, name| {
+        let register = self.arguments("RootConstants", RegisterClass::ConstantBuffer, |parser, name| {
             match name {
                 "num32bitconstants" => count = Some(parser.integer()?),
                 "visibility" => visibility = parser.keyword(&keywords::VISIBILITIES)?,
@@ -67,9 +68,9 @@ impl<'a> Parser<'a> {
         Ok(Parameter { visibility, kind: ParameterKind::Constants { register, count } })
     }
 
-    fn descriptor(&mut self, clause: &str, kind: RangeKind) -> Result<Parameter> {
+    fn descriptor(&mut self, clause: &str, class: RegisterClass) -> Result<Parameter> {
         let (mut flags, mut visibility) = (RangeFlags::empty(), Visibility::All);
-        let register = self.arguments(clause, kind, |parser, name| {
+        let register = self.arguments(clause, class, |parser, name| {
             match name {
                 "flags" => flags = parser.range_flags(RangeFlags::DATA, "a root descriptor flag")?,
                 "visibility" => visibility = parser.keyword(&keywords::VISIBILITIES)?,
@@ -85,8 +86,8 @@ impl<'a> Parser<'a> {
         self.expect("(")?;
         loop {
             let word = self.next();
-            if let Some(kind) = keywords::RANGE_KINDS.find(word) {
-                ranges.push(self.range(word, kind)?);
+            if let Some(class) = keywords::CLASSES.find(word) {
+                ranges.push(self.range(word, class)?);
             } else if is(word, "visibility") {
                 self.expect("=")?;
                 if visibility.replace(self.keyword(&keywords::VISIBILITIES)?).is_some() {
@@ -102,9 +103,9 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn range(&mut self, clause: &str, kind: RangeKind) -> Result<DescriptorRange> {
+    fn range(&mut self, clause: &str, class: RegisterClass) -> Result<DescriptorRange> {
         let (mut count, mut flags, mut offset) = (1, RangeFlags::empty(), APPEND);
-        let first = self.arguments(clause, kind, |parser, name| {
+        let first = self.arguments(clause, class, |parser, name| {
             match name {
                 "numdescriptors" => count = if parser.eat("unbounded") { UNBOUNDED } else { parser.integer()? },
                 "flags" => flags = parser.range_flags(RangeFlags::all(), "a descriptor range flag")?,
@@ -119,7 +120,7 @@ impl<'a> Parser<'a> {
 
     fn static_sampler(&mut self) -> Result<StaticSampler> {
         let mut sampler = StaticSampler {
-            register: Register { kind: RangeKind::Sampler, space: 0, number: 0 },
+            register: Register { class: RegisterClass::Sampler, space: 0, number: 0 },
             visibility: Visibility::All,
             filter: keywords::ANISOTROPIC,
             address_modes: [keywords::WRAP; 3],
@@ -130,7 +131,7 @@ impl<'a> Parser<'a> {
             min_lod: 0.0,
             max_lod: f32::MAX,
         };
-        sampler.register = self.arguments("StaticSampler", RangeKind::Sampler, |parser, name| {
+        sampler.register = self.arguments("StaticSampler", RegisterClass::Sampler, |parser, name| {
             match name {
                 "filter" => {
                     let word = parser.next();
@@ -158,12 +159,12 @@ impl<'a> Parser<'a> {
     fn arguments(
         &mut self,
         clause: &str,
-        kind: RangeKind,
+        class: RegisterClass,
         mut value_of: impl FnMut(&mut Self, &str) -> Result<bool>,
     ) -> Result<Register> {
         let (mut number, mut space) = (None, 0);
         let mut seen = SmallVec::<[&str; 12]>::new();
-        let letter = kind.letter();
+        let letter = class.letter();
         self.expect("(")?;
         loop {
             let word = self.next();
@@ -186,7 +187,7 @@ impl<'a> Parser<'a> {
             }
             if self.list_ends()? {
                 let number = number.ok_or_else(|| format!("{clause} needs a register {letter}#"))?;
-                return Ok(Register { kind, space, number });
+                return Ok(Register { class, space, number });
             }
         }
     }

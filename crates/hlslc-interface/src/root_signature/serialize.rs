@@ -1,6 +1,7 @@
 //! The RTS0 part: a header, a table of parameters, each one's payload, and then the static samplers.
 
-use super::{ParameterKind, RangeFlags, RangeKind, RootSignature, Version};
+use super::{ParameterKind, RangeFlags, RootSignature, Version};
+use crate::RegisterClass;
 
 const HEADER_WORDS: usize = 6;
 const PARAMETER_WORDS: usize = 3;
@@ -18,7 +19,7 @@ impl RootSignature {
                 ParameterKind::Table(ranges) => {
                     words.extend([ranges.len() as u32, offset(words.len() + 2)]);
                     for range in ranges {
-                        words.extend([range.first.kind as u32, range.count, range.first.number, range.first.space]);
+                        words.extend([range.first.class as u32, range.count, range.first.number, range.first.space]);
                         words.extend(flags_word(range.flags));
                         words.push(range.offset);
                     }
@@ -54,10 +55,10 @@ fn parameter_type(kind: &ParameterKind) -> u32 {
     match kind {
         ParameterKind::Table(_) => 0,
         ParameterKind::Constants { .. } => 1,
-        ParameterKind::Descriptor { register, .. } => match register.kind {
-            RangeKind::Cbv => 2,
-            RangeKind::Srv => 3,
-            RangeKind::Uav | RangeKind::Sampler => 4,
+        ParameterKind::Descriptor { register, .. } => match register.class {
+            RegisterClass::ConstantBuffer => 2,
+            RegisterClass::ShaderResource => 3,
+            RegisterClass::UnorderedAccess | RegisterClass::Sampler => 4,
         },
     }
 }

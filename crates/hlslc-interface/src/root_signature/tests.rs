@@ -71,14 +71,14 @@ fn stages_may_reuse_a_register() {
 #[test]
 fn coverage_follows_range_visibility_and_kind() {
     let signature = RootSignature::parse(MIXED, Version::V1_1, Scope::Global).unwrap();
-    let covers = |stage, kind, number, count, needs_table| {
-        signature.covers(stage, ShaderRange { first: Register { kind, space: 0, number }, count, needs_table }).is_ok()
+    let covers = |stage, class, number, count, needs_table| {
+        signature.covers(stage, ShaderRange { first: Register { class, space: 0, number }, count, needs_table }).is_ok()
     };
-    assert!(covers(Stage::Vertex, RangeKind::Srv, 7, UNBOUNDED, true));
-    assert!(!covers(Stage::Vertex, RangeKind::Srv, 4, 2, true));
-    assert!(!covers(Stage::Hull, RangeKind::Srv, 7, 1, true));
-    assert!(!covers(Stage::Vertex, RangeKind::Cbv, 4, 2, false));
-    assert!(covers(Stage::Pixel, RangeKind::Uav, 3, 1, false));
-    assert!(!covers(Stage::Pixel, RangeKind::Uav, 3, 1, true));
-    assert!(!covers(Stage::Compute, RangeKind::Uav, 3, 1, false));
+    assert!(covers(Stage::Vertex, RegisterClass::ShaderResource, 7, UNBOUNDED, true));
+    assert!(!covers(Stage::Vertex, RegisterClass::ShaderResource, 4, 2, true));
+    assert!(!covers(Stage::Hull, RegisterClass::ShaderResource, 7, 1, true));
+    assert!(!covers(Stage::Vertex, RegisterClass::ConstantBuffer, 4, 2, false));
+    assert!(covers(Stage::Pixel, RegisterClass::UnorderedAccess, 3, 1, false));
+    assert!(!covers(Stage::Pixel, RegisterClass::UnorderedAccess, 3, 1, true));
+    assert!(!covers(Stage::Compute, RegisterClass::UnorderedAccess, 3, 1, false));
 }

@@ -1,0 +1,105 @@
+//! An entry point's inputs and outputs, as one list of elements that every target works from.
+
+mod check;
+mod semantics;
+#[cfg(test)]
+mod tests;
+mod traversal;
+
+use hlslc_base::{Diagnostic, IndexVec, Span, Target, define_index};
+use smallvec::SmallVec;
+
+use crate::{EntryPoint, InterpolationModifiers, ParameterId, Scalar, TypeId, Types};
+pub use semantics::{Interpretation, SignatureKind, SignaturePoint, SystemValue};
+
+define_index! { pub struct ElementId; }
+
+#[derive(Clone, Debug, Default)]
+pub struct Signature {
+    /// In the order of the parameters, and within each of its members. Payloads, hit attributes and mesh indices have
+    /// no elements.
+    pub elements: IndexVec<ElementId, Element>,
+}
+
+/// A scalar, vector or matrix somewhere in a parameter, taken over all indices of the arrays around it.
+#[derive(Clone, Debug)]
+pub struct Element {
+    pub parameter: ParameterId,
+    /// The member to take at each struct on the way from the parameter.
+    pub members: SmallVec<[u32; 4]>,
+    /// The length of each array on that way, outermost first, but for the one that `vertices` gives.
+    pub dimensions: SmallVec<[u32; 2]>,
+    /// The length of the outermost array of a patch, a primitive or a mesh output.
+    pub vertices: Option<u32>,
+    pub ty: TypeId,
+    pub scalar: Scalar,
+    /// Whether a matrix takes one row of the signature for each of its rows, rather than each of its columns.
+    pub row_major: bool,
+    pub columns: u8,
+
+    pub point: SignaturePoint,
+    /// The semantic as it is written, without its index.
+    pub name: String,
+    /// One for each row. Rows go through the arrays with the last index fastest, and then through a matrix.
+    pub indices: SmallVec<[u32; 4]>,
+    /// `Arbitrary` wherever the semantic is only a name, as `SV_Position` is on a vertex shader's input.
+    pub system_value: SystemValue,
+    pub interpretation: Interpretation,
+    /// Direct3D's mode, with its defaults applied.
+    pub interpolation: Interpolation,
+    /// As declared on it, or else on the nearest member or parameter around it.
+    pub modifiers: InterpolationModifiers,
+    pub precise: bool,
+    pub stream: u8,
+    /// In a patch constant function's patches, the hull shader's own element that this one reads.
+    pub same_as: Option<ElementId>,
+    /// From `[[vk::location]]`, `[[vk::index]]` and `[[vk::builtin]]`.
+    pub location: Option<u32>,
+    pub blend_index: Option<u32>,
+    pub built_in: Option<String>,
+    /// Of the semantic.
+    pub span: Span,
+}
+
+/// In the order of Direct3D's numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Interpolation {
+    Undefined,
+    Constant,
+    Linear,
+    LinearCentroid,
+    NoPerspective,
+    NoPerspectiveCentroid,
+    LinearSample,
+    NoPerspectiveSample,
+}
+
+impl Signature {
+    /// With `legacy_names`, Direct3D 9's `POSITION`, `VPOS`, `COLOR` and `DEPTH` are system values.
+    pub fn of(entry: &EntryPoint, types: &Types, target: Target, legacy_names: bool) -> Result<Self, Diagnostic> {
+        let signature = traversal::traverse(entry, types, legacy_names)?;
+        check::check(&signature, target)?;
+        Ok(signature)
+    }
+
+    /// The first element at or below `members` in `parameter`. Those after it that are also below follow at once.
+    pub fn find(&self, parameter: ParameterId, members: &[u32]) -> Option<ElementId> {
+        let elements = self.elements.values().as_slice();
+        let index = elements.partition_point(|each| (each.parameter, &each.members[..]) < (parameter, members));
+        let element = elements.get(index)?;
+        (element.parameter == parameter && element.members.starts_with(members)).then(|| ElementId::new(index))
+    }
+
+    /// The elements that Direct3D lists in one of its signatures, in order.
+    pub fn listed(&self, kind: SignatureKind) -> impl Iterator<Item = (ElementId, &Element)> {
+        self.elements.iter().filter(move |(_, each)| {
+            each.point.kind() == kind && each.same_as.is_none() && each.interpretation != Interpretation::NotInSignature
+        })
+    }
+}
+
+impl Element {
+    pub fn rows(&self) -> u32 {
+        self.indices.len() as u32
+    }
+}
