@@ -12,6 +12,7 @@ mod resource;
 mod scalar;
 mod signature;
 mod types;
+mod vulkan;
 
 pub use entry_point::*;
 pub use layout::*;
@@ -21,3 +22,4 @@ pub use resource::*;
 pub use scalar::Scalar;
 pub use signature::*;
 pub use types::*;
+pub use vulkan::*;

@@ -45,6 +45,8 @@ pub struct Qualifiers {
     pub row_major: bool,
     /// The scalar was declared as a vector of one.
     pub single_lane: bool,
+    /// The 32-bit float was declared as `half`, which gives a Vulkan storage image a 16-bit format.
+    pub half: bool,
     pub norm: Norm,
 }
 
