@@ -157,7 +157,6 @@ impl Ast {
     }
 
     #[inline]
-    #[allow(dead_code)]
     pub(crate) fn list<T: Pooled>(&mut self, items: &[T]) -> List<T> {
         T::pool(self).add(items)
     }
