@@ -1,0 +1,73 @@
+//! The `hlslc` command.
+
+mod arguments;
+mod input;
+mod output;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use hlslc::{Compilation, Options, OutputKind, Request};
+
+const USAGE: &str = "\
+hlslc compiles HLSL to DXIL, SPIR-V, DXBC or Direct3D 9 bytecode, and takes DXC's flags.
+
+Usage: hlslc -T PROFILE [FLAGS] -Fo OUTPUT FILE
+
+  hlslc -T ps_6_0 -E main -Fo shader.dxil shader.hlsl         for Direct3D 12
+  hlslc -T ps_6_0 -E main -spirv -Fo shader.spv shader.hlsl   for Vulkan
+
+A flag begins with - or /. @FILE reads more arguments from a file, and a FILE of - is standard input.
+With no output named, the shader is only checked.
+";
+
+fn main() -> ExitCode {
+    // The library turns a panic into a diagnostic, so only someone who asks for the backtrace needs more.
+    if std::env::var_os("RUST_BACKTRACE").is_none() {
+        std::panic::set_hook(Box::new(|_| {}));
+    }
+    run().unwrap_or_else(|message| {
+        report(&format!("hlslc: error: {message}\n"));
+        ExitCode::FAILURE
+    })
+}
+
+fn run() -> Result<ExitCode, String> {
+    let arguments = arguments::from_environment()?;
+    if arguments.is_empty() {
+        report(&format!("{USAGE}\nhlslc --help lists the flags.\n"));
+        return Ok(ExitCode::FAILURE);
+    }
+    let options = Options::from_args(&arguments).map_err(|error| error.to_string())?;
+    match options.request() {
+        Request::Help => output::print(format!("{USAGE}{}", Options::help()).as_bytes())?,
+        Request::Version => output::print(concat!("hlslc ", env!("CARGO_PKG_VERSION"), "\n").as_bytes())?,
+        _ => return compile(&options),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn compile(options: &Options) -> Result<ExitCode, String> {
+    let name = options.input().ok_or("no input file is named")?;
+    let source = input::read_source(name).map_err(|error| format!("cannot read '{name}': {error}"))?;
+    let compilation = hlslc::compile(name, source, options, &input::Disk::default());
+    report(&messages(&compilation));
+    output::write_all(compilation.outputs(), name)?;
+    Ok(if compilation.succeeded() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn messages(compilation: &Compilation) -> String {
+    let mut text = String::new();
+    if !compilation.outputs().iter().any(|output| output.kind() == OutputKind::Diagnostics) {
+        text.extend(compilation.diagnostics().iter().map(|diagnostic| diagnostic.rendered()));
+    }
+    for (phase, time) in compilation.phase_times() {
+        text += &format!("{phase:>12} {:9.3} ms\n", time.as_secs_f64() * 1e3);
+    }
+    text
+}
+
+/// Unlike `eprint!`, this does not panic when nobody is listening.
+fn report(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}

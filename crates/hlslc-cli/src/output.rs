@@ -1,0 +1,76 @@
+//! Writing results, so that a file is only ever replaced by a complete new one.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use hlslc::{Output, OutputKind};
+
+/// Every file is written in full before any is put in place.
+pub(crate) fn write_all(outputs: &[Output], input: &str) -> Result<(), String> {
+    let failure = |path: &Path, error: io::Error| format!("cannot write '{}': {error}", path.display());
+    let mut drafts = Vec::new();
+    for (number, output) in outputs.iter().enumerate() {
+        match output.path() {
+            Some(path) if path != "-" => {
+                drafts.extend(write(path, output.bytes(), number, input).map_err(|error| failure(path, error))?);
+            }
+            None if output.kind() == OutputKind::Object => {}
+            _ => print(output.bytes())?,
+        }
+    }
+    for draft in &mut drafts {
+        draft.commit().map_err(|error| failure(&draft.destination, error))?;
+    }
+    Ok(())
+}
+
+pub(crate) fn print(bytes: &[u8]) -> Result<(), String> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write the output: {error}")),
+        _ => Ok(()),
+    }
+}
+
+/// A device or a pipe is written at once. Anything else becomes a draft.
+fn write(path: &Path, bytes: &[u8], number: usize, input: &str) -> io::Result<Option<Draft>> {
+    let existing = fs::metadata(path).ok();
+    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|prefix| path.starts_with(prefix));
+    if is_descriptor || existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        return File::options().append(true).open(path)?.write_all(bytes).map(|()| None);
+    }
+    // Following links leaves them in place.
+    let destination = if existing.is_some() { fs::canonicalize(path)? } else { path.into() };
+    if existing.is_some() && fs::canonicalize(input).is_ok_and(|input| input == destination) {
+        return Err(io::Error::other("it is the input file"));
+    }
+    let temporary = destination.with_file_name(format!(".hlslc-{}-{number}.tmp", std::process::id()));
+    let mut file = File::create(&temporary)?;
+    let draft = Draft { temporary: Some(temporary), destination };
+    file.write_all(bytes)?;
+    existing.map_or(Ok(()), |metadata| file.set_permissions(metadata.permissions()))?;
+    Ok(Some(draft))
+}
+
+/// A complete file beside its destination, which is removed unless it is committed.
+struct Draft {
+    temporary: Option<PathBuf>,
+    destination: PathBuf,
+}
+
+impl Draft {
+    fn commit(&mut self) -> io::Result<()> {
+        self.temporary.as_ref().map_or(Ok(()), |temporary| fs::rename(temporary, &self.destination))?;
+        self.temporary = None;
+        Ok(())
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        if let Some(temporary) = &self.temporary {
+            let _ = fs::remove_file(temporary);
+        }
+    }
+}

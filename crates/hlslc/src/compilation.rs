@@ -1,0 +1,155 @@
+//! Running a compile, and what comes out of it.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use hlslc_base::{SourceMap, Span};
+
+use crate::header::c_header;
+use crate::includes::IncludedFiles;
+use crate::pipeline::Pipeline;
+use crate::{Diagnostic, Includes, Options, Severity, diagnostic};
+
+/// Compiles `source`. `name` is what diagnostics call it, and its folder is where `#include "..."` looks first.
+///
+/// This never panics: a fault in the compiler comes back as an error that begins with "internal error".
+pub fn compile(name: &str, source: impl AsRef<[u8]>, options: &Options, includes: &dyn Includes) -> Compilation {
+    compile_bytes(name, source.as_ref(), options, includes)
+}
+
+fn compile_bytes(name: &str, source: &[u8], options: &Options, includes: &dyn Includes) -> Compilation {
+    let files = IncludedFiles(includes);
+    let mut pipeline = Pipeline::new(options, &files);
+    let product = panic::catch_unwind(AssertUnwindSafe(|| pipeline.run(name, source))).unwrap_or_else(|payload| {
+        let cause = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        let message = format!("internal error: {}; this is a bug in hlslc", cause.unwrap_or("unknown cause"));
+        pipeline.diagnostics.error(Span::NONE, message);
+        None
+    });
+    let diagnostics = diagnostic::publish(&pipeline.diagnostics, &pipeline.sources, name, &options.warnings);
+    let failed = diagnostics.iter().any(|each| each.severity() == Severity::Error);
+    let product = product.filter(|_| !failed);
+    let succeeded = product.is_some();
+    let mut outputs = product.map_or_else(Vec::new, |product| outputs_of(product, name, options, &pipeline.sources));
+    if !pipeline.trace.is_empty() {
+        outputs.push(Output::new(OutputKind::Trace, &None, pipeline.trace));
+    }
+    if options.files.errors.is_some() {
+        let text: String = diagnostics.iter().map(Diagnostic::rendered).collect();
+        outputs.push(Output::new(OutputKind::Diagnostics, &options.files.errors, text));
+    }
+    Compilation { succeeded, outputs, diagnostics, phase_times: pipeline.phase_times }
+}
+
+fn outputs_of(product: Vec<u8>, name: &str, options: &Options, sources: &SourceMap) -> Vec<Output> {
+    let files = &options.files;
+    let mut outputs = Vec::new();
+    if options.lists_dependencies {
+        let target = files.object.as_deref().map_or(name.into(), Path::to_string_lossy);
+        outputs.push(Output::new(OutputKind::Dependencies, &files.dependencies, make_rule(&target, sources)));
+    }
+    if options.preprocesses_only {
+        let path = if files.preprocessed.is_some() { &files.preprocessed } else { &files.object };
+        outputs.push(Output::new(OutputKind::Preprocessed, path, product));
+        return outputs;
+    }
+    if files.header.is_some() {
+        let variable = options.header_variable.clone().unwrap_or_else(|| format!("g_{}", options.entry_point()));
+        outputs.push(Output::new(OutputKind::Header, &files.header, c_header(&variable, &product)));
+    }
+    outputs.push(Output::new(OutputKind::Object, &files.object, product));
+    outputs
+}
+
+/// A rule for Make or Ninja that names every file that was read, once.
+fn make_rule(target: &str, sources: &SourceMap) -> String {
+    let escape = |name: &str| name.replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
+    let mut seen = hlslc_base::HashSet::default();
+    let names = sources.files().map(|file| &*file.name).filter(|name| !name.starts_with('<') && seen.insert(*name));
+    format!("{}: {}\n", escape(target), names.map(escape).collect::<Vec<_>>().join(" \\\n  "))
+}
+
+/// The result of [`compile`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Compilation {
+    succeeded: bool,
+    outputs: Vec<Output>,
+    diagnostics: Vec<Diagnostic>,
+    phase_times: Vec<(&'static str, Duration)>,
+}
+
+impl Compilation {
+    /// Whether there was no error.
+    pub fn succeeded(&self) -> bool {
+        self.succeeded
+    }
+
+    /// The compiled shader, unless there was an error or `-P` was given.
+    pub fn object(&self) -> Option<&[u8]> {
+        self.outputs.iter().find(|output| output.kind == OutputKind::Object).map(Output::bytes)
+    }
+
+    /// Everything that was produced, the object included.
+    pub fn outputs(&self) -> &[Output] {
+        &self.outputs
+    }
+
+    /// The errors and warnings, in the order that they were found.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// How long each phase took, if `-ftime-report` was given. The phases and their names may change in any release.
+    pub fn phase_times(&self) -> impl Iterator<Item = (&str, Duration)> {
+        self.phase_times.iter().copied()
+    }
+}
+
+/// One product of a compile.
+#[derive(Clone, Debug)]
+pub struct Output {
+    kind: OutputKind,
+    path: Option<PathBuf>,
+    bytes: Vec<u8>,
+}
+
+/// What an [`Output`] holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum OutputKind {
+    /// The compiled shader (`-Fo`).
+    Object,
+    /// The object as a C array (`-Fh`).
+    Header,
+    /// The preprocessed source (`-P`).
+    Preprocessed,
+    /// A Make rule that names the files read (`-MD`).
+    Dependencies,
+    /// The rendered diagnostics (`-Fe`).
+    Diagnostics,
+    /// The compiler's intermediate code (`-print-after-all`), in a form that may change in any release.
+    Trace,
+}
+
+impl Output {
+    fn new(kind: OutputKind, path: &Option<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { kind, path: path.clone(), bytes: bytes.into() }
+    }
+
+    /// What this is.
+    pub fn kind(&self) -> OutputKind {
+        self.kind
+    }
+
+    /// The file that the options name for it. The library writes no files.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// Its contents.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+}

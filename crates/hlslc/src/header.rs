@@ -1,0 +1,25 @@
+//! The object as a C array, for `-Fh`.
+
+use std::fmt::Write;
+
+const BYTES_PER_LINE: usize = 12;
+
+pub(crate) fn c_header(variable: &str, object: &[u8]) -> String {
+    let mut text = format!("const unsigned char {variable}[] = {{\n");
+    for line in object.chunks(BYTES_PER_LINE) {
+        text.push(' ');
+        for byte in line {
+            let _ = write!(text, " 0x{byte:02x},");
+        }
+        text.push('\n');
+    }
+    text + "};\n"
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_bytes_are_listed_in_order() {
+        assert_eq!(super::c_header("g_main", &[0x44, 7]), "const unsigned char g_main[] = {\n  0x44, 0x07,\n};\n");
+    }
+}

@@ -1,0 +1,36 @@
+//! How `#include` reaches files.
+
+use std::io;
+use std::path::Path;
+
+/// Supplies the files that a shader includes. Any `Fn(&Path) -> io::Result<Vec<u8>>` is one.
+pub trait Includes {
+    /// The bytes of the file at `path`, which is the included name joined to the including file's folder or to a
+    /// folder given with `-I`. [`io::ErrorKind::NotFound`] lets the search go on to the next folder.
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+}
+
+impl<F: Fn(&Path) -> io::Result<Vec<u8>>> Includes for F {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self(path)
+    }
+}
+
+/// For shaders that include nothing: no file is ever found.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NoIncludes;
+
+impl Includes for NoIncludes {
+    fn read(&self, _: &Path) -> io::Result<Vec<u8>> {
+        Err(io::ErrorKind::NotFound.into())
+    }
+}
+
+/// The caller's includes, as the front end wants them.
+pub(crate) struct IncludedFiles<'a>(pub(crate) &'a dyn Includes);
+
+impl hlslc_base::FileSystem for IncludedFiles<'_> {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.0.read(path)
+    }
+}

@@ -1,0 +1,31 @@
+//! An HLSL compiler that writes DXIL, SPIR-V, DXBC and Direct3D 9 bytecode.
+//!
+//! Build [`Options`] from the arguments that DXC takes, and pass them to [`compile`] with the source:
+//!
+//! ```no_run
+//! let options = hlslc::Options::from_args(["-T", "ps_6_0", "-spirv"])?;
+//! let source = "float4 main(float4 color : COLOR) : SV_Target { return color * 2; }";
+//! let compilation = hlslc::compile("double.hlsl", source, &options, &hlslc::NoIncludes);
+//! for diagnostic in compilation.diagnostics() {
+//!     eprint!("{}", diagnostic.rendered());
+//! }
+//! let spirv: &[u8] = compilation.object().expect("the shader has no errors");
+//! # Ok::<(), hlslc::OptionsError>(())
+//! ```
+//!
+//! The library does no I/O and has no global state, so any number of compiles can run side by side. Each back end is a
+//! Cargo feature: `dxil`, `spirv` and `d3dbc`, all on by default.
+
+#![warn(missing_docs)]
+
+mod compilation;
+mod diagnostic;
+mod header;
+mod includes;
+mod options;
+mod pipeline;
+
+pub use compilation::{Compilation, Output, OutputKind, compile};
+pub use diagnostic::{Diagnostic, Location, Severity};
+pub use includes::{Includes, NoIncludes};
+pub use options::{Options, OptionsError, Request};

@@ -1,0 +1,46 @@
+//! What the `-W` flags make of each warning.
+
+use crate::Severity;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Warnings {
+    pub(super) all_hidden: bool,
+    pub(super) all_are_errors: bool,
+    /// Zero for no limit.
+    pub(crate) error_limit: usize,
+    /// In the order given, so that the last wins.
+    shown: Vec<(String, bool)>,
+    promoted: Vec<(String, bool)>,
+}
+
+impl Default for Warnings {
+    fn default() -> Self {
+        Self { all_hidden: false, all_are_errors: false, error_limit: 100, shown: Vec::new(), promoted: Vec::new() }
+    }
+}
+
+impl Warnings {
+    /// Takes what follows `-W`. Any name is accepted, since builds name warnings that only DXC has.
+    pub(super) fn add_flag(&mut self, flag: &str) {
+        let (on, name) = flag.strip_prefix("no-").map_or((true, flag), |name| (false, name));
+        match name.strip_prefix("error=") {
+            Some(name) if on => {
+                self.shown.push((name.into(), true));
+                self.promoted.push((name.into(), true));
+            }
+            Some(name) => self.promoted.push((name.into(), false)),
+            None if name == "error" => self.all_are_errors = on,
+            None => self.shown.push((name.into(), on)),
+        }
+    }
+
+    /// `None` if the warning is hidden.
+    pub(crate) fn severity(&self, name: &str) -> Option<Severity> {
+        let last = |rules: &[(String, bool)]| {
+            rules.iter().rev().find(|rule| rule.0 == name || rule.0 == "everything").map(|rule| rule.1)
+        };
+        let is_error = last(&self.promoted).unwrap_or(self.all_are_errors);
+        let is_shown = !self.all_hidden && last(&self.shown).unwrap_or(true);
+        is_shown.then_some(if is_error { Severity::Error } else { Severity::Warning })
+    }
+}
