@@ -110,6 +110,10 @@ impl<I: Index, T> IndexVec<I, T> {
         self.items.is_empty()
     }
 
+    pub fn reserve(&mut self, additional: usize) {
+        self.items.reserve(additional);
+    }
+
     pub fn truncate(&mut self, len: usize) {
         self.items.truncate(len);
     }

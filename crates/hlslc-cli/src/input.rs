@@ -38,7 +38,9 @@ pub(crate) struct Disk {
 impl hlslc::Includes for Disk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         match read_regular_file(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => read_regular_file(&self.respell(path).ok_or(error)?),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                read_regular_file(&self.respell(path).ok_or(error)?)
+            }
             result => result,
         }
     }

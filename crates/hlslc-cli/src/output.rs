@@ -36,7 +36,8 @@ pub(crate) fn print(bytes: &[u8]) -> Result<(), String> {
 /// A device or a pipe is written at once. Anything else becomes a draft.
 fn write(path: &Path, bytes: &[u8], number: usize, input: &str) -> io::Result<Option<Draft>> {
     let existing = fs::metadata(path).ok();
-    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|prefix| path.starts_with(prefix));
+    let is_descriptor =
+        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|prefix| path.starts_with(prefix));
     if is_descriptor || existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
         return File::options().append(true).open(path)?.write_all(bytes).map(|()| None);
     }

@@ -1,7 +1,7 @@
 //! Functions, their instructions and their regions.
 
 use hlslc_base::{IndexVec, List, ListPool, Span, define_index};
-use hlslc_interface::TypeId;
+use hlslc_interface::{TypeId, Types};
 
 use crate::Op;
 
@@ -42,6 +42,8 @@ bitflags::bitflags! {
         const PRECISE = 1;
         /// On a resource handle: its index may differ between the threads of a wave.
         const NON_UNIFORM = 1 << 1;
+        /// On a `global` or a `parameter`: nothing writes to it.
+        const READ_ONLY = 1 << 2;
     }
 }
 
@@ -165,6 +167,19 @@ impl Function {
             pointer = self.operands(pointer)[0];
         }
         pointer
+    }
+
+    /// Whether what a pointer or a resource handle leads to never changes.
+    pub fn is_read_only(&self, types: &Types, pointer_or_handle: Value) -> bool {
+        let root = self.root_of(pointer_or_handle);
+        let root = &self[if self[root].op == Op::Contents { self.operands(root)[0] } else { root }];
+        root.flags.contains(Flags::READ_ONLY) || types.resource(root.ty).is_some_and(|resource| !resource.is_writable())
+    }
+
+    /// The last instruction of `region`.
+    #[inline]
+    pub fn terminator(&self, region: Region) -> Value {
+        self.lists[region.instructions].last().copied().unwrap_or(Value::ABSENT)
     }
 
     /// Visits the instructions of `region` in order, each control instruction before its own regions.

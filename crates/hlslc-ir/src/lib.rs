@@ -31,13 +31,23 @@
 //! This crate is internal to hlslc and has no stable API.
 
 mod builder;
+mod evaluate;
+mod fold;
 mod function;
 mod immediates;
 mod module;
 mod op;
+mod rewrite;
+mod sweep;
 
 pub use builder::Builder;
+pub use evaluate::{Number, evaluate};
 pub use function::*;
 pub use immediates::*;
 pub use module::*;
 pub use op::{Effect, Op, sample_operand};
+pub use rewrite::{Rewriter, rewrite};
+pub use sweep::sweep;
+
+/// A short list of values, such as an instruction's operands.
+pub type Values = smallvec::SmallVec<[Value; 10]>;

@@ -17,6 +17,7 @@
 //! Cargo feature: `dxil`, `spirv` and `d3dbc`, all on by default.
 
 #![warn(missing_docs)]
+#![expect(dead_code, reason = "not every phase is connected")]
 
 mod compilation;
 mod diagnostic;

@@ -232,7 +232,11 @@ const UNSUPPORTED: &[Flag] = &[
 ];
 
 fn one_of(value: &str, choices: &[&'static str]) -> Result<&'static str, String> {
-    choices.iter().copied().find(|choice| choice.eq_ignore_ascii_case(value)).ok_or_else(|| format!("one of {}", choices.join(", ")))
+    choices
+        .iter()
+        .copied()
+        .find(|choice| choice.eq_ignore_ascii_case(value))
+        .ok_or_else(|| format!("one of {}", choices.join(", ")))
 }
 
 fn number(value: &str) -> Result<u32, String> {
@@ -258,7 +262,8 @@ fn shift(options: &mut Options, register_type: char, values: &[&str]) -> Result<
 
 fn bind_register(options: &mut Options, values: &[&str]) -> Result<(), String> {
     let mut letters = values[0].chars();
-    let register_type = letters.next().map(|letter| letter.to_ascii_lowercase()).filter(|letter| "btsu".contains(*letter));
+    let register_type =
+        letters.next().map(|letter| letter.to_ascii_lowercase()).filter(|letter| "btsu".contains(*letter));
     let register_type = register_type.ok_or("a register such as t0 first")?;
     let (register, space, (binding, set)) = (number(letters.as_str())?, number(values[1])?, pair(&values[2..])?);
     options.vulkan.register_bindings.push(RegisterBinding { register_type, register, space, binding, set });

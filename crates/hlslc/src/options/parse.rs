@@ -42,7 +42,9 @@ pub(super) fn parse(mut arguments: &[&str]) -> Result<Options, String> {
             options.files.preprocessed = Some(output.into());
             Some(input.into())
         }
-        [first, second, ..] => return Err(format!("there can be one input file, but '{first}' and '{second}' are named")),
+        [first, second, ..] => {
+            return Err(format!("there can be one input file, but '{first}' and '{second}' are named"));
+        }
     };
     if let Some(flag) = vulkan_flag.filter(|_| !options.spirv) {
         return Err(format!("'{flag}' needs -spirv"));
