@@ -1,3 +1,16 @@
-//! Names, types, overloads, templates and constants.
+//! Names, types, overloads, templates and constants: from a syntax tree to a checked [`Program`].
+//!
+//! The checked tree is explicit. Every conversion is a node, operands have the types that their operator needs,
+//! templates are instantiated, default arguments are filled in, and no literal type is left.
 //!
 //! This crate is internal to hlslc and has no stable API.
+
+#![allow(dead_code, unused_imports)]
+
+mod builtins;
+mod tree;
+mod types;
+
+pub use builtins::{Function as Intrinsic, Method};
+pub use tree::*;
+pub use types::*;

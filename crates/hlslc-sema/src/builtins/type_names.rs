@@ -1,0 +1,202 @@
+//! The names of the built-in types.
+
+use hlslc_interface::Access::{self, RasterizerOrdered, Read, ReadWrite};
+use hlslc_interface::ResourceKind::{self, *};
+use hlslc_interface::TextureShape::*;
+use hlslc_interface::Topology;
+
+use crate::{Base, ResourceObject, Shape, SubobjectKind};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum BuiltinType {
+    Numeric(Base, Shape),
+    Vector,
+    Matrix,
+    /// What a template argument decides, such as a sample count, is left at zero.
+    Resource(ResourceKind, Access),
+    Patch {
+        is_output: bool,
+    },
+    Stream(Topology),
+    RayQuery,
+    RayDesc,
+    TriangleAttributes,
+    Subobject(SubobjectKind),
+    String,
+    Effect,
+}
+
+impl BuiltinType {
+    pub(crate) fn is_template(self) -> bool {
+        match self {
+            Self::Resource(kind, _) => !matches!(kind, RawBuffer | Sampler { .. } | AccelerationStructure),
+            Self::Vector | Self::Matrix | Self::Patch { .. } | Self::Stream(_) | Self::RayQuery => true,
+            _ => false,
+        }
+    }
+}
+
+/// When a scalar's name exists, and what it means.
+#[derive(Clone, Copy)]
+enum Meaning {
+    Always(Base),
+    /// Without real 16-bit types, and with them.
+    Either(Base, Base),
+    Sized(Base),
+    Sixteen(Base),
+}
+
+const SCALARS: &[(&str, Meaning)] = &[
+    ("float", Meaning::Always(Base::Float)),
+    ("uint", Meaning::Always(Base::Uint)),
+    ("int", Meaning::Always(Base::Int)),
+    ("bool", Meaning::Always(Base::Bool)),
+    ("half", Meaning::Either(Base::Half, Base::Float16)),
+    ("double", Meaning::Always(Base::Double)),
+    ("dword", Meaning::Always(Base::Uint)),
+    ("min16float", Meaning::Either(Base::Min16Float, Base::Float16)),
+    ("min10float", Meaning::Either(Base::Min10Float, Base::Float16)),
+    ("min16int", Meaning::Either(Base::Min16Int, Base::Int16)),
+    ("min12int", Meaning::Either(Base::Min12Int, Base::Int16)),
+    ("min16uint", Meaning::Either(Base::Min16Uint, Base::Uint16)),
+    ("int64_t", Meaning::Always(Base::Int64)),
+    ("uint64_t", Meaning::Always(Base::Uint64)),
+    ("int32_t", Meaning::Sized(Base::Int)),
+    ("uint32_t", Meaning::Sized(Base::Uint)),
+    ("float32_t", Meaning::Sized(Base::Float)),
+    ("float64_t", Meaning::Sized(Base::Double)),
+    ("int8_t4_packed", Meaning::Sized(Base::PackedInt8)),
+    ("uint8_t4_packed", Meaning::Sized(Base::PackedUint8)),
+    ("int16_t", Meaning::Sixteen(Base::Int16)),
+    ("uint16_t", Meaning::Sixteen(Base::Uint16)),
+    ("float16_t", Meaning::Sixteen(Base::Float16)),
+];
+
+const RESOURCES: &[(&str, ResourceKind, Access)] = &[
+    ("SamplerState", Sampler { comparison: false }, Read),
+    ("sampler", Sampler { comparison: false }, Read),
+    ("SamplerComparisonState", Sampler { comparison: true }, Read),
+    ("ConstantBuffer", ConstantBuffer, Read),
+    ("TextureBuffer", TextureBuffer, Read),
+    ("RaytracingAccelerationStructure", AccelerationStructure, Read),
+    ("Buffer", TypedBuffer, Read),
+    ("RWBuffer", TypedBuffer, ReadWrite),
+    ("RasterizerOrderedBuffer", TypedBuffer, RasterizerOrdered),
+    ("ByteAddressBuffer", RawBuffer, Read),
+    ("RWByteAddressBuffer", RawBuffer, ReadWrite),
+    ("RasterizerOrderedByteAddressBuffer", RawBuffer, RasterizerOrdered),
+    ("StructuredBuffer", StructuredBuffer, Read),
+    ("RWStructuredBuffer", StructuredBuffer, ReadWrite),
+    ("RasterizerOrderedStructuredBuffer", StructuredBuffer, RasterizerOrdered),
+    ("AppendStructuredBuffer", AppendBuffer, ReadWrite),
+    ("ConsumeStructuredBuffer", ConsumeBuffer, ReadWrite),
+    ("Texture1D", Texture(D1), Read),
+    ("RWTexture1D", Texture(D1), ReadWrite),
+    ("RasterizerOrderedTexture1D", Texture(D1), RasterizerOrdered),
+    ("Texture1DArray", Texture(D1Array), Read),
+    ("RWTexture1DArray", Texture(D1Array), ReadWrite),
+    ("RasterizerOrderedTexture1DArray", Texture(D1Array), RasterizerOrdered),
+    ("Texture2D", Texture(D2), Read),
+    ("RWTexture2D", Texture(D2), ReadWrite),
+    ("RasterizerOrderedTexture2D", Texture(D2), RasterizerOrdered),
+    ("Texture2DArray", Texture(D2Array), Read),
+    ("RWTexture2DArray", Texture(D2Array), ReadWrite),
+    ("RasterizerOrderedTexture2DArray", Texture(D2Array), RasterizerOrdered),
+    ("Texture3D", Texture(D3), Read),
+    ("RWTexture3D", Texture(D3), ReadWrite),
+    ("RasterizerOrderedTexture3D", Texture(D3), RasterizerOrdered),
+    ("TextureCube", Texture(Cube), Read),
+    ("TextureCubeArray", Texture(CubeArray), Read),
+    ("Texture2DMS", MultisampledTexture { arrayed: false, samples: 0 }, Read),
+    ("RWTexture2DMS", MultisampledTexture { arrayed: false, samples: 0 }, ReadWrite),
+    ("Texture2DMSArray", MultisampledTexture { arrayed: true, samples: 0 }, Read),
+    ("RWTexture2DMSArray", MultisampledTexture { arrayed: true, samples: 0 }, ReadWrite),
+    ("FeedbackTexture2D", FeedbackTexture { arrayed: false, region_used: false }, ReadWrite),
+    ("FeedbackTexture2DArray", FeedbackTexture { arrayed: true, region_used: false }, ReadWrite),
+    ("SubpassInput", SubpassInput { multisampled: false }, Read),
+    ("SubpassInputMS", SubpassInput { multisampled: true }, Read),
+];
+
+const SUBOBJECTS: &[(&str, SubobjectKind)] = &[
+    ("StateObjectConfig", SubobjectKind::StateObjectConfig),
+    ("GlobalRootSignature", SubobjectKind::GlobalRootSignature),
+    ("LocalRootSignature", SubobjectKind::LocalRootSignature),
+    ("SubobjectToExportsAssociation", SubobjectKind::ExportsAssociation),
+    ("RaytracingShaderConfig", SubobjectKind::ShaderConfig),
+    ("RaytracingPipelineConfig", SubobjectKind::PipelineConfig),
+    ("RaytracingPipelineConfig1", SubobjectKind::PipelineConfig1),
+    ("TriangleHitGroup", SubobjectKind::TriangleHitGroup),
+    ("ProceduralPrimitiveHitGroup", SubobjectKind::ProceduralHitGroup),
+];
+
+const OTHERS: &[(&str, BuiltinType)] = &[
+    ("vector", BuiltinType::Vector),
+    ("matrix", BuiltinType::Matrix),
+    ("string", BuiltinType::String),
+    ("InputPatch", BuiltinType::Patch { is_output: false }),
+    ("OutputPatch", BuiltinType::Patch { is_output: true }),
+    ("PointStream", BuiltinType::Stream(Topology::Point)),
+    ("LineStream", BuiltinType::Stream(Topology::Line)),
+    ("TriangleStream", BuiltinType::Stream(Topology::Triangle)),
+    ("RayQuery", BuiltinType::RayQuery),
+    ("RayDesc", BuiltinType::RayDesc),
+    ("BuiltInTriangleIntersectionAttributes", BuiltinType::TriangleAttributes),
+    ("RAY_FLAG", BuiltinType::Numeric(Base::Uint, Shape::Scalar)),
+    ("COMMITTED_STATUS", BuiltinType::Numeric(Base::Uint, Shape::Scalar)),
+    ("CANDIDATE_TYPE", BuiltinType::Numeric(Base::Uint, Shape::Scalar)),
+    ("MEMORY_TYPE_FLAG", BuiltinType::Numeric(Base::Uint, Shape::Scalar)),
+    ("BARRIER_SEMANTIC_FLAG", BuiltinType::Numeric(Base::Uint, Shape::Scalar)),
+];
+
+#[rustfmt::skip]
+const EFFECT_OBJECTS: &[&str] = &[
+    "texture", "Texture", "sampler1D", "sampler2D", "sampler3D", "samplerCUBE", "BlendState", "DepthStencilState",
+    "DepthStencilView", "RasterizerState", "RenderTargetView", "ComputeShader", "DomainShader", "GeometryShader",
+    "HullShader", "PixelShader", "pixelshader", "VertexShader", "vertexshader", "pixelfragment", "vertexfragment",
+    "stateblock", "StateBlock",
+];
+
+/// Which of the optional scalar names exist.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ScalarNames {
+    pub sized: bool,
+    pub native_16bit: bool,
+}
+
+pub(crate) fn find_type(name: &str, scalars: ScalarNames) -> Option<BuiltinType> {
+    numeric_type(name, scalars)
+        .or_else(|| RESOURCES.iter().find(|row| row.0 == name).map(|row| BuiltinType::Resource(row.1, row.2)))
+        .or_else(|| OTHERS.iter().find(|row| row.0 == name).map(|row| row.1))
+        .or_else(|| SUBOBJECTS.iter().find(|row| row.0 == name).map(|row| BuiltinType::Subobject(row.1)))
+        .or_else(|| EFFECT_OBJECTS.contains(&name).then_some(BuiltinType::Effect))
+}
+
+fn numeric_type(name: &str, scalars: ScalarNames) -> Option<BuiltinType> {
+    let (stem, shape) = match *name.as_bytes() {
+        [ref stem @ .., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
+            (stem, Shape::Matrix { rows: rows - b'0', columns: columns - b'0' })
+        }
+        [ref stem @ .., lanes @ b'1'..=b'4'] => (stem, Shape::Vector((lanes - b'0').into())),
+        ref stem => (stem, Shape::Scalar),
+    };
+    let base = match SCALARS.iter().find(|row| row.0.as_bytes() == stem)?.1 {
+        Meaning::Either(_, base) | Meaning::Sixteen(base) if scalars.native_16bit => base,
+        Meaning::Always(base) | Meaning::Either(base, _) => base,
+        Meaning::Sized(base) if scalars.sized => base,
+        Meaning::Sized(_) | Meaning::Sixteen(_) => return None,
+    };
+    Some(BuiltinType::Numeric(base, shape))
+}
+
+pub(crate) fn resource_name(resource: ResourceObject) -> &'static str {
+    let kind = match resource.kind {
+        MultisampledTexture { arrayed, .. } => MultisampledTexture { arrayed, samples: 0 },
+        FeedbackTexture { arrayed, .. } => FeedbackTexture { arrayed, region_used: false },
+        other => other,
+    };
+    RESOURCES.iter().find(|row| (row.1, row.2) == (kind, resource.access)).map_or("resource", |row| row.0)
+}
+
+pub(crate) fn subobject_name(kind: SubobjectKind) -> &'static str {
+    SUBOBJECTS[kind as usize].0
+}

@@ -1,0 +1,142 @@
+//! Variables, functions and user types.
+
+use hlslc_base::{List, Span, Symbol};
+use hlslc_syntax::ast::{Modifiers, Name};
+
+use super::{Attribute, BufferId, ExprId, NamespaceId, StmtId, StructId, VariableId};
+use crate::{Base, Qualified, Ty};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Global {
+    Variable(VariableId),
+    Buffer(BufferId),
+}
+
+/// Anything that has a name and holds a value. Fields, parameters and return values are variables too.
+#[derive(Clone, Copy, Debug)]
+pub struct Variable {
+    pub name: Symbol,
+    pub span: Span,
+    pub namespace: Option<NamespaceId>,
+    pub ty: Qualified,
+    pub storage: Storage,
+    /// As written. The type's own are in `ty`.
+    pub modifiers: Modifiers,
+    pub attributes: List<Attribute>,
+    pub annotations: Annotations,
+    /// Of the variable's type. For a parameter, its default. For a uniform, a default that the code must not assume.
+    pub initializer: Option<ExprId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    Local,
+    Parameter(Direction),
+    Result,
+    Field {
+        bit_width: Option<u8>,
+    },
+    /// A `static` global or member.
+    Static,
+    /// Initialised when its declaration is first reached.
+    StaticLocal,
+    GroupShared,
+    /// Any other global: a constant that the application supplies, a resource, or a struct or array of either.
+    Uniform {
+        buffer: Option<BufferId>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    In,
+    Out,
+    InOut,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Annotations {
+    pub semantic: Option<Name>,
+    /// Those for other profiles are left out.
+    pub registers: List<Register>,
+    /// In bytes.
+    pub pack_offset: Option<u32>,
+    pub payload_accesses: List<PayloadAccess>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Register {
+    /// The letter, in lower case, and the number.
+    pub slot: Option<(u8, u32)>,
+    pub space: Option<u32>,
+    pub span: Span,
+}
+
+/// One stage in `read(...)` or `write(...)`.
+#[derive(Clone, Copy, Debug)]
+pub struct PayloadAccess {
+    pub write: bool,
+    pub stage: Name,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Function {
+    pub name: Symbol,
+    pub span: Span,
+    pub namespace: Option<NamespaceId>,
+    /// The struct that it is a member of. Unless it is `static`, it takes `this`.
+    pub owner: Option<StructId>,
+    pub is_template_instance: bool,
+    pub modifiers: Modifiers,
+    pub attributes: List<Attribute>,
+    pub result: VariableId,
+    pub parameters: List<VariableId>,
+    /// `None` if it is only declared.
+    pub body: Option<StmtId>,
+}
+
+impl Function {
+    pub fn takes_this(&self) -> bool {
+        self.owner.is_some() && !self.modifiers.contains(Modifiers::STATIC)
+    }
+}
+
+/// Its parts, which [`ExprKind::Field`](super::ExprKind::Field) numbers, are its bases and then its fields.
+#[derive(Clone, Debug)]
+pub struct Struct {
+    /// With its qualifiers and template arguments. Empty for an unnamed struct.
+    pub name: String,
+    pub span: Span,
+    pub ty: Ty,
+    pub attributes: List<Attribute>,
+    /// Interfaces are left out.
+    pub bases: Vec<StructId>,
+    pub fields: Vec<VariableId>,
+    pub is_complete: bool,
+    pub is_interface: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Enum {
+    pub name: String,
+    pub underlying: Base,
+    pub is_scoped: bool,
+}
+
+/// A `cbuffer` or `tbuffer`.
+#[derive(Clone, Debug)]
+pub struct Buffer {
+    pub name: Symbol,
+    pub span: Span,
+    pub is_texture_buffer: bool,
+    pub attributes: List<Attribute>,
+    pub annotations: Annotations,
+    /// Its uniforms, resources included. Statics declared in it are among the program's globals.
+    pub members: Vec<VariableId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Namespace {
+    pub name: Symbol,
+    pub parent: Option<NamespaceId>,
+}
