@@ -39,6 +39,8 @@ mod module;
 mod op;
 mod rewrite;
 mod sweep;
+mod text;
+mod verify;
 
 pub use builder::Builder;
 pub use evaluate::{Number, evaluate};
@@ -48,6 +50,8 @@ pub use module::*;
 pub use op::{Effect, Op, sample_operand};
 pub use rewrite::{Rewriter, rewrite};
 pub use sweep::sweep;
+pub use text::{parse, print, print_function};
+pub use verify::verify;
 
 /// A short list of values, such as an instruction's operands.
 pub type Values = smallvec::SmallVec<[Value; 10]>;

@@ -90,7 +90,9 @@ impl Builder<'_> {
     #[inline]
     fn operands_if<const N: usize>(&self, op: Op, value: Value) -> Option<[Value; N]> {
         let instruction = &self.function[value];
-        let is_fixed = instruction.flags.contains(Flags::PRECISE) && op.effect() == Effect::Lanewise;
+        let is_fixed = instruction.flags.contains(Flags::PRECISE)
+            && op.effect() == Effect::Lanewise
+            && self.types.scalar_of(instruction.ty).is_some_and(Scalar::is_float);
         if instruction.op == op && !is_fixed { self.function.lists[instruction.operands].try_into().ok() } else { None }
     }
 
