@@ -1,0 +1,111 @@
+//! Reporting what only the final code shows. An operation that a stage lacks is no error while it is dead.
+
+use hlslc_base::{Diagnostics, Format, HashSet, ShaderModel, Stage, Target};
+use hlslc_ir::{BarrierFlags, Function, Hint, Module, Op, Storage, Value};
+
+/// The module must be optimised.
+pub fn audit(module: &Module, diagnostics: &mut Diagnostics) {
+    for entry in &module.entries {
+        for id in [Some(entry.function), entry.patch_constant_function].into_iter().flatten() {
+            let function = &module.functions[id];
+            // Inlining and unrolling make many copies of one mistake.
+            let mut reported = HashSet::default();
+            function.walk(function.body, &mut |value| {
+                if let Some(message) = fault(module, entry.point.stage, function, value)
+                    && reported.insert(function[value].span)
+                {
+                    diagnostics.error(function[value].span, message);
+                }
+            });
+        }
+    }
+}
+
+fn fault(module: &Module, stage: Stage, function: &Function, value: Value) -> Option<String> {
+    let (instruction, target) = (&function[value], module.target);
+    let is_direct3d = target.format != Format::Spirv;
+    let first_operand = || function.operands(value)[0];
+    match instruction.op {
+        Op::Loop if is_direct3d && matches!(function.controls[instruction.label()].hint, Hint::Unroll(_)) => {
+            let advice = "its number of iterations is too large or unknown; bound it with [unroll(n)], or use [loop]";
+            Some(format!("cannot unroll this loop: {advice}"))
+        }
+        Op::Load | Op::Store | Op::Atomic if is_direct3d && !stage.has_thread_groups() => {
+            let root = &function[function.root_of(first_operand())];
+            let is_shared =
+                root.op == Op::Global && module.globals[root.id::<hlslc_ir::GlobalId>()].storage == Storage::Shared;
+            is_shared.then(|| format!("a {} shader cannot use groupshared memory", stage.name()))
+        }
+        Op::Atomic if function[function.root_of(first_operand())].op == Op::Variable => {
+            Some("an atomic operation needs groupshared memory or a writable resource".into())
+        }
+        Op::Barrier if is_direct3d && !stage.has_thread_groups() => {
+            let needs_group = instruction.immediate & !BarrierFlags::DEVICE_MEMORY.bits() != 0;
+            needs_group.then(|| format!("a {} shader has no thread group to synchronise", stage.name()))
+        }
+        Op::Resource if is_direct3d => {
+            let resource = &module.resources[instruction.id::<hlslc_interface::ResourceId>()];
+            let (index, len) = (function.constant_bits(first_operand())?, module.types.flat_len(resource.ty)?);
+            (index >= len.into())
+                .then(|| format!("index {index} is outside '{}', which has {len} elements", resource.name))
+        }
+        op => requirement(op)?.fault(stage, target),
+    }
+}
+
+struct Requirement {
+    what: &'static str,
+    /// Empty for all.
+    stages: &'static [Stage],
+    /// The first shader model 6 that has it, and the first that has it in a stage with thread groups.
+    minor_versions: (u8, u8),
+}
+
+fn requirement(op: Op) -> Option<Requirement> {
+    use Stage::*;
+    const QUADS: &[Stage] = &[Pixel, Compute, Mesh, Amplification, Node];
+    let (what, stages, minor_versions): (_, &[Stage], _) = match op {
+        Op::Sample => ("sampling with an implicit level of detail", QUADS, (0, 6)),
+        Op::LevelOfDetail => ("calculating a level of detail", QUADS, (0, 6)),
+        Op::DerivativeX | Op::DerivativeY => ("a derivative", QUADS, (0, 6)),
+        Op::Discard => ("discarding", &[Pixel], (0, 0)),
+        Op::EvaluateCentroid | Op::EvaluateAtSample | Op::EvaluateSnapped => {
+            ("evaluating an attribute", &[Pixel], (0, 0))
+        }
+        Op::AttributeAtVertex => ("GetAttributeAtVertex", &[Pixel], (1, 1)),
+        Op::DotBytes | Op::DotHalves => ("a packed dot product", &[], (4, 4)),
+        Op::WaveMatch => ("WaveMatch", &[], (5, 5)),
+        Op::WriteFeedback => ("sampler feedback", &[], (5, 5)),
+        Op::QueryTrace => ("a ray query", &[], (5, 5)),
+        Op::PackBytes | Op::UnpackBytes => ("packing and unpacking bytes", &[], (6, 6)),
+        Op::HeapResource => ("a descriptor heap", &[], (6, 6)),
+        Op::GatherRaw => ("GatherRaw", &[], (7, 7)),
+        Op::EmitVertex | Op::EndPrimitive => ("a stream", &[Geometry], (0, 0)),
+        Op::SetMeshOutputCounts => ("SetMeshOutputCounts", &[Mesh], (0, 0)),
+        Op::DispatchMesh => ("DispatchMesh", &[Amplification], (0, 0)),
+        Op::TraceRay => ("TraceRay", &[RayGeneration, ClosestHit, Miss], (0, 0)),
+        Op::CallShader => ("CallShader", &[RayGeneration, ClosestHit, Miss, Callable], (0, 0)),
+        Op::ReportHit => ("ReportHit", &[Intersection], (0, 0)),
+        Op::IgnoreHit => ("IgnoreHit", &[AnyHit], (0, 0)),
+        Op::AcceptHit => ("AcceptHitAndEndSearch", &[AnyHit], (0, 0)),
+        Op::RayValue => {
+            ("asking about the current ray", &[RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable], (0, 0))
+        }
+        _ => return None,
+    };
+    Some(Requirement { what, stages, minor_versions })
+}
+
+impl Requirement {
+    fn fault(&self, stage: Stage, target: Target) -> Option<String> {
+        let Self { what, stages, minor_versions } = *self;
+        if !stages.is_empty() && !stages.contains(&stage) && stage != Stage::Library {
+            return Some(format!("{what} is not possible in a {} shader", stage.name()));
+        }
+        let minor = if stage.has_thread_groups() { minor_versions.1 } else { minor_versions.0 };
+        // Vulkan has extensions in place of shader models.
+        let is_too_old =
+            minor > 0 && target.format != Format::Spirv && target.profile.model < ShaderModel::new(6, minor);
+        is_too_old.then(|| format!("in a {} shader, {what} needs shader model 6.{minor} or later", stage.name()))
+    }
+}

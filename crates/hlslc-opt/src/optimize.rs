@@ -1,0 +1,80 @@
+//! The order of the passes.
+
+use hlslc_base::{Diagnostic, Diagnostics, IndexVec};
+use hlslc_ir::{Function, FunctionId, Module, sweep};
+
+use crate::forward::{self, Round};
+use crate::{calls, handles, precise};
+
+/// The first round legalises and the second tidies. More follow only while the structure still changes.
+const MAX_ROUNDS: usize = 4;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// Without this, branches are not flattened, and loops are unrolled only when they ask for it.
+    pub optimizes: bool,
+    /// Everything is `precise`.
+    pub ieee_strict: bool,
+    /// From `-Gfp` (true) or `-Gfa` (false).
+    pub prefers_branches: Option<bool>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { optimizes: true, ieee_strict: false, prefers_branches: None }
+    }
+}
+
+/// Legalises and optimises. Unless there are errors, the only functions left are those of the entries, with no calls,
+/// no private globals and no dead code, and each resource handle is a `resource` or a `heap_resource`.
+pub fn optimize(module: &mut Module, settings: &Settings, diagnostics: &mut Diagnostics) {
+    let mut functions = IndexVec::new();
+    let mut new_ids = Vec::new();
+    for index in 0..module.entries.len() {
+        let entry = &module.entries[index];
+        new_ids.push([Some(entry.function), entry.patch_constant_function].map(|id| {
+            let function = optimize_function(module, index, id?, settings, diagnostics);
+            function.map_err(|error| diagnostics.report(error)).ok().map(|function| functions.push(function))
+        }));
+    }
+    if diagnostics.has_errors() {
+        return;
+    }
+    module.functions = functions;
+    for (entry, [function, patch_constant_function]) in module.entries.iter_mut().zip(new_ids) {
+        (entry.function, entry.patch_constant_function) = (function.unwrap_or(entry.function), patch_constant_function);
+    }
+}
+
+fn optimize_function(
+    module: &mut Module,
+    entry: usize,
+    id: FunctionId,
+    settings: &Settings,
+    diagnostics: &mut Diagnostics,
+) -> Result<Function, Diagnostic> {
+    let order = calls::callees_first(&module.functions, id)?;
+    let has_precise = order.iter().any(|&id| precise::is_used_in(&module.functions[id]));
+    let round = Round { settings, is_first: true, relaxes_floats: !has_precise };
+    let mut function = forward::run(module, entry, &order, round)?.function;
+    if has_precise {
+        precise::spread(&mut function);
+    }
+    sweep(&module.types, &mut function);
+
+    let round = Round { settings, is_first: false, relaxes_floats: true };
+    for _ in 1..MAX_ROUNDS {
+        let id = module.functions.push(function);
+        let outcome = forward::run(module, entry, &[id], round)?;
+        module.functions.truncate(id.index());
+        function = outcome.function;
+        sweep(&module.types, &mut function);
+        if !outcome.is_unsettled {
+            break;
+        }
+    }
+    if handles::resolve(&mut module.types, &mut function, diagnostics) {
+        sweep(&module.types, &mut function);
+    }
+    Ok(function)
+}
