@@ -27,7 +27,13 @@ fn compile_bytes(name: &str, source: &[u8], options: &Options, includes: &dyn In
         pipeline.diagnostics.error(Span::NONE, message);
         None
     });
-    let diagnostics = diagnostic::publish(&pipeline.diagnostics, &pipeline.sources, name, &options.warnings);
+    let diagnostics = diagnostic::publish(
+        &pipeline.diagnostics,
+        &pipeline.sources,
+        &pipeline.warning_pragmas,
+        name,
+        &options.warnings,
+    );
     let failed = diagnostics.iter().any(|each| each.severity() == Severity::Error);
     let product = product.filter(|_| !failed);
     let succeeded = product.is_some();

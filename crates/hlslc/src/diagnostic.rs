@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use hlslc_base::{Diagnostics, SourceMap, Span};
+use hlslc_syntax::WarningPragmas;
 
 use crate::options::Warnings;
 
@@ -128,14 +129,23 @@ impl fmt::Display for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
-pub(crate) fn publish(found: &Diagnostics, sources: &SourceMap, main_file: &str, flags: &Warnings) -> Vec<Diagnostic> {
+pub(crate) fn publish(
+    found: &Diagnostics,
+    sources: &SourceMap,
+    pragmas: &WarningPragmas,
+    main_file: &str,
+    flags: &Warnings,
+) -> Vec<Diagnostic> {
     let note = |message, span| Diagnostic::new(Severity::Note, message, span, sources, main_file);
     let mut published = Vec::new();
     let mut errors = 0;
     for each in found.as_slice() {
         let (severity, warning_name) = match each.severity {
             hlslc_base::Severity::Error => (Some(Severity::Error), None),
-            hlslc_base::Severity::Warning(name) => (flags.severity(name), Some(name).filter(|name| !name.is_empty())),
+            hlslc_base::Severity::Warning(name) => (
+                flags.severity(name, pragmas.level(sources, name, each.span)),
+                Some(name).filter(|name| !name.is_empty()),
+            ),
         };
         let Some(severity) = severity else { continue };
         errors += usize::from(severity == Severity::Error);
@@ -187,7 +197,7 @@ mod tests {
         let warning = hlslc_base::Diagnostic::warning("conversion", Span::new(18, 21), "loses the fraction");
         found.report(warning.with_note(Span::NONE, "cast it"));
         let options = Options::from_args(["-Tps_6_0"].iter().chain(flags)).unwrap();
-        let published = publish(&found, &sources, "a.hlsl", &options.warnings);
+        let published = publish(&found, &sources, &WarningPragmas::default(), "a.hlsl", &options.warnings);
         assert_eq!(published.iter().map(Diagnostic::rendered).collect::<String>(), expected);
     }
 

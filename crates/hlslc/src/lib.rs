@@ -17,7 +17,6 @@
 //! Cargo feature: `dxil`, `spirv` and `d3dbc`, all on by default.
 
 #![warn(missing_docs)]
-#![expect(dead_code, reason = "not every phase is connected")]
 
 mod compilation;
 mod diagnostic;

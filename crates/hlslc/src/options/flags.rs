@@ -1,8 +1,10 @@
 //! Every flag, as data. Parsing, the help text and the suggestion for a misspelled flag all read this table.
 
 use hlslc_base::Profile;
+use hlslc_interface::{BindingShift, BufferLayout, Environment, RegisterBinding};
+use hlslc_syntax::Dialect;
 
-use super::{BindingShift, BufferLayout, Options, RegisterBinding, Request};
+use super::{Options, Request};
 
 pub(super) struct Group {
     pub(super) title: &'static str,
@@ -75,7 +77,10 @@ const INPUT: &[Flag] = &[
         Profile::parse(v[0]).map(|profile| o.profile = Some(profile)).ok_or(expected.into())
     }),
     text("E", "NAME", "Entry point (default: main)", |o, v| o.entry_point = Some(v)),
-    text("D", "NAME[=VALUE]", "Define a macro", |o, v| o.defines.push(v)),
+    text("D", "NAME[=VALUE]", "Define a macro", |o, v| {
+        let (name, body) = v.split_once('=').unwrap_or((&v, "1"));
+        o.defines.push((name.into(), body.into()));
+    }),
     text("I", "FOLDER", "Search this folder for included files", |o, v| o.include_folders.push(v.into())),
     switch("spirv", "Write SPIR-V for Vulkan, whatever the profile", |o| o.spirv = true),
 ];
@@ -97,7 +102,7 @@ const OUTPUT: &[Flag] = &[
 #[rustfmt::skip]
 const LANGUAGE: &[Flag] = &[
     checked("HV", "YEAR", "HLSL version: 2016, 2017, 2018, 2021 (default) or 202x", |o, v| {
-        one_of(v[0], &["2016", "2017", "2018", "2021", "202x"]).map(|year| o.language_version = year.parse().unwrap_or(2029))
+        one_of(v[0], &["2016", "2017", "2018", "2021", "202x"]).map(|year| o.dialect = Dialect::from_version(year))
     }),
     switch("enable-16bit-types", "Real 16-bit types in place of minimum precision (6_2 and up)", |o| o.native_16bit = true),
     switch("Zpr", "Matrices are row-major unless declared otherwise", |o| o.row_major = true),
@@ -118,11 +123,11 @@ const WARNINGS: &[Flag] = &[
 
 #[rustfmt::skip]
 const OPTIMIZATION: &[Flag] = &[
-    switch("Od O0", "Make only the changes that the target requires", |o| o.optimization_level = 0),
-    switch("O1 O2 O3", "Optimise (default); the three levels are the same", |o| o.optimization_level = 3),
-    switch("Gis", "Keep to IEEE arithmetic, as if everything were precise", |o| o.ieee_strict = true),
-    switch("Gfa", "Avoid branches where there is a choice", |o| o.prefers_branches = Some(false)),
-    switch("Gfp", "Prefer branches where there is a choice", |o| o.prefers_branches = Some(true)),
+    switch("Od O0", "Make only the changes that the target requires", |o| o.optimizer.optimizes = false),
+    switch("O1 O2 O3", "Optimise (default); the three levels are the same", |o| o.optimizer.optimizes = true),
+    switch("Gis", "Keep to IEEE arithmetic, as if everything were precise", |o| o.optimizer.ieee_strict = true),
+    switch("Gfa", "Avoid branches where there is a choice", |o| o.optimizer.prefers_branches = Some(false)),
+    switch("Gfp", "Prefer branches where there is a choice", |o| o.optimizer.prefers_branches = Some(true)),
 ];
 
 #[rustfmt::skip]
@@ -153,13 +158,11 @@ const DIRECT3D: &[Flag] = &[
     switch("Qstrip_rootsignature", "Leave out the root signature", |o| o.direct3d.strips_root_signature = true),
 ];
 
-const ENVIRONMENTS: &[&str] =
-    &["vulkan1.0", "vulkan1.1", "vulkan1.1spirv1.4", "vulkan1.2", "vulkan1.3", "vulkan1.4", "universal1.5"];
-
 #[rustfmt::skip]
 const VULKAN: &[Flag] = &[
     checked("fspv-target-env=", "VERSION", "vulkan1.0 (default) to vulkan1.4, vulkan1.1spirv1.4 or universal1.5", |o, v| {
-        one_of(v[0], ENVIRONMENTS).map(|name| o.vulkan.environment = Some(name))
+        let name = one_of(v[0], &Environment::names().collect::<Vec<_>>());
+        name.map(|name| o.vulkan.environment = Environment::from_name(name).unwrap_or_default())
     }),
     text("fspv-extension=", "NAME", "Allow only the extensions named; KHR stands for all of Khronos's", |o, v| o.vulkan.extensions.push(v)),
     text("fspv-entrypoint-name=", "NAME", "Rename the entry point", |o, v| o.vulkan.entry_point_name = Some(v)),
@@ -187,6 +190,7 @@ const VULKAN: &[Flag] = &[
     switch("fspv-preserve-interface", "Keep unused inputs and outputs", |o| o.vulkan.preserves_interface = true),
     switch("fspv-reflect", "Record HLSL's semantics and resource types", |o| o.vulkan.reflects = true),
     switch("fspv-flatten-resource-arrays", "Give each element of a resource array its own binding", |o| o.vulkan.flattens_resource_arrays = true),
+    switch("fspv-use-unknown-image-format", "Give storage images no format unless one is declared", |o| o.vulkan.unknown_image_formats = true),
     switch("fspv-use-legacy-buffer-matrix-order", "Read matrices from raw buffers by rows", |o| o.vulkan.legacy_buffer_matrix_order = true),
     switch("fspv-enable-maximal-reconvergence", "Ask for maximal reconvergence", |o| o.vulkan.maximal_reconvergence = true),
     switch("fspv-use-vulkan-memory-model", "Use the Vulkan memory model", |o| o.vulkan.vulkan_memory_model = true),

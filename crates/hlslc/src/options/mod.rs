@@ -9,6 +9,8 @@ use std::fmt;
 use std::path::PathBuf;
 
 use hlslc_base::{Format, Profile, Target};
+use hlslc_interface::VulkanOptions;
+use hlslc_syntax::Dialect;
 
 pub(crate) use warnings::Warnings;
 
@@ -27,20 +29,17 @@ pub struct Options {
 
     pub(crate) profile: Option<Profile>,
     pub(crate) entry_point: Option<String>,
-    /// Each as it was given: `NAME` or `NAME=VALUE`.
-    pub(crate) defines: Vec<String>,
+    /// Names and bodies.
+    pub(crate) defines: Vec<(String, String)>,
     pub(crate) include_folders: Vec<PathBuf>,
-    /// The year, with 202x as 2029.
-    pub(crate) language_version: u32,
+    /// From `-HV`.
+    pub(crate) dialect: Option<Dialect>,
     pub(crate) native_16bit: bool,
     pub(crate) row_major: bool,
     pub(crate) backwards_compatible: bool,
     pub(crate) ignores_line_directives: bool,
 
-    pub(crate) optimization_level: u8,
-    pub(crate) ieee_strict: bool,
-    /// From `-Gfp` (true) or `-Gfa` (false).
-    pub(crate) prefers_branches: Option<bool>,
+    pub(crate) optimizer: hlslc_opt::Settings,
 
     pub(crate) direct3d: Direct3dOptions,
     pub(crate) spirv: bool,
@@ -72,59 +71,6 @@ pub(crate) struct Direct3dOptions {
     pub(crate) payload_qualifiers: Option<bool>,
     pub(crate) strips_reflection: bool,
     pub(crate) strips_root_signature: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct VulkanOptions {
-    pub(crate) environment: Option<&'static str>,
-    pub(crate) extensions: Vec<String>,
-    pub(crate) entry_point_name: Option<String>,
-    pub(crate) layout: Option<BufferLayout>,
-    pub(crate) shifts: Vec<BindingShift>,
-    pub(crate) shifts_automatic_bindings: bool,
-    pub(crate) register_bindings: Vec<RegisterBinding>,
-    /// Each of these four is a binding and a set.
-    pub(crate) globals_binding: Option<(u32, u32)>,
-    pub(crate) resource_heap_binding: Option<(u32, u32)>,
-    pub(crate) sampler_heap_binding: Option<(u32, u32)>,
-    pub(crate) counter_heap_binding: Option<(u32, u32)>,
-    pub(crate) inverts_y: bool,
-    pub(crate) reciprocal_position_w: bool,
-    pub(crate) nonzero_base_instance: bool,
-    pub(crate) nonzero_base_vertex: bool,
-    pub(crate) alphabetical_locations: bool,
-    pub(crate) preserves_bindings: bool,
-    pub(crate) preserves_interface: bool,
-    pub(crate) reflects: bool,
-    pub(crate) flattens_resource_arrays: bool,
-    pub(crate) legacy_buffer_matrix_order: bool,
-    pub(crate) maximal_reconvergence: bool,
-    pub(crate) vulkan_memory_model: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum BufferLayout {
-    Direct3d,
-    OpenGl,
-    Scalar,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct BindingShift {
-    /// `b`, `t`, `s` or `u`.
-    pub(crate) register_type: char,
-    pub(crate) amount: u32,
-    /// `None` for all spaces.
-    pub(crate) space: Option<u32>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct RegisterBinding {
-    pub(crate) register_type: char,
-    pub(crate) register: u32,
-    pub(crate) space: u32,
-    pub(crate) binding: u32,
-    pub(crate) set: u32,
 }
 
 /// What a command line asks for.
@@ -184,14 +130,12 @@ impl Options {
             entry_point: None,
             defines: Vec::new(),
             include_folders: Vec::new(),
-            language_version: 2021,
+            dialect: None,
             native_16bit: false,
             row_major: false,
             backwards_compatible: false,
             ignores_line_directives: false,
-            optimization_level: 3,
-            ieee_strict: false,
-            prefers_branches: None,
+            optimizer: hlslc_opt::Settings::default(),
             direct3d: Direct3dOptions::default(),
             spirv: false,
             vulkan: VulkanOptions::default(),
@@ -200,6 +144,14 @@ impl Options {
 
     pub(crate) fn entry_point(&self) -> &str {
         self.entry_point.as_deref().unwrap_or("main")
+    }
+
+    pub(crate) fn dialect(&self) -> Dialect {
+        self.dialect.unwrap_or(match self.target().map(|target| target.format) {
+            Some(Format::Dxbc | Format::D3d9) => Dialect::Fxc,
+            _ if self.backwards_compatible => Dialect::Hlsl2016,
+            _ => Dialect::default(),
+        })
     }
 
     pub(crate) fn target(&self) -> Option<Target> {

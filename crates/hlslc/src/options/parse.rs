@@ -1,6 +1,7 @@
 //! From arguments to options.
 
 use hlslc_base::{Format, Stage};
+use hlslc_syntax::Dialect;
 
 use super::flags::{Effect, Flag, GROUPS, Group, VULKAN_TITLE};
 use super::{Options, Request, help};
@@ -49,6 +50,9 @@ pub(super) fn parse(mut arguments: &[&str]) -> Result<Options, String> {
     if let Some(flag) = vulkan_flag.filter(|_| !options.spirv) {
         return Err(format!("'{flag}' needs -spirv"));
     }
+    options.vulkan.default_set = options.direct3d.auto_binding_space.unwrap_or(0);
+    options.vulkan.packs_locations = options.direct3d.packs_optimized;
+    options.vulkan.legacy_semantics = options.backwards_compatible;
     check_combinations(&options).map_err(String::from)?;
     Ok(options)
 }
@@ -129,7 +133,7 @@ fn check_combinations(options: &Options) -> Result<(), &'static str> {
     let (direct3d, vulkan) = (&options.direct3d, &options.vulkan);
     let rules = [
         (options.native_16bit && !model.at_least(6, 2), "-enable-16bit-types needs shader model 6.2 or later"),
-        (options.native_16bit && options.language_version < 2018, "-enable-16bit-types needs -HV 2018 or later"),
+        (options.native_16bit && options.dialect() < Dialect::Hlsl2018, "-enable-16bit-types needs -HV 2018 or later"),
         (direct3d.denormals.is_some() && !model.at_least(6, 2), "-denorm needs shader model 6.2 or later"),
         (
             direct3d.payload_qualifiers == Some(true) && !model.at_least(6, 6),
@@ -147,7 +151,8 @@ fn check_combinations(options: &Options) -> Result<(), &'static str> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::BindingShift;
+    use hlslc_interface::{BindingShift, Environment};
+
     use super::*;
 
     fn parse_line(line: &str) -> Result<Options, String> {
@@ -156,19 +161,19 @@ mod tests {
 
     #[test]
     fn values_are_joined_or_separate_after_a_dash_or_a_slash() {
-        let options = parse_line("/Tps_6_2 -E go -DA=1 /D B /Fo/tmp/a.h -HV2018 -Zpr /Data/a.hlsl").unwrap();
+        let options = parse_line("/Tps_6_2 -E go -DA=2 /D B /Fo/tmp/a.h -HV2018 -Zpr /Data/a.hlsl").unwrap();
         assert_eq!(options.profile.unwrap().to_string(), "ps_6_2");
         assert_eq!((options.entry_point(), options.input()), ("go", Some("/Data/a.hlsl")));
-        assert_eq!(options.defines, ["A=1", "B"]);
+        assert_eq!(options.defines, [("A".into(), "2".into()), ("B".into(), "1".into())]);
         assert_eq!(options.files.object, Some("/tmp/a.h".into()));
-        assert_eq!((options.language_version, options.row_major), (2018, true));
+        assert_eq!((options.dialect(), options.row_major), (Dialect::Hlsl2018, true));
     }
 
     #[test]
     fn vulkan_flags_take_several_values() {
         let options = parse_line("-T cs_6_0 -fvk-t-shift 100 all -fspv-target-env=vulkan1.3 -spirv").unwrap();
         assert_eq!(options.vulkan.shifts, [BindingShift { register_type: 't', amount: 100, space: None }]);
-        assert_eq!(options.vulkan.environment, Some("vulkan1.3"));
+        assert_eq!(options.vulkan.environment, Environment::Vulkan1_3);
     }
 
     #[test]

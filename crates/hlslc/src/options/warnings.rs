@@ -1,5 +1,7 @@
 //! What the `-W` flags make of each warning.
 
+use hlslc_syntax::WarningLevel;
+
 use crate::Severity;
 
 #[derive(Clone, Debug)]
@@ -34,13 +36,18 @@ impl Warnings {
         }
     }
 
-    /// `None` if the warning is hidden.
-    pub(crate) fn severity(&self, name: &str) -> Option<Severity> {
+    /// `None` if the warning is hidden. A pragma overrides the flags that name the warning.
+    pub(crate) fn severity(&self, name: &str, pragma: Option<WarningLevel>) -> Option<Severity> {
         let last = |rules: &[(String, bool)]| {
             rules.iter().rev().find(|rule| rule.0 == name || rule.0 == "everything").map(|rule| rule.1)
         };
-        let is_error = last(&self.promoted).unwrap_or(self.all_are_errors);
-        let is_shown = !self.all_hidden && last(&self.shown).unwrap_or(true);
+        let is_error = pragma == Some(WarningLevel::Error) || last(&self.promoted).unwrap_or(self.all_are_errors);
+        let is_shown = match pragma {
+            Some(WarningLevel::Ignored) => false,
+            Some(WarningLevel::Warning) => !self.all_hidden,
+            Some(WarningLevel::Error) => true,
+            None => !self.all_hidden && last(&self.shown).unwrap_or(true),
+        };
         is_shown.then_some(if is_error { Severity::Error } else { Severity::Warning })
     }
 }

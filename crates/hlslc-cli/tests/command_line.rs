@@ -1,0 +1,80 @@
+//! The `hlslc` command, run as a user runs it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// An empty folder with `files` in it.
+fn folder(name: &str, files: &[(&str, &str)]) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder).unwrap();
+    for (name, text) in files {
+        fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+        fs::write(folder.join(name), text).unwrap();
+    }
+    folder
+}
+
+/// The exit code, standard output and standard error.
+fn run(folder: &Path, line: &str) -> (i32, String, String) {
+    let output = Command::new(env!("CARGO_BIN_EXE_hlslc")).args(line.split(' ')).current_dir(folder).output().unwrap();
+    let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+    (output.status.code().unwrap(), text(&output.stdout), text(&output.stderr))
+}
+
+#[test]
+fn help_and_version_need_no_input() {
+    let folder = folder("about", &[]);
+    let (code, help, _) = run(&folder, "--help");
+    assert!(code == 0 && help.contains("-Fo FILE") && help.contains("-fvk-t-shift N SPACE"), "{help}");
+    assert_eq!(run(&folder, "--version").1, concat!("hlslc ", env!("CARGO_PKG_VERSION"), "\n"));
+}
+
+#[test]
+fn a_response_file_and_a_miscased_include_work() {
+    let files = [
+        ("a.hlsl", "#include <Sub/B.HLSLI>\n"),
+        ("inc/sub/b.hlsli", "int x = N;\n"),
+        ("rsp", "-P -I inc\n\"-DN=1 + 2\""),
+    ];
+    let (code, text, errors) = run(&folder("response", &files), "@rsp a.hlsl");
+    assert!(code == 0 && text.contains("int x = 1 + 2;"), "{text}{errors}");
+}
+
+#[test]
+fn dependencies_name_each_file_once() {
+    let folder = folder("dependencies", &[("a.hlsl", "#include \"b.h\"\n#include \"b.h\"\n"), ("b.h", "int x;\n")]);
+    assert_eq!(run(&folder, "-P -Fo a.i -MF a.d a.hlsl").0, 0);
+    assert_eq!(fs::read_to_string(folder.join("a.d")).unwrap(), "a.i: a.hlsl \\\n  b.h\n");
+}
+
+#[test]
+fn a_failure_leaves_every_file_as_it_was() {
+    let folder = folder("failure", &[("bad.hlsl", "\n  #error no\n"), ("good.hlsl", "int x;"), ("out", "old")]);
+    let (code, _, errors) = run(&folder, "-P -Fi out bad.hlsl");
+    assert!(code == 1 && errors.starts_with("bad.hlsl:2:") && errors.contains("  #error no\n"), "{errors}");
+    assert_eq!(run(&folder, "-P -Fi out -Fe missing/log good.hlsl").0, 1);
+    assert_eq!(
+        run(&folder, "-P -Fi good.hlsl good.hlsl").2,
+        "hlslc: error: cannot write 'good.hlsl': it is the input file\n"
+    );
+    assert_eq!(fs::read_to_string(folder.join("out")).unwrap(), "old");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+}
+
+#[test]
+fn a_response_file_cannot_name_itself() {
+    let (code, _, errors) = run(&folder("cycle", &[("rsp", "@rsp")]), "@rsp");
+    assert!(code == 1 && errors.contains("nested too deeply"), "{errors}");
+}
+
+#[cfg(unix)]
+#[test]
+fn devices_and_links_are_written_through() {
+    let folder = folder("through", &[("a.hlsl", "int x;"), ("target", "old")]);
+    assert!(run(&folder, "-P -Fi /dev/stdout a.hlsl").1.contains("int x;"));
+    std::os::unix::fs::symlink("target", folder.join("link")).unwrap();
+    assert_eq!(run(&folder, "-P -Fi link a.hlsl").0, 0);
+    assert!(folder.join("link").is_symlink() && fs::read_to_string(folder.join("target")).unwrap().contains("int x;"));
+}
