@@ -1,0 +1,186 @@
+//! User functions, and calls with copies in and out.
+
+use hlslc_base::{IndexVec, List, Span};
+use hlslc_interface::{Type, TypeId, Types};
+use hlslc_ir::{Function, FunctionId, Op, Value};
+use hlslc_sema::{self as sema, Category, Direction, ExprId, ExprKind, Object, Program, Storage, Ty, VariableId};
+use hlslc_syntax::ast::Modifiers;
+use smallvec::SmallVec;
+
+use crate::Context;
+use crate::body::{Body, Values};
+use crate::place::{Place, Root};
+use crate::usage::root_variable;
+
+#[derive(Default)]
+pub(crate) struct Calls {
+    ids: IndexVec<sema::FunctionId, Option<FunctionId>>,
+    /// Functions that have an id but no code yet.
+    pending: Vec<sema::FunctionId>,
+}
+
+/// The argument of an `out` or `inout` parameter.
+pub(crate) struct Output {
+    pub(crate) place: Place,
+    pub(crate) precise: bool,
+}
+
+impl Context<'_> {
+    /// The function's id. Its code follows with [`lower_pending`](Self::lower_pending).
+    pub(crate) fn require(&mut self, function: sema::FunctionId, used_at: Span) -> FunctionId {
+        if let Some(id) = *self.calls.ids.slot(function) {
+            return id;
+        }
+        let source = &self.program[function];
+        if source.body.is_some() {
+            self.calls.pending.push(function);
+        } else {
+            let message = format!("'{}' is declared, but never defined", self.names.text(source.name));
+            self.diagnostics
+                .report(hlslc_base::Diagnostic::error(used_at, message).with_note(source.span, "declared here"));
+        }
+        *self.calls.ids[function].insert(self.module.functions.push(Function::new("", TypeId::VOID, source.span)))
+    }
+
+    pub(crate) fn lower_pending(&mut self, types: &mut Types) {
+        loop {
+            if let Some(function) = self.calls.pending.pop() {
+                let id = self.require(function, Span::NONE);
+                self.module.functions[id] = self.lower_function(types, function);
+            } else if !self.lower_pending_static(types) {
+                return;
+            }
+        }
+    }
+
+    fn lower_function(&mut self, types: &mut Types, id: sema::FunctionId) -> Function {
+        let (program, source) = (self.program, &self.program[id]);
+        let parameters = &program[source.parameters];
+        let this = source.owner.filter(|_| source.takes_this()).map(|owner| (program[owner].ty, true));
+        let declared = parameters.iter().map(|&each| (program[each].ty.ty, is_pointer(program, each)));
+        let parameter_types: SmallVec<[TypeId; 8]> = (this.into_iter().chain(declared))
+            .map(|(ty, is_pointer)| {
+                let ty = self.convert_type(types, ty);
+                if is_pointer { types.pointer(ty) } else { ty }
+            })
+            .collect();
+        let result = self.convert_type(types, program[source.result].ty.ty);
+        let function = Function::new(self.names.text(source.name), result, source.span);
+
+        let mut body = Body::new(self, types, function, &parameter_types);
+        let arguments = Values::from_slice(&body.function.lists[body.function.body.parameters]);
+        let (this, arguments) = arguments.split_at(usize::from(this.is_some()));
+        (body.source, body.this) = (Some(id), this.first().copied());
+        for (&parameter, &argument) in parameters.iter().zip(arguments) {
+            let root = if is_pointer(program, parameter) {
+                Root::Pointer(argument)
+            } else {
+                let value = body.precisely(program[parameter].modifiers.contains(Modifiers::PRECISE), |_| argument);
+                body.hold(parameter, value)
+            };
+            *body.context.locals.slot(parameter) = Some(root);
+        }
+        source.body.into_iter().for_each(|statement| body.statement(statement));
+        body.builder.finish()
+    }
+}
+
+pub(crate) fn is_pointer(program: &Program, parameter: VariableId) -> bool {
+    program[parameter].storage != Storage::Parameter(Direction::In) || is_reference(program, program[parameter].ty.ty)
+}
+
+/// Queries and streams are never copied.
+fn is_reference(program: &Program, ty: Ty) -> bool {
+    matches!(program[program.types.innermost(ty)], sema::Type::Object(Object::RayQuery { .. } | Object::Stream { .. }))
+}
+
+impl Body<'_, '_> {
+    pub(crate) fn is_reference(&self, ty: Ty) -> bool {
+        is_reference(self.program, ty)
+    }
+
+    pub(crate) fn call(&mut self, function: sema::FunctionId, this: Option<ExprId>, arguments: List<ExprId>) -> Value {
+        let (program, span) = (self.program, self.span);
+        let mut values = Values::new();
+        let mut copies = SmallVec::<[(Output, Value); 2]>::new();
+        values.extend(this.map(|this| self.pointer_to(this)));
+        // The roots that the callee already has a pointer into.
+        let mut lent: Values = values.iter().map(|&this| self.function.root_of(this)).collect();
+        for (&argument, &parameter) in program[arguments].iter().zip(&program[program[function].parameters]) {
+            let value = match program[argument].kind {
+                ExprKind::Output { place, .. } if self.is_reference(program[argument].ty) => self.pointer_to(place),
+                _ if self.is_reference(program[argument].ty) => self.pointer_to(argument),
+                ExprKind::Output { place, reads } => {
+                    let (output, ty) = (self.output(place), self.ty(program[argument].ty));
+                    let direct = output.place.pointer().filter(|_| output.place.ty == ty && !output.precise);
+                    match direct.filter(|&pointer| self.can_lend(pointer, place, parameter, &lent)) {
+                        Some(pointer) => {
+                            lent.push(self.function.root_of(pointer));
+                            pointer
+                        }
+                        None => {
+                            let copy = self.copy_in(&output, ty, reads);
+                            copies.push((output, copy));
+                            copy
+                        }
+                    }
+                }
+                _ => self.value(argument),
+            };
+            values.push(value);
+        }
+        let (id, ty) = (self.context.require(function, span), self.ty(program[program[function].result].ty.ty));
+        let result = self.emit_with(Op::Call, ty, &values, id.index() as u64);
+        for (output, copy) in copies {
+            let value = self.load(copy);
+            self.copy_out(&output, value);
+        }
+        if ty == TypeId::VOID { Value::ABSENT } else { result }
+    }
+
+    /// Whether the callee may have `pointer` itself instead of a copy.
+    fn can_lend(&self, pointer: Value, place: ExprId, parameter: VariableId, lent: &[Value]) -> bool {
+        let root = self.function.root_of(pointer);
+        if matches!(self.function[root].op, Op::Variable | Op::Argument) {
+            // It has no other way to reach the variable, so it cannot tell. `this` could be anywhere.
+            return !lent.contains(&root) && Some(root) != self.this;
+        }
+        // Copying would undo the work of other threads.
+        let is_shared =
+            root_variable(self.program, place).is_some_and(|each| self.program[each].storage == Storage::GroupShared);
+        let is_array = matches!(self.types[self.types.pointee(self.type_of(pointer))], Type::Array { .. });
+        (is_shared && is_array) || self.context.usage.is_atomic(parameter)
+    }
+
+    /// A pointer through which `expression` can be changed, or one to a copy if it cannot.
+    pub(crate) fn pointer_to(&mut self, expression: ExprId) -> Value {
+        let place = self.place(expression);
+        let source = &self.program[expression];
+        place.pointer().filter(|_| source.category == Category::Place || self.is_reference(source.ty)).unwrap_or_else(
+            || {
+                let value = self.read(&place);
+                self.temporary(value)
+            },
+        )
+    }
+
+    pub(crate) fn output(&mut self, place: ExprId) -> Output {
+        Output { place: self.place(place), precise: self.is_precise(place) }
+    }
+
+    /// A variable of type `ty` for the callee to work on.
+    pub(crate) fn copy_in(&mut self, output: &Output, ty: TypeId, reads: bool) -> Value {
+        let copy = self.variable(ty);
+        if reads {
+            let value = self.read(&output.place);
+            let value = self.cast(value, ty);
+            self.store(copy, value);
+        }
+        copy
+    }
+
+    pub(crate) fn copy_out(&mut self, output: &Output, value: Value) {
+        let value = self.precisely(output.precise, |this| this.cast(value, output.place.ty));
+        self.write(&output.place, value);
+    }
+}

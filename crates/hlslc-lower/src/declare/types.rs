@@ -1,0 +1,240 @@
+//! HLSL's types as data types.
+
+use hlslc_base::{HashMap, IndexVec};
+use hlslc_interface::{
+    BitField, InterpolationModifiers, Member, Qualifiers, ResourceKind, ResourceType, Scalar, Semantic, Struct, Type,
+    TypeId, Types, Varying,
+};
+use hlslc_sema::{
+    self as sema, AttributeKind, Base, Object, Qualified, ResourceObject, Shape, Storage, Ty, VariableId,
+};
+use hlslc_syntax::ast::Modifiers;
+
+use crate::Context;
+
+#[derive(Default)]
+pub(crate) struct TypeMap {
+    types: IndexVec<Ty, Option<TypeId>>,
+    /// Where each part of a struct is kept.
+    slots: IndexVec<sema::StructId, Vec<Slot>>,
+    summaries: IndexVec<TypeId, Summary>,
+    /// For each struct that holds resources, the one that holds the rest.
+    data_structs: HashMap<TypeId, TypeId>,
+}
+
+/// A member of a data type, or some of its bits.
+#[derive(Clone, Copy)]
+pub(crate) struct Slot {
+    pub(crate) member: u32,
+    /// The offset and the width.
+    pub(crate) bits: Option<(u8, u8)>,
+}
+
+/// What a type holds, at any depth.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Summary {
+    /// The number of scalars and objects. It saturates.
+    pub(crate) leaves: u32,
+    pub(crate) has_data: bool,
+    pub(crate) has_resources: bool,
+    pub(crate) has_arrays: bool,
+    pub(crate) has_precise_members: bool,
+}
+
+impl TypeMap {
+    /// The struct must have been converted.
+    pub(crate) fn slot(&self, id: sema::StructId, part: u32) -> Slot {
+        self.slots[id][part as usize]
+    }
+
+    pub(crate) fn summary(&mut self, types: &Types, ty: TypeId) -> Summary {
+        while self.summaries.len() <= ty.index() {
+            let next = self.summaries.next_id();
+            let mut summary = Summary { leaves: 1, ..Summary::default() };
+            match types[next] {
+                Type::Void | Type::Pointer(_) | Type::RayQuery { .. } => {}
+                Type::Resource(_) => summary.has_resources = true,
+                Type::Scalar(_) | Type::Vector(..) => (summary.leaves, summary.has_data) = (types.lanes(next), true),
+                Type::Matrix { rows, columns, .. } => {
+                    (summary.leaves, summary.has_data) = ((rows * columns).into(), true)
+                }
+                Type::Array { element, len } => {
+                    summary = Summary { has_arrays: true, ..self.summaries[element] };
+                    summary.leaves = summary.leaves.saturating_mul(len.unwrap_or(1));
+                }
+                Type::Struct(id) => {
+                    summary.leaves = 0;
+                    for member in &types[id].members {
+                        let part = self.summaries[member.ty];
+                        summary.leaves = summary.leaves.saturating_add(part.leaves);
+                        summary.has_data |= part.has_data;
+                        summary.has_resources |= part.has_resources;
+                        summary.has_arrays |= part.has_arrays;
+                        summary.has_precise_members |= part.has_precise_members || member.varying.precise;
+                    }
+                }
+            }
+            self.summaries.push(summary);
+        }
+        self.summaries[ty]
+    }
+
+    /// `ty` without the resources in its structs. `None` for a resource, or an array of them.
+    pub(crate) fn data_type(&mut self, types: &mut Types, ty: TypeId) -> Option<TypeId> {
+        if !self.summary(types, ty).has_resources {
+            return Some(ty);
+        }
+        match types[ty] {
+            Type::Array { element, len } => {
+                let element = self.data_type(types, element)?;
+                Some(types.intern(Type::Array { element, len }))
+            }
+            Type::Struct(id) => Some(self.data_structs.get(&ty).copied().unwrap_or_else(|| {
+                let mut definition = types[id].clone();
+                definition
+                    .members
+                    .retain_mut(|member| self.data_type(types, member.ty).map(|ty| member.ty = ty).is_some());
+                *self.data_structs.entry(ty).or_insert(types.add_struct(definition))
+            })),
+            _ => None,
+        }
+    }
+}
+
+impl Context<'_> {
+    /// A patch is an array, and a stream is its vertex. What has no value at run time is void.
+    #[inline]
+    pub(crate) fn convert_type(&mut self, types: &mut Types, ty: Ty) -> TypeId {
+        match self.type_map.types.get(ty) {
+            Some(&Some(converted)) => converted,
+            _ => self.convert_new_type(types, ty),
+        }
+    }
+
+    fn convert_new_type(&mut self, types: &mut Types, ty: Ty) -> TypeId {
+        let converted = match self.program[ty] {
+            sema::Type::Numeric(base, Shape::Matrix { rows, columns }) => {
+                types.matrix(base.scalar(), rows.into(), columns.into())
+            }
+            sema::Type::Numeric(base, shape) => types.vector(base.scalar(), shape.size()),
+            sema::Type::Enum(id) => TypeId::scalar(self.program[id].underlying.scalar()),
+            sema::Type::Array { element, len } => match self.convert_type(types, element) {
+                TypeId::VOID => TypeId::VOID,
+                element => types.intern(Type::Array { element, len }),
+            },
+            sema::Type::Struct(id) => self.convert_struct(types, id),
+            sema::Type::Object(Object::Resource(resource)) => self.convert_resource(types, resource),
+            sema::Type::Object(Object::Patch { element, len, .. }) => {
+                let element = self.convert_type(types, element);
+                types.array(element, len)
+            }
+            sema::Type::Object(Object::Stream { element, .. }) => self.convert_type(types, element),
+            sema::Type::Object(Object::RayQuery { flags }) => types.intern(Type::RayQuery { flags }),
+            _ => TypeId::VOID,
+        };
+        *self.type_map.types.slot(ty).insert(converted)
+    }
+
+    fn convert_resource(&mut self, types: &mut Types, resource: ResourceObject) -> TypeId {
+        let ResourceObject { kind, access, .. } = resource;
+        let mut element = self.convert_type(types, resource.element.ty);
+        let mut qualifiers = self.qualifiers(resource.element);
+        let has_texels =
+            !kind.is_structured() && !matches!(kind, ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer);
+        if has_texels && !matches!(types[element], Type::Void | Type::Scalar(_) | Type::Vector(..)) {
+            // A small struct, array or matrix is a texel of its scalars.
+            let lanes = self.type_map.summary(types, element).leaves.clamp(1, 4);
+            let first = std::iter::successors(Some(element), |&ty| (ty != TypeId::VOID).then(|| types.part(ty, 0)));
+            let scalar = first.filter_map(|ty| types.scalar_of(ty)).next().unwrap_or(Scalar::F32);
+            (element, qualifiers.row_major) = (types.vector(scalar, lanes), false);
+        }
+        types.intern(Type::Resource(ResourceType { kind, access, element, qualifiers }))
+    }
+
+    fn convert_struct(&mut self, types: &mut Types, id: sema::StructId) -> TypeId {
+        let definition = &self.program[id];
+        let mut members = Vec::with_capacity(definition.bases.len() + definition.fields.len());
+        let mut slots = Vec::with_capacity(members.capacity());
+        for &base in &definition.bases {
+            let base = &self.program[base];
+            slots.push(Slot { member: members.len() as u32, bits: None });
+            members.push(Member {
+                is_base: true,
+                span: base.span,
+                ..Member::new(&base.name, self.convert_type(types, base.ty))
+            });
+        }
+        // How many bits of the last member are taken, while it can take more.
+        let mut taken = None;
+        for &field in &definition.fields {
+            let member = self.member(types, field);
+            let Storage::Field { bit_width: Some(width) } = self.program[field].storage else {
+                slots.push(Slot { member: members.len() as u32, bits: None });
+                members.push(member);
+                taken = None;
+                continue;
+            };
+            let scalar = types.scalar_of(member.ty).unwrap_or(Scalar::U32);
+            let unit_size = members.last().and_then(|last: &Member| types.scalar_of(last.ty)).map(Scalar::size);
+            let fits = |&taken: &u8| unit_size == Some(scalar.size()) && u32::from(taken + width) <= scalar.size() * 8;
+            let shared = taken.filter(fits);
+            let offset = shared.unwrap_or(0);
+            taken = (width > 0).then_some(offset + width);
+            if width > 0 {
+                let bit_field = BitField { name: member.name.clone(), scalar, offset, width };
+                if shared.is_none() {
+                    let unit = if scalar == Scalar::Bool { TypeId::U32 } else { member.ty };
+                    members.push(Member { ty: unit, ..member });
+                }
+                members.last_mut().into_iter().for_each(|unit| unit.bit_fields.push(bit_field.clone()));
+            }
+            slots.push(Slot { member: members.len().saturating_sub(1) as u32, bits: Some((offset, width)) });
+        }
+        *self.type_map.slots.slot(id) = slots;
+        types.add_struct(Struct { name: definition.name.clone(), members })
+    }
+
+    /// A field, or a variable as a member of its constant buffer.
+    pub(super) fn member(&mut self, types: &mut Types, id: VariableId) -> Member {
+        let variable = &self.program[id];
+        Member {
+            qualifiers: self.qualifiers(variable.ty),
+            span: variable.span,
+            pack_offset: variable.annotations.pack_offset,
+            vulkan_offset: self.number_argument(variable.attributes, AttributeKind::VkOffset, 0),
+            varying: self.varying(id),
+            ..Member::new(self.name_of(id), self.convert_type(types, variable.ty.ty))
+        }
+    }
+
+    pub(crate) fn qualifiers(&self, ty: Qualified) -> Qualifiers {
+        let numeric = self.program.numeric(self.program.types.innermost(ty.ty));
+        Qualifiers {
+            row_major: self.program.is_row_major(ty),
+            single_lane: matches!(numeric, Some((_, Shape::Vector(1)))),
+            half: matches!(numeric, Some((Base::Half, _))),
+            norm: ty.norm,
+        }
+    }
+
+    pub(crate) fn varying(&self, id: VariableId) -> Varying {
+        const INTERPOLATIONS: [(Modifiers, InterpolationModifiers); 5] = [
+            (Modifiers::LINEAR, InterpolationModifiers::LINEAR),
+            (Modifiers::NOINTERPOLATION, InterpolationModifiers::NO_INTERPOLATION),
+            (Modifiers::NOPERSPECTIVE, InterpolationModifiers::NO_PERSPECTIVE),
+            (Modifiers::CENTROID, InterpolationModifiers::CENTROID),
+            (Modifiers::SAMPLE, InterpolationModifiers::SAMPLE),
+        ];
+        let sema::Variable { modifiers, attributes, annotations, .. } = self.program[id];
+        Varying {
+            semantic: annotations
+                .semantic
+                .map(|name| Semantic { text: self.names.text(name.symbol).into(), span: name.span }),
+            interpolation: INTERPOLATIONS.iter().filter(|row| modifiers.contains(row.0)).map(|row| row.1).collect(),
+            precise: modifiers.contains(Modifiers::PRECISE),
+            location: self.number_argument(attributes, AttributeKind::VkLocation, 0),
+            blend_index: self.number_argument(attributes, AttributeKind::VkIndex, 0),
+            built_in: self.string_argument(attributes, AttributeKind::VkBuiltIn).map(|(name, _)| name.into()),
+        }
+    }
+}

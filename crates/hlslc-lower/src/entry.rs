@@ -1,0 +1,241 @@
+//! Entry points: finding them, describing their parameters, and wrapping them.
+
+use hlslc_base::{Diagnostic, IndexVec, Span, Stage};
+use hlslc_interface::{EntryPoint, InputPrimitive, Parameter, ParameterId, Role, TypeId, Types};
+use hlslc_ir::{Entry, Function, FunctionId, Op, Value};
+use hlslc_sema::{self as sema, AttributeKind, Direction, Object, Storage, VariableId};
+use hlslc_syntax::ast::Modifiers;
+
+use crate::Context;
+use crate::body::{Body, Values};
+use crate::call::is_pointer;
+
+const ROLES: [(Modifiers, Role); 9] = [
+    (Modifiers::POINT, Role::InputPrimitive(InputPrimitive::Point)),
+    (Modifiers::LINE, Role::InputPrimitive(InputPrimitive::Line)),
+    (Modifiers::TRIANGLE, Role::InputPrimitive(InputPrimitive::Triangle)),
+    (Modifiers::LINEADJ, Role::InputPrimitive(InputPrimitive::LineAdjacency)),
+    (Modifiers::TRIANGLEADJ, Role::InputPrimitive(InputPrimitive::TriangleAdjacency)),
+    (Modifiers::VERTICES, Role::MeshVertices),
+    (Modifiers::PRIMITIVES, Role::MeshPrimitives),
+    (Modifiers::INDICES, Role::MeshIndices),
+    (Modifiers::PAYLOAD, Role::MeshPayload),
+];
+
+/// A function of an entry point, before it is wrapped.
+struct Found {
+    function: sema::FunctionId,
+    stage: Stage,
+    patch_constant_function: Option<sema::FunctionId>,
+}
+
+impl Context<'_> {
+    pub(crate) fn lower_entry_points(&mut self, types: &mut Types) {
+        let found = self.find_entry_points();
+        let mut properties = Vec::new();
+        self.require_static_effects(types);
+        for &Found { function, stage, patch_constant_function } in &found {
+            let own = self.properties(function, stage);
+            self.partitioning = own.partitioning;
+            properties.push(own);
+            for function in std::iter::once(function).chain(patch_constant_function) {
+                self.require(function, self.program[function].span);
+            }
+            self.lower_pending(types);
+        }
+        // Only now is it known which statics the wrappers have to initialise.
+        for (Found { function, stage, patch_constant_function }, properties) in found.into_iter().zip(properties) {
+            let source = &self.program[function];
+            let name = self.names.text(source.name).into();
+            let mut point = EntryPoint { name, stage, span: source.span, parameters: IndexVec::new(), properties };
+            let function = self.wrap(types, &mut point, function, false);
+            let patch_constant_function = patch_constant_function.map(|each| self.wrap(types, &mut point, each, true));
+            self.module.entries.push(Entry { point, function, patch_constant_function });
+        }
+    }
+
+    fn find_entry_points(&mut self) -> Vec<Found> {
+        let program = self.program;
+        let functions: Vec<_> = match self.options.target.profile.stage {
+            Stage::Library => {
+                let defined = program.functions.iter().filter(|(_, function)| function.body.is_some());
+                defined.filter_map(|(id, _)| Some((id, self.declared_stage(id)?))).collect()
+            }
+            stage => self.named_entry_point().map(|function| (function, stage)).into_iter().collect(),
+        };
+        let describe = |(function, stage)| {
+            let patch_constant_function =
+                (stage == Stage::Hull).then(|| self.patch_constant_function(function)).flatten();
+            Found { function, stage, patch_constant_function }
+        };
+        functions.into_iter().map(describe).collect()
+    }
+
+    fn declared_stage(&mut self, function: sema::FunctionId) -> Option<Stage> {
+        let (name, span) = self.string_argument(self.program[function].attributes, AttributeKind::Shader)?;
+        let stage = Stage::from_name(name).filter(|stage| !matches!(stage, Stage::Library | Stage::RootSignature));
+        if stage.is_none() {
+            self.diagnostics.error(span, format!("'{name}' is not a shader stage"));
+        }
+        stage
+    }
+
+    fn named_entry_point(&mut self) -> Option<sema::FunctionId> {
+        let (program, name) = (self.program, self.options.entry_point);
+        let mut candidates = program.functions_named(self.names, name);
+        let declared = candidates.first().map(|&function| program[function].span);
+        candidates.retain(|&function| program[function].body.is_some());
+        let error = match (&candidates[..], declared) {
+            (&[function], _) => return Some(function),
+            ([], Some(span)) => {
+                Diagnostic::error(span, format!("the entry point '{name}' is declared, but never defined"))
+            }
+            ([], None) => {
+                let message = format!("missing entry point: there is no function '{name}'; name another with -E");
+                Diagnostic::error(Span::NONE, message)
+            }
+            (&[first, second, ..], _) => {
+                Diagnostic::error(program[first].span, format!("the entry point '{name}' is ambiguous"))
+                    .with_note(program[second].span, "this function has the same name")
+            }
+        };
+        self.diagnostics.report(error);
+        None
+    }
+
+    fn patch_constant_function(&mut self, hull: sema::FunctionId) -> Option<sema::FunctionId> {
+        let program = self.program;
+        let (name, span) = self.string_argument(program[hull].attributes, AttributeKind::PatchConstantFunc)?;
+        let mut candidates = program.functions_named(self.names, name);
+        candidates.retain(|&function| program[function].body.is_some());
+        // Of overloads, the last one that can be a patch constant function is meant.
+        let found =
+            candidates.iter().rev().find(|&&function| self.outputs_tess_factors(function)).or(candidates.last());
+        if found.is_none() {
+            self.diagnostics.error(span, format!("the patch constant function '{name}' is not defined"));
+        }
+        found.copied()
+    }
+
+    fn outputs_tess_factors(&self, function: sema::FunctionId) -> bool {
+        let (program, function) = (self.program, &self.program[function]);
+        let outputs = program[function.parameters].iter().filter(|&&parameter| is_pointer(program, parameter));
+        let mut pending: Vec<_> = outputs.copied().chain([function.result]).collect();
+        while let Some(variable) = pending.pop() {
+            let semantic = program[variable].annotations.semantic.map(|name| self.names.text(name.symbol));
+            if semantic.is_some_and(|text| text.to_ascii_lowercase().contains("tessfactor")) {
+                return true;
+            }
+            if let sema::Type::Struct(id) = program[program[variable].ty.ty] {
+                pending.extend(&program[id].fields);
+            }
+        }
+        false
+    }
+
+    /// Adds the function's parameters to `point`, and returns a function that connects the two.
+    fn wrap(
+        &mut self,
+        types: &mut Types,
+        point: &mut EntryPoint,
+        function: sema::FunctionId,
+        is_patch: bool,
+    ) -> FunctionId {
+        let (program, source) = (self.program, &self.program[function]);
+        let callee = self.require(function, source.span);
+        let wrapper = Function::new(self.names.text(source.name), TypeId::VOID, source.span);
+        let mut wrapper = Wrapper { body: Body::new(self, types, wrapper, &[]), point, is_patch, outputs: Vec::new() };
+        wrapper.body.initialize_statics();
+        let result_type = wrapper.body.ty(program[source.result].ty.ty);
+        let result = (result_type != TypeId::VOID).then(|| wrapper.add_parameter(source.result, Role::Output));
+        let arguments: Values =
+            program[source.parameters].iter().map(|&parameter| wrapper.argument(parameter)).collect();
+
+        let Wrapper { mut body, outputs, .. } = wrapper;
+        body.span = source.span;
+        let value = body.emit_with(Op::Call, result_type, &arguments, callee.index() as u64);
+        if let Some(result) = result {
+            let value = body.with_precise_members(value);
+            body.store(result, value);
+        }
+        for (output, variable) in outputs {
+            let value = body.load(variable);
+            let value = body.with_precise_members(value);
+            body.store(output, value);
+        }
+        let wrapper = body.builder.finish();
+        self.module.functions.push(wrapper)
+    }
+}
+
+struct Wrapper<'a, 'b> {
+    body: Body<'a, 'b>,
+    point: &'b mut EntryPoint,
+    is_patch: bool,
+    /// Each output, and the variable that stands in for it, since outputs cannot be read.
+    outputs: Vec<(Value, Value)>,
+}
+
+impl Wrapper<'_, '_> {
+    fn argument(&mut self, id: VariableId) -> Value {
+        let (program, variable) = (self.body.program, &self.body.program[id]);
+        self.body.span = variable.span;
+        if let Some(role) = self.special_role(id) {
+            let pointer = self.add_parameter(id, role);
+            if is_pointer(program, id) && !role.is_read_only() {
+                return pointer;
+            }
+            let value = self.body.load(pointer);
+            return if is_pointer(program, id) { self.body.temporary(value) } else { value };
+        }
+        let input = (variable.storage != Storage::Parameter(Direction::Out)).then(|| {
+            let pointer = self.add_parameter(id, Role::Input);
+            self.body.load(pointer)
+        });
+        if let Some(value) = input.filter(|_| !is_pointer(program, id)) {
+            return value;
+        }
+        let (output, ty) = (self.add_parameter(id, Role::Output), self.body.ty(variable.ty.ty));
+        let copy = self.body.variable(ty);
+        input.into_iter().for_each(|value| self.body.store(copy, value));
+        self.outputs.push((output, copy));
+        copy
+    }
+
+    /// `None` for plain inputs and outputs.
+    fn special_role(&self, id: VariableId) -> Option<Role> {
+        let (program, variable) = (self.body.program, &self.body.program[id]);
+        match program[variable.ty.ty] {
+            _ if self.point.stage.is_ray_tracing() => {
+                Some(if is_pointer(program, id) { Role::RayPayload } else { Role::HitAttributes })
+            }
+            sema::Type::Object(Object::Stream { topology, .. }) => {
+                let earlier = self.point.parameters.values().filter(|each| matches!(each.role, Role::Stream { .. }));
+                Some(Role::Stream { index: earlier.count() as u8, topology })
+            }
+            sema::Type::Object(Object::Patch { is_output, .. }) => {
+                Some(if is_output { Role::OutputPatch } else { Role::InputPatch })
+            }
+            _ => ROLES.iter().find(|row| variable.modifiers.contains(row.0)).map(|row| row.1),
+        }
+    }
+
+    /// Returns a pointer to it.
+    fn add_parameter(&mut self, id: VariableId, role: Role) -> Value {
+        let variable = &self.body.program[id];
+        let ty = self.body.ty(variable.ty.ty);
+        self.body.is_too_large(ty);
+        let context = &self.body.context;
+        let id: ParameterId = self.point.parameters.push(Parameter {
+            name: if variable.storage == Storage::Result { String::new() } else { context.name_of(id).into() },
+            ty,
+            qualifiers: context.qualifiers(variable.ty),
+            role,
+            of_patch_constant_function: self.is_patch,
+            varying: context.varying(id),
+            span: variable.span,
+        });
+        let pointer = self.body.types.pointer(ty);
+        self.body.floating(Op::Parameter, pointer, id.index() as u64)
+    }
+}

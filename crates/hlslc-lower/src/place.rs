@@ -1,0 +1,381 @@
+//! What an expression designates, and how that is read and written.
+
+use hlslc_interface::{ResourceKind, Scalar, Type, TypeId};
+use hlslc_ir::{Op, Value};
+use hlslc_sema::{self as sema, Category, ExprId, ExprKind, Shape, Storage, VariableId};
+use smallvec::SmallVec;
+
+use crate::body::{Body, Values};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Root {
+    /// It can only be read.
+    Value(Value),
+    Pointer(Value),
+    /// `level` may be a sample, or absent.
+    Texel {
+        handle: Value,
+        coordinate: Value,
+        level: Value,
+    },
+}
+
+/// The part of a root that a pointer cannot name.
+#[derive(Clone)]
+pub(crate) enum Selection {
+    Whole,
+    /// Of a vector, or of a matrix counted by rows.
+    Components(SmallVec<[u8; 4]>),
+    /// The same, for one component that is chosen at run time.
+    Component(Value),
+    Bits {
+        offset: u8,
+        width: u8,
+    },
+}
+
+#[derive(Clone)]
+pub(crate) struct Place {
+    pub(crate) root: Root,
+    pub(crate) selection: Selection,
+    /// Of what is read or written.
+    pub(crate) ty: TypeId,
+}
+
+impl Place {
+    fn whole(root: Root, ty: TypeId) -> Self {
+        Self { root, selection: Selection::Whole, ty }
+    }
+
+    /// A pointer to exactly this place.
+    pub(crate) fn pointer(&self) -> Option<Value> {
+        if let (Root::Pointer(pointer), Selection::Whole) = (self.root, &self.selection) { Some(pointer) } else { None }
+    }
+}
+
+impl Body<'_, '_> {
+    /// Any expression has one. If it is not a place, the root is its value.
+    pub(crate) fn place(&mut self, id: ExprId) -> Place {
+        let expression = &self.program[id];
+        let outer = std::mem::replace(&mut self.span, expression.span);
+        let ty = self.ty(expression.ty);
+        let place = match expression.kind {
+            ExprKind::Variable(variable) => Place::whole(self.variable_root(variable), ty),
+            ExprKind::Declare(variable) => {
+                self.declare(variable);
+                Place::whole(self.variable_root(variable), ty)
+            }
+            ExprKind::This => {
+                self.needs_frame |= self.this.is_none();
+                Place::whole(self.this.map_or_else(|| Root::Value(self.undefined(ty)), Root::Pointer), ty)
+            }
+            ExprKind::Field { object, part } => self.field(object, part, ty),
+            ExprKind::Swizzle { object, lanes } => {
+                let object = self.place(object);
+                self.components(object, lanes.as_slice(), ty)
+            }
+            ExprKind::Index { object, index } => {
+                let is_single_lane =
+                    matches!(self.program.numeric(self.program[object].ty), Some((_, Shape::Vector(1))));
+                let (object, index) = (self.place(object), self.value(index));
+                if is_single_lane { object } else { self.element(object, index, ty) }
+            }
+            ExprKind::Contents(buffer) => {
+                let handle = self.value(buffer);
+                Place::whole(Root::Pointer(self.contents(handle)), ty)
+            }
+            ExprKind::Element { resource, coordinate, level } => {
+                let handle = self.value(resource);
+                let level = level.map(|level| self.value(level));
+                let coordinate = self.value(coordinate);
+                Place::whole(self.resource_element(handle, coordinate, level), ty)
+            }
+            ExprKind::Convert(operand)
+                if expression.category != Category::Value || self.base_path(operand, id).is_some() =>
+            {
+                self.converted_place(operand, id)
+            }
+            ExprKind::Assign { target, value } => self.assign(target, value).0,
+            ExprKind::Update { op, target, value, gives_old: false } => self.update(op, target, value).0,
+            _ => Place::whole(Root::Value(self.value(id)), ty),
+        };
+        self.span = outer;
+        place
+    }
+
+    pub(crate) fn variable_root(&mut self, variable: VariableId) -> Root {
+        match self.program[variable].storage {
+            Storage::Uniform { .. } if !self.context.usage.is_written(variable) => self.uniform(variable),
+            Storage::Uniform { .. } | Storage::Static | Storage::StaticLocal | Storage::GroupShared => {
+                self.static_root(variable)
+            }
+            _ => self.context.locals.get(variable).copied().flatten().filter(|_| self.source.is_some()).unwrap_or_else(
+                || {
+                    self.needs_frame = true;
+                    let ty = self.ty(self.program[variable].ty.ty);
+                    Root::Value(self.anything(ty))
+                },
+            ),
+        }
+    }
+
+    fn field(&mut self, object: ExprId, part: u32, ty: TypeId) -> Place {
+        let sema::Type::Struct(id) = self.program[self.program[object].ty] else {
+            unreachable!("only structs have fields")
+        };
+        let object = self.place(object);
+        let slot = self.context.type_map.slot(id, part);
+        let root = self.part(&object, slot.member);
+        let selection = slot.bits.map_or(Selection::Whole, |(offset, width)| Selection::Bits { offset, width });
+        Place { root, selection, ty }
+    }
+
+    fn part(&mut self, object: &Place, part: u32) -> Root {
+        match object.pointer() {
+            Some(pointer) => Root::Pointer(self.access_part(pointer, part)),
+            None => {
+                let whole = self.read(object);
+                Root::Value(self.extract(whole, part))
+            }
+        }
+    }
+
+    /// The members that lead from the struct that `derived` is to the one that `base` is.
+    pub(crate) fn base_path(&self, derived: ExprId, base: ExprId) -> Option<Vec<u32>> {
+        match (self.program[self.program[derived].ty], self.program[self.program[base].ty]) {
+            (sema::Type::Struct(derived), sema::Type::Struct(base)) => self.program.base_path(derived, base),
+            _ => None,
+        }
+    }
+
+    /// A cast that still designates its operand, or the start of it.
+    fn converted_place(&mut self, operand: ExprId, converted: ExprId) -> Place {
+        let (mut place, ty) = (self.place(operand), self.ty(self.program[converted].ty));
+        if let Some(path) = self.base_path(operand, converted) {
+            for part in path {
+                place = Place::whole(self.part(&place, part), self.types.part(place.ty, part));
+            }
+            return place;
+        }
+        match (self.types[place.ty], self.types[ty]) {
+            _ if place.ty == ty => place,
+            (Type::Vector(from, _), Type::Scalar(to) | Type::Vector(to, ..=4)) if from == to => {
+                let lanes = self.types.lanes(ty) as usize;
+                self.components(place, &[0, 1, 2, 3][..lanes], ty)
+            }
+            _ => {
+                let value = self.read(&place);
+                Place::whole(Root::Value(self.cast(value, ty)), ty)
+            }
+        }
+    }
+
+    fn components(&mut self, object: Place, lanes: &[u8], ty: TypeId) -> Place {
+        let selection = match object.selection {
+            _ if object.ty == ty && lanes.iter().copied().eq(0..lanes.len() as u8) => return object,
+            Selection::Components(outer) => lanes.iter().map(|&lane| outer[usize::from(lane)]).collect(),
+            Selection::Whole => lanes.into(),
+            Selection::Component(_) | Selection::Bits { .. } => {
+                let scalar = self.read(&object);
+                return Place::whole(Root::Value(self.swizzle(scalar, lanes)), ty);
+            }
+        };
+        Place { root: object.root, selection: Selection::Components(selection), ty }
+    }
+
+    fn element(&mut self, object: Place, index: Value, ty: TypeId) -> Place {
+        let is_vector = matches!(self.types[object.ty], Type::Vector(..));
+        let selection = match (object.root, &object.selection) {
+            (Root::Pointer(pointer), Selection::Whole) => {
+                return Place::whole(Root::Pointer(self.access(pointer, index)), ty);
+            }
+            (Root::Texel { .. }, Selection::Whole) if is_vector => Selection::Component(index),
+            (Root::Pointer(_) | Root::Texel { .. }, Selection::Components(lanes)) => {
+                let lanes: Values = lanes.iter().map(|&lane| self.u32(lane.into())).collect();
+                let lanes = self.vector(&lanes);
+                Selection::Component(self.index(lanes, index))
+            }
+            _ => {
+                let whole = self.read(&object);
+                return Place::whole(Root::Value(self.index(whole, index)), ty);
+            }
+        };
+        Place { root: object.root, selection, ty }
+    }
+
+    fn index(&mut self, aggregate: Value, index: Value) -> Value {
+        let ty = self.type_of(aggregate);
+        let part = self.types.part(ty, 0);
+        match self
+            .function
+            .constant_bits(index)
+            .filter(|&at| self.types.part_count(ty).is_some_and(|len| at < len.into()))
+        {
+            Some(at) => self.extract(aggregate, at as u32),
+            None => self.emit(Op::Index, part, &[aggregate, index]),
+        }
+    }
+
+    pub(crate) fn resource_element(&mut self, handle: Value, coordinate: Value, level: Option<Value>) -> Root {
+        let resource = self.resource_type(handle);
+        let has_level = match resource.kind {
+            kind if kind.is_structured() => {
+                let contents = self.contents(handle);
+                return Root::Pointer(self.access(contents, coordinate));
+            }
+            ResourceKind::Texture(_) => !resource.is_writable(),
+            kind => matches!(kind, ResourceKind::MultisampledTexture { .. }),
+        };
+        Root::Texel {
+            handle,
+            coordinate,
+            level: level.unwrap_or_else(|| if has_level { self.u32(0) } else { Value::ABSENT }),
+        }
+    }
+
+    pub(crate) fn read(&mut self, place: &Place) -> Value {
+        if let (Root::Pointer(pointer), Selection::Components(lanes)) = (place.root, &place.selection)
+            && lanes.len() == 1
+            && self.function[pointer].op != Op::Variable
+        {
+            let lane = self.u32(lanes[0].into());
+            let pointer = self.component_pointer(pointer, lane);
+            return self.load(pointer);
+        }
+        let whole = self.read_root(place.root);
+        match place.selection {
+            Selection::Whole if self.type_of(whole) == place.ty => whole,
+            Selection::Whole => self.cast(whole, place.ty),
+            Selection::Components(ref lanes) => match self.types[self.type_of(whole)] {
+                Type::Matrix { columns, .. } => {
+                    let component = |&lane: &u8| {
+                        let row = self.extract(whole, (lane / columns).into());
+                        self.lane(row, (lane % columns).into())
+                    };
+                    let components: Values = lanes.iter().map(component).collect();
+                    self.vector(&components)
+                }
+                _ => self.swizzle(whole, lanes),
+            },
+            Selection::Component(index) => {
+                let components = self.leaves(whole);
+                let ty = self.types.array(place.ty, components.len() as u32);
+                let flat =
+                    if components.len() <= 4 { self.vector(&components) } else { self.construct(ty, &components) };
+                if components.len() == 1 { flat } else { self.index(flat, index) }
+            }
+            Selection::Bits { offset, width } => {
+                let scalar = self.types.scalar_of(place.ty).unwrap_or(Scalar::U32);
+                self.read_bits(whole, offset, width, scalar)
+            }
+        }
+    }
+
+    fn read_root(&mut self, root: Root) -> Value {
+        match root {
+            Root::Value(value) => value,
+            Root::Pointer(pointer) => self.load(pointer),
+            Root::Texel { handle, coordinate, level } => {
+                let ty = self.resource_type(handle).element;
+                self.emit(Op::TexelLoad, ty, &[handle, coordinate, level, Value::ABSENT])
+            }
+        }
+    }
+
+    /// Memory that other threads see is written only where the place is. A texel can only be written whole.
+    pub(crate) fn write(&mut self, place: &Place, value: Value) {
+        match (place.root, &place.selection) {
+            (Root::Value(_), _) => _ = self.error(TypeId::VOID, "this cannot be assigned to"),
+            (Root::Pointer(pointer), Selection::Whole) => self.store(pointer, value),
+            (Root::Pointer(pointer), Selection::Components(lanes)) => {
+                for (&lane, source) in lanes.iter().zip(0..) {
+                    let (lane, component) = (self.u32(lane.into()), self.lane(value, source));
+                    let pointer = self.component_pointer(pointer, lane);
+                    self.store(pointer, component);
+                }
+            }
+            (Root::Pointer(pointer), &Selection::Component(index)) => {
+                let pointer = self.component_pointer(pointer, index);
+                self.store(pointer, value);
+            }
+            (Root::Pointer(pointer), &Selection::Bits { offset, width }) => {
+                let unit = self.load(pointer);
+                let unit = self.write_bits(unit, offset, width, value);
+                self.store(pointer, unit);
+            }
+            (Root::Texel { handle, coordinate, level }, selection) => {
+                let texel = self.changed_texel(place.root, selection, value);
+                let ty = self.resource_type(handle).element;
+                let texel = self.cast(texel, ty);
+                self.void(Op::TexelStore, &[handle, coordinate, level, texel]);
+            }
+        }
+    }
+
+    fn changed_texel(&mut self, root: Root, selection: &Selection, value: Value) -> Value {
+        if matches!(selection, Selection::Whole) {
+            return value;
+        }
+        let old = self.read_root(root);
+        let mut lanes = self.leaves(old);
+        for (lane, position) in lanes.iter_mut().zip(0u8..) {
+            match *selection {
+                Selection::Components(ref written) => {
+                    if let Some(source) = written.iter().position(|&each| each == position) {
+                        *lane = self.lane(value, source as u32);
+                    }
+                }
+                Selection::Component(index) => {
+                    let position = self.like(index, position.into());
+                    let chosen = self.test(Op::Equal, &[index, position]);
+                    *lane = self.select(chosen, value, *lane);
+                }
+                _ => {}
+            }
+        }
+        self.vector(&lanes)
+    }
+
+    /// A pointer to one component of a scalar, vector or matrix, counted by rows.
+    pub(crate) fn component_pointer(&mut self, pointer: Value, index: Value) -> Value {
+        match self.types[self.types.pointee(self.type_of(pointer))] {
+            Type::Vector(..) | Type::Matrix { columns: 1, .. } => self.access(pointer, index),
+            Type::Matrix { columns, .. } => {
+                let [row, column] = [Op::Divide, Op::Remainder].map(|op| self.with_number(op, index, columns.into()));
+                let row = self.access(pointer, row);
+                self.access(row, column)
+            }
+            _ => pointer,
+        }
+    }
+
+    pub(crate) fn read_bits(&mut self, unit: Value, offset: u8, width: u8, scalar: Scalar) -> Value {
+        let storage = if scalar == Scalar::Bool { Scalar::U32 } else { scalar };
+        let unit = self.convert(unit, storage);
+        let field = if storage.is_signed() {
+            let spare = storage.bits() - u32::from(width);
+            let high = self.with_number(Op::ShiftLeft, unit, (spare - u32::from(offset)).into());
+            self.with_number(Op::ShiftRight, high, spare.into())
+        } else {
+            let (low, mask) =
+                (self.with_number(Op::ShiftRight, unit, offset.into()), self.constant(storage, low_bits(width)));
+            self.arithmetic(Op::And, &[low, mask])
+        };
+        self.convert(field, scalar)
+    }
+
+    /// `unit`, with `value` in some of its bits.
+    pub(crate) fn write_bits(&mut self, unit: Value, offset: u8, width: u8, value: Value) -> Value {
+        let scalar = self.scalar_of(unit);
+        let (value, mask) = (self.convert(value, scalar), self.constant(scalar, low_bits(width)));
+        let field = self.arithmetic(Op::And, &[value, mask]);
+        let field = self.with_number(Op::ShiftLeft, field, offset.into());
+        let others = self.constant(scalar, !(low_bits(width) << offset));
+        let kept = self.arithmetic(Op::And, &[unit, others]);
+        self.arithmetic(Op::Or, &[kept, field])
+    }
+}
+
+fn low_bits(count: u8) -> u64 {
+    ((1u128 << count) - 1) as u64
+}
