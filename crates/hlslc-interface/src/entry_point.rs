@@ -103,6 +103,8 @@ bitflags::bitflags! {
 /// What an entry point's attributes say. Each stage uses its own few.
 #[derive(Clone, Debug, Default)]
 pub struct Properties {
+    /// The text in `[RootSignature]`, and its place.
+    pub root_signature: Option<(String, Span)>,
     pub thread_group_size: Option<[u32; 3]>,
     pub wave_size: Option<WaveSize>,
     pub early_depth_stencil: bool,

@@ -59,6 +59,10 @@ impl Context<'_> {
                 AttributeKind::NumThreads if stage.has_thread_groups() => {
                     properties.thread_group_size = Some(numbers.map(|count| count.unwrap_or(1)));
                 }
+                AttributeKind::RootSignature => {
+                    let text = self.string_argument(attributes, attribute.kind);
+                    properties.root_signature = text.map(|(text, _)| (text.to_owned(), attribute.span));
+                }
                 AttributeKind::WaveSize => properties.wave_size = self.wave_size(attribute, numbers),
                 AttributeKind::EarlyDepthStencil => properties.early_depth_stencil = stage == Stage::Pixel,
                 AttributeKind::WaveOpsIncludeHelperLanes => properties.wave_ops_include_helper_lanes = true,
