@@ -9,7 +9,9 @@ mod forward;
 mod handles;
 mod optimize;
 mod precise;
+mod shallow_exits;
 mod sources;
 
 pub use audit::audit;
 pub use optimize::{Settings, optimize};
+pub use shallow_exits::{left_from_depth, shallow_exits};

@@ -1,3 +1,28 @@
 //! The SPIR-V back end.
 //!
+//! One walk over each entry point writes its words. Types, constants, variables and capabilities are declared when the
+//! code first needs them, so that a module asks for nothing that it does not use.
+//!
 //! This crate is internal to hlslc and has no stable API.
+
+#[macro_use]
+mod assembler;
+mod bindings;
+mod features;
+mod locations;
+mod survey;
+mod writer;
+
+use hlslc_base::Diagnostic;
+use hlslc_interface::VulkanOptions;
+use hlslc_ir::Module;
+
+/// `module` must be legalised: calls inlined, and every resource that is used traced to its declaration.
+pub fn write(module: &mut Module, options: &VulkanOptions) -> Result<Vec<u8>, Diagnostic> {
+    for entry in &module.entries {
+        for function in [entry.function].into_iter().chain(entry.patch_constant_function) {
+            hlslc_opt::shallow_exits(&mut module.functions[function]);
+        }
+    }
+    writer::write(module, options)
+}

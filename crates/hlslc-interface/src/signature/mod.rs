@@ -40,6 +40,8 @@ pub struct Element {
     pub point: SignaturePoint,
     /// The semantic as it is written, without its index.
     pub name: String,
+    /// The semantic with its first index, which is left out if the source leaves it out.
+    pub spelling: String,
     /// One for each row. Rows go through the arrays with the last index fastest, and then through a matrix.
     pub indices: SmallVec<[u32; 4]>,
     /// `Arbitrary` wherever the semantic is only a name, as `SV_Position` is on a vertex shader's input.

@@ -195,6 +195,10 @@ impl<'a> Walk<'a> {
                 "a vector of more than four lanes cannot pass between stages",
             ));
         }
+        let spelling = match inherited.first_indices[0] {
+            first if first == semantic.index() => semantic.text.clone(),
+            first => format!("{}{first}", semantic.name()),
+        };
         Ok(Element {
             parameter: self.parameter,
             members: self.members.clone(),
@@ -206,6 +210,7 @@ impl<'a> Walk<'a> {
             columns: columns as u8,
             point,
             name: legacy.map_or(semantic.name(), |value| value.name()).into(),
+            spelling,
             indices: spread(&inherited.first_indices, row_count(self.types, ty, declaration.qualifiers), 1),
             system_value,
             interpretation,

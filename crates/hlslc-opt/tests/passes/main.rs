@@ -1,6 +1,7 @@
 //! Each test shows some IR and what the optimiser makes of it.
 
 mod control;
+mod exits;
 mod folding;
 mod resources;
 mod variables;

@@ -1,0 +1,239 @@
+//! Getting a value's id, and building and taking apart aggregates.
+//!
+//! Extractions and splats are written only when something asks for their id. Often nothing does: a chain of extractions
+//! is one instruction, lanes that go straight into a vector are a shuffle, and a product needs no splat.
+
+use hlslc_interface::{Scalar, Type, TypeId};
+use hlslc_ir::{Op, Value};
+use smallvec::SmallVec;
+use spirv::{Op as Spv, StorageClass};
+
+use super::buffer_types::Loaded;
+use super::{Derived, Known, Variable, Writer};
+use crate::assembler::{Id, Words};
+
+/// The lane of a shuffle that may hold anything. Not every driver takes SPIR-V's own value for that.
+const ANY_LANE: u32 = 0;
+
+impl Writer<'_> {
+    #[inline]
+    pub(super) fn id(&mut self, value: Value) -> Id {
+        self.in_scope(self.body.values[value]).unwrap_or_else(|| self.write_on_demand(value))
+    }
+
+    pub(super) fn ids(&mut self, values: &[Value]) -> Words {
+        values.iter().map(|&value| self.id(value)).collect()
+    }
+
+    fn write_on_demand(&mut self, value: Value) -> Id {
+        let (instruction, operands) = (&self.function[value], self.function.operands(value));
+        let ty = instruction.ty;
+        let (id, scope) = match instruction.op {
+            Op::Constant => (self.constant(self.shape(ty).0, instruction.immediate), 0),
+            Op::Undefined => (self.undefined(ty), 0),
+            Op::Specialization => (self.specialization(instruction.id()), 0),
+            Op::Composite => {
+                let parts = self.ids(operands);
+                (self.constant_composite(ty, &parts), 0)
+            }
+            Op::Construct => (self.construct(ty, operands), self.body.scope),
+            Op::Extract => (self.extract(value), self.body.scope),
+            _ => match self.body.loaded.get(&value) {
+                Some(&Loaded { id, stored }) => (self.unpack(id, stored), self.body.scope),
+                None => (self.unresolved_resource(), 0),
+            },
+        };
+        self.body.values[value] = Known { id, scope };
+        id
+    }
+
+    /// The scalar in every lane of `value`, if it is such a vector.
+    pub(super) fn splat_of(&self, value: Value) -> Option<Value> {
+        let (instruction, operands) = (&self.function[value], self.function.operands(value));
+        let is_vector = matches!(instruction.op, Op::Construct | Op::Composite) && self.types.lanes(instruction.ty) > 1;
+        (is_vector && operands.iter().all(|&lane| lane == operands[0])).then(|| operands[0])
+    }
+
+    pub(super) fn construct(&mut self, ty: TypeId, parts: &[Value]) -> Id {
+        if self.is_single_row(ty) {
+            return self.id(parts[0]);
+        }
+        if self.types.lanes(ty) == 1 {
+            let parts = self.ids(parts);
+            return self.emit(Spv::CompositeConstruct, ty, &parts);
+        }
+        if let Some(id) = self.shuffle_lanes(ty, parts) {
+            return id;
+        }
+        // A vector's parts may be whole vectors.
+        let (mut words, mut rest) = (Words::new(), parts);
+        while let Some(&first) = rest.first() {
+            let whole = self.lane_source(first).map(|(vector, _)| (vector, self.types.lanes(self.ty_of(vector))));
+            let whole = whole.filter(|&(vector, lanes)| {
+                (0..lanes).all(|lane| {
+                    rest.get(lane as usize).and_then(|&part| self.lane_source(part)) == Some((vector, lane))
+                })
+            });
+            let (part, lanes) = whole.unwrap_or((first, 1));
+            words.push(self.id(part));
+            rest = &rest[lanes as usize..];
+        }
+        self.emit(Spv::CompositeConstruct, ty, &words)
+    }
+
+    /// The vector and lane that `value` is extracted from.
+    fn lane_source(&self, value: Value) -> Option<(Value, u32)> {
+        let instruction = &self.function[value];
+        let vector = *self.function.operands(value).first().filter(|_| instruction.op == Op::Extract)?;
+        (self.types.lanes(self.ty_of(vector)) > 1).then_some((vector, instruction.immediate as u32))
+    }
+
+    /// Builds a vector with one shuffle, if its lanes come from two vectors, or from one vector and constants.
+    fn shuffle_lanes(&mut self, ty: TypeId, parts: &[Value]) -> Option<Id> {
+        let first = parts.iter().find_map(|&part| self.lane_source(part))?.0;
+        let first_lanes = self.types.lanes(self.ty_of(first));
+        let (mut second, mut constants, mut words) = (None, SmallVec::<[Value; 4]>::new(), Words::from_slice(&[0, 0]));
+        for &part in parts {
+            words.push(match (self.lane_source(part), self.function[part].op) {
+                (Some((vector, lane)), _) if vector == first => lane,
+                (Some((vector, lane)), _) if *second.get_or_insert(vector) == vector => first_lanes + lane,
+                (None, Op::Undefined) => ANY_LANE,
+                (None, Op::Constant) => {
+                    constants.push(part);
+                    first_lanes + constants.len() as u32 - 1
+                }
+                _ => return None,
+            });
+        }
+        words[1] = match (second, constants.last()) {
+            (Some(_), Some(_)) => return None,
+            (None, Some(&last)) => {
+                constants.resize(parts.len(), last);
+                let constants = self.ids(&constants);
+                self.constant_composite(ty, &constants)
+            }
+            _ => self.id(second.unwrap_or(first)),
+        };
+        words[0] = self.id(first);
+        Some(self.emit(Spv::VectorShuffle, ty, &words))
+    }
+
+    fn extract(&mut self, value: Value) -> Id {
+        let (mut whole, mut path) = (value, Words::new());
+        while self.function[whole].op == Op::Extract && self.in_scope(self.body.values[whole]).is_none() {
+            path.push(self.function[whole].immediate as u32);
+            whole = self.function.operands(whole)[0];
+        }
+        let (mut id, mut ty) = (0, self.ty_of(whole));
+        if let Some(&Loaded { id: loaded, mut stored }) = self.body.loaded.get(&whole) {
+            let mut words = Words::from_slice(&[loaded]);
+            while matches!(self.types[stored.ty], Type::Array { .. } | Type::Struct(_))
+                && let Some(part) = path.pop()
+            {
+                words.push(self.stored_index(stored.ty, part));
+                stored = self.stored_part(stored, part);
+            }
+            if words.len() > 1 {
+                let part_type = self.stored_type(stored);
+                let part = self.emit_raw(Spv::CompositeExtract, part_type, &words);
+                (id, ty) = (self.unpack(part, stored), stored.ty);
+            }
+        }
+        let mut words = Words::from_slice(&[if id == 0 { self.id(whole) } else { id }]);
+        for &part in path.iter().rev() {
+            words.extend((!self.is_single_row(ty)).then_some(part));
+            ty = self.types.part(ty, part);
+        }
+        if words.len() == 1 { words[0] } else { self.emit(Spv::CompositeExtract, ty, &words) }
+    }
+
+    pub(super) fn insert(&mut self, whole: Value, part: Value, index: u32) -> Id {
+        let (ty, part) = (self.ty_of(whole), self.id(part));
+        if self.is_single_row(ty) {
+            return part;
+        }
+        let whole = self.id(whole);
+        self.emit(Spv::CompositeInsert, ty, &[part, whole, index])
+    }
+
+    pub(super) fn index(&mut self, ty: TypeId, whole: Value, index: Value) -> Id {
+        let index = self.id(index);
+        match self.types[self.ty_of(whole)] {
+            Type::Matrix { rows: 1, .. } => self.id(whole),
+            Type::Vector(..) | Type::Matrix { columns: 1, .. } => {
+                let whole = self.id(whole);
+                self.emit(Spv::VectorExtractDynamic, ty, &[whole, index])
+            }
+            _ => {
+                let (variable, part) = (self.spill(whole), self.ty(ty));
+                let pointer = self.access_chain(variable, part, &[index]);
+                self.emit(Spv::Load, ty, &[pointer])
+            }
+        }
+    }
+
+    /// A variable that holds `value`, since SPIR-V can only index arrays in memory.
+    fn spill(&mut self, value: Value) -> Variable {
+        let (ty, id) = (self.ty(self.ty_of(value)), self.id(value));
+        if self.function.is_constant(value) {
+            return self.constant_table(ty, id);
+        }
+        let id = self.derive(value, Derived::Spill, |writer| {
+            let variable = writer.local_variable(ty);
+            writer.emit_void(Spv::Store, &[variable, id]);
+            variable
+        });
+        Variable { id, storage: StorageClass::Function }
+    }
+
+    pub(super) fn swizzle(&mut self, vector: Id, ty: TypeId, pattern: u64) -> Id {
+        let mut words = Words::from_slice(&[vector, vector]);
+        words.extend(pattern.to_le_bytes().into_iter().take(self.shape(ty).1 as usize).map(u32::from));
+        self.emit(Spv::VectorShuffle, ty, &words)
+    }
+
+    /// The scalar itself for one lane.
+    pub(super) fn vector(&mut self, scalar: Scalar, lanes: &[Id]) -> Id {
+        match lanes {
+            &[lane] => lane,
+            _ => self.emit(Spv::CompositeConstruct, TypeId::short_vector(scalar, lanes.len() as u32), lanes),
+        }
+    }
+
+    /// One lane of `id`, which has type `ty`; a scalar is its own lane.
+    pub(super) fn lane(&mut self, id: Id, ty: TypeId, lane: u32) -> Id {
+        match self.shape(ty) {
+            (_, 1) => id,
+            (scalar, _) => self.emit(Spv::CompositeExtract, TypeId::scalar(scalar), &[id, lane]),
+        }
+    }
+
+    /// The first `lanes` lanes of `id`, which has type `ty`.
+    pub(super) fn first_lanes(&mut self, id: Id, ty: TypeId, lanes: u32) -> Id {
+        match self.shape(ty) {
+            (_, own) if own == lanes => id,
+            _ if lanes == 1 => self.lane(id, ty, 0),
+            (scalar, _) => self.swizzle(id, TypeId::short_vector(scalar, lanes), 0x03_02_01_00),
+        }
+    }
+
+    /// Builds a value of type `ty` from what `each` makes of the operands' lanes.
+    pub(super) fn lane_by_lane(&mut self, ty: TypeId, operands: &[Value], each: impl Fn(&mut Self, &[Id]) -> Id) -> Id {
+        let (scalar, lanes) = self.shape(ty);
+        let result_lane = |lane| {
+            let operand_lane = |&operand: &Value| self.lane_of(operand, lane);
+            let operands: Words = operands.iter().map(operand_lane).collect();
+            each(self, &operands)
+        };
+        let results: Words = (0..lanes).map(result_lane).collect();
+        self.vector(scalar, &results)
+    }
+
+    pub(super) fn lane_of(&mut self, value: Value, lane: u32) -> Id {
+        if matches!(self.function[value].op, Op::Construct | Op::Composite) {
+            return self.id(self.function.operands(value)[lane as usize]);
+        }
+        let id = self.id(value);
+        self.lane(id, self.ty_of(value), lane)
+    }
+}

@@ -1,0 +1,261 @@
+//! The walk that writes a module. Each file adds the methods for one kind of instruction or declaration.
+
+mod arithmetic;
+mod bits;
+mod buffer_types;
+mod built_ins;
+mod composites;
+mod control;
+mod descriptors;
+mod entry;
+mod image_types;
+mod images;
+mod instruction;
+mod interpolation;
+mod places;
+mod raw_buffers;
+mod rays;
+mod reflection;
+mod stage;
+mod types;
+mod waves;
+
+use hlslc_base::{Diagnostic, HashMap, HashSet, IndexVec, Span, Stage};
+use hlslc_interface::{Scalar, SpecializationId, TypeId, Types, VulkanOptions};
+use hlslc_ir::{Function, GlobalId, Module, Value};
+use spirv::{AddressingModel, Capability, Decoration, GlslStd450Op as Glsl, MemoryModel, Op as Spv, StorageClass};
+
+use crate::assembler::{Assembler, Id, Section};
+use crate::bindings::Bindings;
+use crate::features::{Extension, Features};
+use crate::survey::Survey;
+use entry::EntryState;
+
+pub(crate) fn write(module: &Module, options: &VulkanOptions) -> Result<Vec<u8>, Diagnostic> {
+    let empty = Function::new("", TypeId::VOID, Span::NONE);
+    let mut writer = Writer {
+        module,
+        types: &module.types,
+        options,
+        version: options.environment.spirv_minor_version(),
+        out: Assembler::default(),
+        features: Features::default(),
+        bindings: Bindings::assign(module, options)?,
+        error: None,
+        glsl: None,
+        type_ids: IndexVec::filled(0, module.types.ids().len()),
+        small_numbers: [0; 32],
+        buffer_types: buffer_types::BufferTypes::default(),
+        descriptors: descriptors::Descriptors::default(),
+        globals: HashMap::default(),
+        specializations: HashMap::default(),
+        tables: HashMap::default(),
+        non_uniform: HashSet::default(),
+        located_payloads: HashSet::default(),
+        entry: EntryState::new(Stage::Library),
+        function: &empty,
+        body: Body::default(),
+        span: Span::NONE,
+        precise: false,
+    };
+    writer.require(Capability::Shader);
+    if options.vulkan_memory_model {
+        writer.report("-fspv-use-vulkan-memory-model is not supported");
+    }
+    for entry in &module.entries {
+        writer.entry_point(entry)?;
+    }
+    writer.finish()
+}
+
+struct Writer<'a> {
+    module: &'a Module,
+    types: &'a Types,
+    options: &'a VulkanOptions,
+    /// The `n` of SPIR-V 1.`n`.
+    version: u32,
+    out: Assembler,
+    features: Features,
+    bindings: Bindings<'a>,
+    /// The first error. The walk goes on after it with made-up ids, and its words are thrown away.
+    error: Option<Diagnostic>,
+
+    glsl: Option<Id>,
+    /// Zero, in these two, for what is not declared yet.
+    type_ids: IndexVec<TypeId, Id>,
+    small_numbers: [Id; 32],
+    buffer_types: buffer_types::BufferTypes,
+    descriptors: descriptors::Descriptors,
+    globals: HashMap<GlobalId, Variable>,
+    specializations: HashMap<SpecializationId, Id>,
+    /// The variable of each constant that is indexed at run time.
+    tables: HashMap<Id, Id>,
+    /// The ids that have these decorations already.
+    non_uniform: HashSet<Id>,
+    located_payloads: HashSet<Id>,
+
+    entry: EntryState<'a>,
+    function: &'a Function,
+    body: Body,
+    /// Of the instruction at hand.
+    span: Span,
+    precise: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Variable {
+    id: Id,
+    storage: StorageClass,
+}
+
+/// The function that is being written.
+#[derive(Default)]
+struct Body {
+    survey: Survey,
+    variables: Section,
+    code: Section,
+    values: IndexVec<Value, Known>,
+    /// For each region begun so far, whether it is still open. The first is the function's own.
+    open_scopes: Vec<bool>,
+    scope: u32,
+    /// Other forms of values, made on demand.
+    derived: HashMap<(Value, Derived), Known>,
+    loaded: HashMap<Value, buffer_types::Loaded>,
+    flow: control::Flow,
+}
+
+/// An id that can be used as long as `scope` is open. Zero is no id.
+#[derive(Clone, Copy, Default)]
+struct Known {
+    id: Id,
+    scope: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Derived {
+    /// A variable that holds the value, so that it can be indexed.
+    Spill,
+    /// A byte offset, in words.
+    WordIndex,
+    /// The residency code of a load or sample.
+    Status,
+    /// Of no value: the control point that the thread makes.
+    InvocationId,
+}
+
+impl<'a> Writer<'a> {
+    fn finish(mut self) -> Result<Vec<u8>, Diagnostic> {
+        self.bind_heaps()?;
+        if let Some(error) = self.error {
+            return Err(error);
+        }
+        if self.module.entries.is_empty() {
+            return Err(Diagnostic::error(Span::NONE, "a library for Vulkan needs at least one entry point"));
+        }
+        let model = self.module.target.profile.model;
+        let source_version = u32::from(model.major) * 100 + u32::from(model.minor) * 10;
+        self.out.sources.push(Spv::Source, words![spirv::SourceLanguage::HLSL, source_version]);
+        let mut memory_model = Section::default();
+        memory_model.push(Spv::MemoryModel, words![AddressingModel::Logical, MemoryModel::GLSL450]);
+        let too_long = || Diagnostic::error(Span::NONE, "an aggregate or a name is too large for a SPIR-V instruction");
+        self.out.finish(self.version, self.features.finish(self.options)?, memory_model).ok_or_else(too_long)
+    }
+
+    #[cold]
+    fn report(&mut self, message: impl Into<String>) {
+        self.error.get_or_insert(Diagnostic::error(self.span, message));
+    }
+
+    /// Reports an error, and makes up an id.
+    #[cold]
+    fn fail(&mut self, message: impl Into<String>) -> Id {
+        self.report(message);
+        self.out.fresh_id()
+    }
+
+    fn require(&mut self, capability: Capability) {
+        self.features.add_capability(capability, self.span);
+    }
+
+    fn require_extension(&mut self, extension: Extension) {
+        self.features.add_extension(extension, self.span);
+    }
+
+    fn ty_of(&self, value: Value) -> TypeId {
+        self.function[value].ty
+    }
+
+    /// The scalar and lanes of a scalar or vector type.
+    fn shape(&self, ty: TypeId) -> (Scalar, u32) {
+        (self.types.scalar_of(ty).unwrap_or(Scalar::U32), self.types.lanes(ty).min(4))
+    }
+
+    fn scalar_of(&self, value: Value) -> Scalar {
+        self.shape(self.ty_of(value)).0
+    }
+
+    /// An instruction with a result of type `ty`, which has the precision of that type and of the IR's instruction.
+    fn emit(&mut self, op: Spv, ty: TypeId, operands: &[Id]) -> Id {
+        let type_id = self.ty(ty);
+        let id = self.emit_raw(op, type_id, operands);
+        if self.types.scalar_of(ty).is_some_and(Scalar::is_min_precision) {
+            self.out.decorate(id, Decoration::RelaxedPrecision, &[]);
+        }
+        if self.precise && (Spv::FNegate as u32..=Spv::Dot as u32).contains(&(op as u32)) && self.shape(ty).0.is_float()
+        {
+            self.out.decorate(id, Decoration::NoContraction, &[]);
+        }
+        id
+    }
+
+    #[inline]
+    fn emit_raw(&mut self, op: Spv, ty: Id, operands: &[Id]) -> Id {
+        let id = self.out.fresh_id();
+        self.body.code.push_parts(op, &[ty, id], operands);
+        id
+    }
+
+    fn emit_void(&mut self, op: Spv, operands: &[Id]) {
+        self.body.code.push(op, operands);
+    }
+
+    fn emit_glsl(&mut self, op: Glsl, ty: TypeId, operands: &[Id]) -> Id {
+        let set = *self.glsl.get_or_insert_with(|| {
+            let id = self.out.fresh_id();
+            self.out.imports.push_text(Spv::ExtInstImport, &[id], "GLSL.std.450", &[]);
+            id
+        });
+        let mut words = [set, op as u32, 0, 0, 0];
+        words[2..][..operands.len()].copy_from_slice(operands);
+        self.emit(Spv::ExtInst, ty, &words[..2 + operands.len()])
+    }
+
+    /// An unsigned 32-bit operation with a constant as its second operand.
+    fn emit_with_number(&mut self, op: Spv, left: Id, right: u32) -> Id {
+        let right = self.u32(right);
+        self.emit(op, TypeId::U32, &[left, right])
+    }
+
+    fn local_variable(&mut self, pointee: Id) -> Id {
+        let (ty, id) = (self.out.pointer_type(StorageClass::Function, pointee), self.out.fresh_id());
+        self.body.variables.push(Spv::Variable, words![ty, id, StorageClass::Function]);
+        id
+    }
+
+    fn in_scope(&self, known: Known) -> Option<Id> {
+        (known.id != 0 && self.body.open_scopes[known.scope as usize]).then_some(known.id)
+    }
+
+    /// Makes another form of `value`, unless one that was made before is still in scope.
+    fn derive(&mut self, value: Value, form: Derived, make: impl FnOnce(&mut Self) -> Id) -> Id {
+        self.body.derived.get(&(value, form)).and_then(|&known| self.in_scope(known)).unwrap_or_else(|| {
+            let id = make(self);
+            self.body.derived.insert((value, form), Known { id, scope: self.body.scope });
+            id
+        })
+    }
+
+    fn define(&mut self, value: Value, id: Id) {
+        self.body.values[value] = Known { id, scope: self.body.scope };
+    }
+}

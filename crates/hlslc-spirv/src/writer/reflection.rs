@@ -1,0 +1,122 @@
+//! HLSL's names for things: those of blocks' types, and what `-fspv-reflect` records.
+
+use hlslc_interface::{
+    Access, Norm, Origin, Qualifiers, Resource, ResourceKind, ResourceType, Scalar, TextureShape, Type, TypeId,
+};
+use spirv::{Decoration, Op as Spv};
+
+use super::Writer;
+use super::descriptors::View;
+use crate::assembler::Id;
+use crate::features::Extension;
+
+impl Writer<'_> {
+    pub(super) fn block_name(&self, resource: ResourceType, view: View, declaration: Option<&Resource>) -> String {
+        let element = self.type_name(resource.element, resource.qualifiers);
+        match declaration.map(|each| (each.origin, &each.name)) {
+            _ if view == View::Counter => "type.ACSBuffer.counter".into(),
+            Some((Origin::Block | Origin::Globals, name)) => format!("type.{name}"),
+            Some((Origin::PushConstant, _)) => format!("type.PushConstant.{element}"),
+            _ if element.is_empty() => format!("type.{}", resource_name(resource)),
+            _ => format!("type.{}.{element}", resource_name(resource)),
+        }
+    }
+
+    pub(super) fn reflect_semantic(&mut self, variable: Id, semantic: &str) {
+        self.decorate_with_text(variable, Decoration::UserSemantic, semantic);
+    }
+
+    pub(super) fn reflect_counter(&mut self, buffer: Id, counter: Id) {
+        self.require_extension(Extension::HLSL_FUNCTIONALITY);
+        self.out.decorations.push(Spv::DecorateId, words![buffer, Decoration::CounterBuffer, counter]);
+    }
+
+    pub(super) fn reflect_resource(&mut self, variable: Id, declaration: &Resource, resource: ResourceType) {
+        let (name, element) =
+            (resource_name(resource).to_ascii_lowercase(), self.type_name(resource.element, resource.qualifiers));
+        let text = match resource.kind {
+            ResourceKind::ConstantBuffer if declaration.origin == Origin::Block => "cbuffer".into(),
+            ResourceKind::TextureBuffer if declaration.origin == Origin::Block => "tbuffer".into(),
+            ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer | ResourceKind::Sampler { .. } => return,
+            ResourceKind::MultisampledTexture { samples: samples @ 1.., .. } => format!("{name}:<{element},{samples}>"),
+            _ if element.is_empty() => name,
+            _ => format!("{name}:<{element}>"),
+        };
+        self.require_extension(Extension::USER_TYPE);
+        self.decorate_with_text(variable, Decoration::UserTypeGOOGLE, &text);
+    }
+
+    fn decorate_with_text(&mut self, id: Id, decoration: Decoration, text: &str) {
+        self.require_extension(Extension::HLSL_FUNCTIONALITY);
+        self.out.decorations.push_text(Spv::DecorateString, words![id, decoration], text, &[]);
+    }
+
+    fn type_name(&self, ty: TypeId, qualifiers: Qualifiers) -> String {
+        let norm = match qualifiers.norm {
+            Norm::None => "",
+            Norm::Signed => "snorm ",
+            Norm::Unsigned => "unorm ",
+        };
+        let scalar = |scalar| if qualifiers.half { "half" } else { scalar_name(scalar) };
+        match self.types[ty] {
+            Type::Scalar(own) => format!("{norm}{}{}", scalar(own), if qualifiers.single_lane { "1" } else { "" }),
+            Type::Vector(own, lanes) => format!("{norm}{}{lanes}", scalar(own)),
+            Type::Matrix { scalar: own, rows, columns } => format!("{}{rows}x{columns}", scalar(own)),
+            Type::Array { element, len } => format!("{}[{}]", self.type_name(element, qualifiers), len.unwrap_or(0)),
+            Type::Struct(id) => self.types[id].name.clone(),
+            _ => String::new(),
+        }
+    }
+}
+
+fn scalar_name(scalar: Scalar) -> &'static str {
+    match scalar {
+        Scalar::Bool => "bool",
+        Scalar::I16 => "int16_t",
+        Scalar::U16 => "uint16_t",
+        Scalar::I32 => "int",
+        Scalar::U32 => "uint",
+        Scalar::I64 => "int64_t",
+        Scalar::U64 => "uint64_t",
+        Scalar::F16 => "half",
+        Scalar::F32 => "float",
+        Scalar::F64 => "double",
+        Scalar::MinI16 => "min16int",
+        Scalar::MinU16 => "min16uint",
+        Scalar::MinF16 => "min16float",
+    }
+}
+
+fn resource_name(resource: ResourceType) -> String {
+    let name = match resource.kind {
+        ResourceKind::AppendBuffer => return "AppendStructuredBuffer".into(),
+        ResourceKind::ConsumeBuffer => return "ConsumeStructuredBuffer".into(),
+        ResourceKind::ConstantBuffer => "ConstantBuffer",
+        ResourceKind::TextureBuffer => "TextureBuffer",
+        ResourceKind::TypedBuffer => "Buffer",
+        ResourceKind::RawBuffer => "ByteAddressBuffer",
+        ResourceKind::StructuredBuffer => "StructuredBuffer",
+        ResourceKind::Texture(TextureShape::D1) => "Texture1D",
+        ResourceKind::Texture(TextureShape::D1Array) => "Texture1DArray",
+        ResourceKind::Texture(TextureShape::D2) => "Texture2D",
+        ResourceKind::Texture(TextureShape::D2Array) => "Texture2DArray",
+        ResourceKind::Texture(TextureShape::D3) => "Texture3D",
+        ResourceKind::Texture(TextureShape::Cube) => "TextureCube",
+        ResourceKind::Texture(TextureShape::CubeArray) => "TextureCubeArray",
+        ResourceKind::MultisampledTexture { arrayed: false, .. } => "Texture2DMS",
+        ResourceKind::MultisampledTexture { arrayed: true, .. } => "Texture2DMSArray",
+        ResourceKind::FeedbackTexture { arrayed: false, .. } => "FeedbackTexture2D",
+        ResourceKind::FeedbackTexture { arrayed: true, .. } => "FeedbackTexture2DArray",
+        ResourceKind::SubpassInput { multisampled: false } => "SubpassInput",
+        ResourceKind::SubpassInput { multisampled: true } => "SubpassInputMS",
+        ResourceKind::Sampler { comparison: false } => "SamplerState",
+        ResourceKind::Sampler { comparison: true } => "SamplerComparisonState",
+        ResourceKind::AccelerationStructure => "RaytracingAccelerationStructure",
+    };
+    let prefix = match resource.access {
+        Access::Read => "",
+        Access::ReadWrite => "RW",
+        Access::RasterizerOrdered => "RasterizerOrdered",
+    };
+    format!("{prefix}{name}")
+}

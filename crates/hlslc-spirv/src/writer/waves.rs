@@ -1,0 +1,176 @@
+//! What threads do together: wave and quad operations, derivatives and barriers.
+
+use hlslc_base::Stage;
+use hlslc_interface::{Scalar, TypeId};
+use hlslc_ir::{BarrierFlags, DerivativePrecision, Op, QuadDirection, Value, WaveOp};
+use spirv::{BuiltIn, Capability, ExecutionMode, GroupOperation, MemorySemantics, Op as Spv, Scope};
+
+use super::Writer;
+use crate::assembler::{Id, Words};
+
+const BALLOT: TypeId = TypeId::short_vector(Scalar::U32, 4);
+
+impl Writer<'_> {
+    pub(super) fn wave(&mut self, op: Op, ty: TypeId, operands: &[Value], immediate: u64) -> Id {
+        use Capability::*;
+        self.require(GroupNonUniform);
+        if op == Op::WaveAllEqual {
+            return self.lane_by_lane(ty, operands, |writer, lane| {
+                writer.in_wave(GroupNonUniformVote, Spv::GroupNonUniformAllEqual, TypeId::BOOL, lane)
+            });
+        }
+        let ids: Words = operands.iter().filter_map(|operand| Some(self.id(operand.present()?))).collect();
+        match op {
+            Op::WaveLaneIndex => self.load_built_in(BuiltIn::SubgroupLocalInvocationId),
+            Op::WaveLaneCount => self.load_built_in(BuiltIn::SubgroupSize),
+            Op::WaveIsFirstLane => self.in_wave(GroupNonUniform, Spv::GroupNonUniformElect, ty, &[]),
+            Op::WaveAny => self.in_wave(GroupNonUniformVote, Spv::GroupNonUniformAny, ty, &ids),
+            Op::WaveAll => self.in_wave(GroupNonUniformVote, Spv::GroupNonUniformAll, ty, &ids),
+            Op::WaveBallot => self.in_wave(GroupNonUniformBallot, Spv::GroupNonUniformBallot, ty, &ids),
+            Op::WaveReadFirst => self.in_wave(GroupNonUniformBallot, Spv::GroupNonUniformBroadcastFirst, ty, &ids),
+            Op::WaveReadLane => self.in_wave(GroupNonUniformShuffle, Spv::GroupNonUniformShuffle, ty, &ids),
+            Op::WaveReduce => self.combine(WaveOp::from_immediate(immediate), GroupOperation::Reduce, ty, &ids),
+            Op::WavePrefix => self.combine(WaveOp::from_immediate(immediate), GroupOperation::ExclusiveScan, ty, &ids),
+            Op::WaveMatch => {
+                self.require(GroupNonUniformPartitionedEXT);
+                self.emit(Spv::GroupNonUniformPartitionEXT, ty, &ids)
+            }
+            Op::QuadReadLane if self.function.is_constant(operands[1]) => {
+                self.in_wave(GroupNonUniformQuad, Spv::GroupNonUniformQuadBroadcast, ty, &ids)
+            }
+            Op::QuadReadLane => {
+                let own = self.load_built_in(BuiltIn::SubgroupLocalInvocationId);
+                let parts = [
+                    self.emit_with_number(Spv::BitwiseAnd, own, !3),
+                    self.emit_with_number(Spv::BitwiseAnd, ids[1], 3),
+                ];
+                let lane = self.emit(Spv::BitwiseOr, TypeId::U32, &parts);
+                self.in_wave(GroupNonUniformShuffle, Spv::GroupNonUniformShuffle, ty, &[ids[0], lane])
+            }
+            Op::QuadSwap => self.quad_swap(ty, ids[0], QuadDirection::from_immediate(immediate)),
+            _ => [QuadDirection::X, QuadDirection::Y].into_iter().fold(ids[0], |own, direction| {
+                let other = self.quad_swap(ty, own, direction);
+                self.emit(if op == Op::QuadAny { Spv::LogicalOr } else { Spv::LogicalAnd }, ty, &[own, other])
+            }),
+        }
+    }
+
+    fn quad_swap(&mut self, ty: TypeId, id: Id, direction: QuadDirection) -> Id {
+        let direction = self.u32(direction as u32);
+        self.in_wave(Capability::GroupNonUniformQuad, Spv::GroupNonUniformQuadSwap, ty, &[id, direction])
+    }
+
+    /// `operands` holds the value, and may hold a partition after it.
+    fn combine(&mut self, op: WaveOp, mut operation: GroupOperation, ty: TypeId, operands: &[Id]) -> Id {
+        let (scalar, partition) = (self.shape(ty).0, operands.get(1).copied());
+        if op == WaveOp::CountBits {
+            let ballot = Capability::GroupNonUniformBallot;
+            let mut bits = self.in_wave(ballot, Spv::GroupNonUniformBallot, BALLOT, &operands[..1]);
+            if let Some(partition) = partition {
+                bits = self.emit(Spv::BitwiseAnd, BALLOT, &[bits, partition]);
+            }
+            return self.in_wave(ballot, Spv::GroupNonUniformBallotBitCount, ty, words![operation, bits]);
+        }
+        if partition.is_some() {
+            self.require(Capability::GroupNonUniformPartitionedEXT);
+            operation = GroupOperation::PartitionedExclusiveScanEXT;
+        }
+        let op = match (op, scalar) {
+            (WaveOp::And | WaveOp::Min | WaveOp::Product, Scalar::Bool) => Spv::GroupNonUniformLogicalAnd,
+            (WaveOp::Xor, Scalar::Bool) => Spv::GroupNonUniformLogicalXor,
+            (_, Scalar::Bool) => Spv::GroupNonUniformLogicalOr,
+            (WaveOp::Sum, _) if scalar.is_float() => Spv::GroupNonUniformFAdd,
+            (WaveOp::Product, _) if scalar.is_float() => Spv::GroupNonUniformFMul,
+            (WaveOp::Min, _) if scalar.is_float() => Spv::GroupNonUniformFMin,
+            (WaveOp::Max, _) if scalar.is_float() => Spv::GroupNonUniformFMax,
+            (WaveOp::Min, _) if scalar.is_signed() => Spv::GroupNonUniformSMin,
+            (WaveOp::Max, _) if scalar.is_signed() => Spv::GroupNonUniformSMax,
+            (WaveOp::Sum | WaveOp::CountBits, _) => Spv::GroupNonUniformIAdd,
+            (WaveOp::Product, _) => Spv::GroupNonUniformIMul,
+            (WaveOp::Min, _) => Spv::GroupNonUniformUMin,
+            (WaveOp::Max, _) => Spv::GroupNonUniformUMax,
+            (WaveOp::And, _) => Spv::GroupNonUniformBitwiseAnd,
+            (WaveOp::Or, _) => Spv::GroupNonUniformBitwiseOr,
+            (WaveOp::Xor, _) => Spv::GroupNonUniformBitwiseXor,
+        };
+        let words: Words = [operation as u32].into_iter().chain(operands.iter().copied()).collect();
+        self.in_wave(Capability::GroupNonUniformArithmetic, op, ty, &words)
+    }
+
+    fn in_wave(&mut self, capability: Capability, op: Spv, ty: TypeId, operands: &[u32]) -> Id {
+        self.require(capability);
+        let words: Words = [self.u32(Scope::Subgroup as u32)].into_iter().chain(operands.iter().copied()).collect();
+        self.emit(op, ty, &words)
+    }
+
+    pub(super) fn derivative(&mut self, op: Op, value: Value, precision: u64) -> Id {
+        self.require_derivatives();
+        let precision = DerivativePrecision::from_immediate(precision);
+        if precision != DerivativePrecision::Any {
+            self.require(Capability::DerivativeControl);
+        }
+        let ops = match precision {
+            DerivativePrecision::Any => [Spv::DPdx, Spv::DPdy],
+            DerivativePrecision::Coarse => [Spv::DPdxCoarse, Spv::DPdyCoarse],
+            DerivativePrecision::Fine => [Spv::DPdxFine, Spv::DPdyFine],
+        };
+        // Vulkan has them for 32-bit floats only.
+        let ((scalar, lanes), id) = (self.shape(self.ty_of(value)), self.id(value));
+        let wide = self.convert(id, scalar, Scalar::F32, lanes);
+        let result =
+            self.emit(ops[usize::from(op == Op::DerivativeY)], TypeId::short_vector(Scalar::F32, lanes), &[wide]);
+        self.convert(result, Scalar::F32, scalar, lanes)
+    }
+
+    /// Outside pixel shaders, threads must be told how to form quads.
+    pub(super) fn require_derivatives(&mut self) {
+        let size = self.entry.point.and_then(|point| point.properties.thread_group_size);
+        let (capability, mode) = match size {
+            _ if self.entry.stage == Stage::Pixel => return,
+            Some([x, y, _]) if x % 2 == 0 && y % 2 == 0 => {
+                (Capability::ComputeDerivativeGroupQuadsKHR, ExecutionMode::DerivativeGroupQuadsKHR)
+            }
+            Some([x, y, z]) if x.wrapping_mul(y).wrapping_mul(z) % 4 == 0 => {
+                (Capability::ComputeDerivativeGroupLinearKHR, ExecutionMode::DerivativeGroupLinearKHR)
+            }
+            Some(_) => return self.report("derivatives need a thread group whose size is a multiple of 4"),
+            None => return self.report(format!("a {} shader has no derivatives", self.entry.stage.name())),
+        };
+        self.require(capability);
+        self.add_mode(mode, &[]);
+    }
+
+    pub(super) fn is_helper_lane(&mut self) -> Id {
+        match self.entry.stage {
+            Stage::Pixel if self.version < 6 && self.demotes() => {
+                self.require(Capability::DemoteToHelperInvocation);
+                self.emit(Spv::IsHelperInvocationEXT, TypeId::BOOL, &[])
+            }
+            Stage::Pixel => self.load_built_in(BuiltIn::HelperInvocation),
+            _ => self.constant(Scalar::Bool, 0),
+        }
+    }
+
+    pub(super) fn barrier(&mut self, flags: BarrierFlags) {
+        let has_group = self.entry.stage.has_thread_groups();
+        let mut semantics = MemorySemantics::empty();
+        if flags.contains(BarrierFlags::SHARED_MEMORY) && has_group {
+            semantics |= MemorySemantics::WORKGROUP_MEMORY | MemorySemantics::ACQUIRE_RELEASE;
+        }
+        if flags.intersects(BarrierFlags::DEVICE_MEMORY | BarrierFlags::DEVICE_MEMORY_IN_GROUP) {
+            semantics |=
+                MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY | MemorySemantics::ACQUIRE_RELEASE;
+        }
+        let scope =
+            if flags.contains(BarrierFlags::DEVICE_MEMORY) || !has_group { Scope::Device } else { Scope::Workgroup };
+        let words = [Scope::Workgroup as u32, scope as u32, semantics.bits()].map(|word| self.u32(word));
+        if flags.contains(BarrierFlags::GROUP_SYNC) {
+            if !has_group {
+                self.report(format!("a {} shader has no thread group to wait for", self.entry.stage.name()));
+            }
+            self.emit_void(Spv::ControlBarrier, &words);
+        } else if !semantics.is_empty() {
+            self.emit_void(Spv::MemoryBarrier, &words[1..]);
+        }
+    }
+}
