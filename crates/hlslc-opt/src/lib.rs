@@ -5,13 +5,16 @@
 mod audit;
 mod calls;
 mod cost;
+mod dead_stores;
 mod forward;
 mod handles;
+mod hoist;
 mod optimize;
 mod precise;
 mod shallow_exits;
 mod sources;
 
 pub use audit::audit;
+pub use hoist::hoist;
 pub use optimize::{Settings, optimize};
 pub use shallow_exits::{left_from_depth, shallow_exits};

@@ -4,7 +4,7 @@ use hlslc_base::{Diagnostic, Diagnostics, IndexVec};
 use hlslc_ir::{Function, FunctionId, Module, sweep};
 
 use crate::forward::{self, Round};
-use crate::{calls, handles, precise};
+use crate::{calls, dead_stores, handles, hoist, precise};
 
 /// The first round legalises and the second tidies. More follow only while the structure still changes.
 const MAX_ROUNDS: usize = 4;
@@ -73,8 +73,12 @@ fn optimize_function(
             break;
         }
     }
-    if handles::resolve(&mut module.types, &mut function, diagnostics) {
+    let has_resolved = handles::resolve(&mut module.types, &mut function, diagnostics);
+    if has_resolved | (settings.optimizes && dead_stores::remove(&mut function)) {
         sweep(&module.types, &mut function);
+    }
+    if settings.optimizes {
+        hoist(&module.types, &mut function);
     }
     Ok(function)
 }

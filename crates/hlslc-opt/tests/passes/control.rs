@@ -424,3 +424,30 @@ fn a_stage_lacks_an_operation() {
     "#]],
     );
 }
+
+#[test]
+fn what_both_arms_compute_is_hoisted() {
+    check(
+        "if ^0 %c {
+           %a: f32 = sin %x
+           store parameter(3), %a
+         } {
+           %b: f32 = sin %x
+           %d: f32 = cos %b
+           store parameter(3), %d
+         }",
+        expect![[r#"
+            %0: bool = load parameter(0)
+            %1: f32 = load parameter(2)
+            %2: f32 = sin %1
+            if ^0 %0 {
+              store parameter(3), %2
+              exit ^0
+            } {
+              %3: f32 = cos %2
+              store parameter(3), %3
+              exit ^0
+            }
+        "#]],
+    );
+}

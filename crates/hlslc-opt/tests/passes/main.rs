@@ -3,6 +3,7 @@
 mod control;
 mod exits;
 mod folding;
+mod random;
 mod resources;
 mod variables;
 

@@ -244,3 +244,17 @@ fn a_store_in_a_branch_is_not_forwarded() {
         "#]],
     );
 }
+
+#[test]
+fn stores_that_nothing_sees_go() {
+    check_module(
+        "global shared unread: f32",
+        "store global(0), %x
+         store parameter(3), f32(1)
+         store parameter(3), f32(2)",
+        "",
+        expect![[r#"
+            store parameter(3), f32(2)
+        "#]],
+    );
+}
