@@ -35,6 +35,9 @@ bitflags::bitflags! {
         const WRITABLE_MULTISAMPLED_TEXTURES = 1 << 30;
         const SAMPLE_COMPARE_GRADIENT_OR_BIAS = 1 << 31;
         const EXTENDED_COMMAND_INFO = 1 << 32;
+        /// These two describe a library's function, and ask nothing of a device.
+        const USES_DERIVATIVES = 1 << 40;
+        const REQUIRES_GROUP = 1 << 41;
     }
 }
 

@@ -24,20 +24,28 @@ pub struct SignatureRow<'a> {
     pub minimum_precision: u32,
 }
 
-/// Rows of one name share its text, and names are stored in the order of `names`, which may repeat them.
-pub fn write_signature<'a>(bytes: &mut Vec<u8>, rows: &[SignatureRow], names: impl Iterator<Item = &'a str>) {
+/// Stores the names in the order of `rows`, once each, and then sorts the rows by register.
+pub fn write_signature(bytes: &mut Vec<u8>, rows: &mut [SignatureRow]) {
     let mut placed: Vec<(&str, usize)> = Vec::new();
     let mut end = HEADER_SIZE + ROW_SIZE * rows.len();
-    for name in names {
-        if placed.iter().all(|&(other, _)| other != name) {
-            placed.push((name, end));
-            end += name.len() + 1;
+    for row in &*rows {
+        if placed.iter().all(|&(other, _)| other != row.semantic) {
+            placed.push((row.semantic, end));
+            end += row.semantic.len() + 1;
         }
     }
+    let name = |row: &SignatureRow| placed.iter().find(|each| each.0 == row.semantic).map_or(0, |each| each.1 as u32);
+    rows.sort_by_key(|row| (row.stream, row.register, name(row)));
     bytes.put_u32s(&[rows.len() as u32, HEADER_SIZE as u32]);
-    for row in rows {
-        let name = placed.iter().find(|&&(name, _)| name == row.semantic).map_or(0, |&(_, offset)| offset as u32);
-        bytes.put_u32s(&[row.stream, name, row.semantic_index, row.system_value, row.component_type, row.register]);
+    for row in &*rows {
+        bytes.put_u32s(&[
+            row.stream,
+            name(row),
+            row.semantic_index,
+            row.system_value,
+            row.component_type,
+            row.register,
+        ]);
         bytes.extend_from_slice(&[row.mask, row.usage_mask, 0, 0]);
         bytes.put_u32(row.minimum_precision);
     }
@@ -52,8 +60,8 @@ mod tests {
     fn rows_share_their_names() {
         let row = |semantic| SignatureRow { semantic, ..SignatureRow::default() };
         let mut bytes = Vec::new();
-        write_signature(&mut bytes, &[row("UV"), row("N"), row("UV")], ["UV", "N", "UV"].into_iter());
-        assert_eq!([bytes[12], bytes[44], bytes[76]], [104, 107, 104]);
+        write_signature(&mut bytes, &mut [row("UV"), row("N"), row("UV")]);
+        assert_eq!([bytes[12], bytes[44], bytes[76]], [104, 104, 107]);
         assert_eq!(&bytes[104..], b"UV\0N\0");
     }
 }

@@ -1,3 +1,84 @@
-//! The DXIL back end.
+//! The DXIL back end: from an optimised module to a signed container.
+//!
+//! The module is lowered to scalars, and surveyed for the resources that survive. [`code`] then writes each function
+//! as LLVM instructions and notes what it needs of a device. [`metadata`] and [`parts`] describe the result.
 //!
 //! This crate is internal to hlslc and has no stable API.
+
+mod bindings;
+mod code;
+mod data_types;
+mod flags;
+mod interface;
+mod metadata;
+mod numbers;
+mod parts;
+mod program;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod view_dependencies;
+
+use hlslc_base::Diagnostic;
+use hlslc_interface::root_signature::RootSignature;
+use hlslc_interface::{Packing, Signature};
+use hlslc_ir::Module;
+
+use crate::program::Program;
+use crate::survey::Survey;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The entry point's, which must bind every resource that the code uses.
+    pub root_signature: Option<RootSignature>,
+    pub strip_root_signature: bool,
+    pub strip_reflection: bool,
+    pub packing: Packing,
+    /// Whether Direct3D 9's semantics name system values.
+    pub legacy_semantics: bool,
+    /// The space of resources that name none. Without one, a library leaves them unbound.
+    pub automatic_space: Option<u32>,
+    /// Whether an unused resource keeps others from its explicit register.
+    pub reserve_unused_registers: bool,
+    /// Asks the driver not to optimise either.
+    pub disable_optimizations: bool,
+    pub all_resources_bound: bool,
+    pub resources_may_alias: bool,
+    pub denormals: Denormals,
+}
+
+/// What becomes of 32-bit floats that are too small to be normal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Denormals {
+    #[default]
+    Any,
+    Preserve,
+    FlushToZero,
+}
+
+/// Lowers `module`, gives its resources their registers, and returns the container.
+pub fn write(module: &mut Module, options: &Options) -> Result<Vec<u8>, Diagnostic> {
+    translate(module, options).map(parts::assemble)
+}
+
+fn translate<'a>(module: &'a mut Module, options: &'a Options) -> Result<Program<'a>, Diagnostic> {
+    let signatures = (module.entries.iter())
+        .map(|entry| Signature::of(&entry.point, &module.types, module.target, options.legacy_semantics))
+        .collect::<Result<Vec<_>, _>>()?;
+    hlslc_opt::lowering::scalarize(module, &signatures)?;
+    module.functions.values_mut().for_each(|function| hlslc_ir::sweep(&module.types, function));
+
+    let surveys = module.functions.values().map(Survey::of).collect();
+    let bindings = bindings::bind(module, &surveys, options)?;
+    let mut program = Program::new(module, options, bindings, signatures)?;
+    program.write_functions(&surveys)?;
+    program.check_root_signature()?;
+    Ok(program)
+}
+
+/// A container that holds only a root signature.
+pub fn write_root_signature(root_signature: &RootSignature) -> Vec<u8> {
+    let mut container = hlslc_container::Container::default();
+    container.part(b"RTS0", |bytes| bytes.extend(root_signature.to_bytes()));
+    container.sign()
+}

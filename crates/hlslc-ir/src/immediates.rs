@@ -1,5 +1,7 @@
 //! The meanings of instructions' immediates.
 
+use hlslc_interface::ElementId;
+
 /// Declares an enum that is stored in an immediate with `as u64`, and read back with `from_immediate`.
 macro_rules! immediate_enum {
     ($(#[$attribute:meta])* $name:ident { $($variant:ident),* $(,)? }) => {
@@ -48,6 +50,15 @@ immediate_enum! {
     }
 }
 
+impl RayProperty {
+    /// Once vectors and matrices are split, the immediate also says which of the property's scalars is meant.
+    pub const LEAF_SHIFT: u32 = 8;
+
+    pub fn with_leaf(immediate: u64) -> (Self, u32) {
+        (Self::from_immediate(immediate % (1 << Self::LEAF_SHIFT)), (immediate >> Self::LEAF_SHIFT) as u32)
+    }
+}
+
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct BarrierFlags: u64 {
@@ -58,5 +69,22 @@ bitflags::bitflags! {
         const DEVICE_MEMORY = 1 << 2;
         /// The same, within the thread group only.
         const DEVICE_MEMORY_IN_GROUP = 1 << 3;
+    }
+}
+
+/// A column of an element of the entry point's [`Signature`](hlslc_interface::Signature).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SignatureLane {
+    pub element: ElementId,
+    pub column: u8,
+}
+
+impl SignatureLane {
+    pub fn from_immediate(immediate: u64) -> Self {
+        Self { element: ElementId::new(immediate as usize / 4), column: immediate as u8 % 4 }
+    }
+
+    pub fn to_immediate(self) -> u64 {
+        self.element.index() as u64 * 4 + u64::from(self.column)
     }
 }

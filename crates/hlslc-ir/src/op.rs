@@ -276,7 +276,8 @@ ops! {
     HeapResource "heap_resource" 1 Pure;
     /// A pointer to a constant or texture buffer's struct, or to a structured buffer's unbounded array. `(handle)`
     Contents "contents" 1 Pure;
-    /// Sixteen bytes of a constant or texture buffer, as a vector, once layout is applied. `(handle, row)`
+    /// Sixteen bytes of a constant or texture buffer, as a vector, once layout is applied. `(handle, row) [the
+    /// constant part of the offset in bytes, if the row is not constant]`
     RowLoad "row_load" 2 Pure;
     /// Data of any type. `(handle, element?, byte offset) [1 if it is a row-major matrix, or an array of them]`, with an
     /// element only for a structured buffer, once layout is applied.
@@ -320,6 +321,13 @@ ops! {
     SampleCount "sample_count" 1 Pure;
     /// `(texture?, sample)`
     SamplePosition "sample_position" 2 Pure;
+
+    /// A scalar of a signature, once parameters are split. `(row, vertex?) [SignatureLane]`
+    LoadInput "load_input" 2 Pure;
+    /// `(row, vertex or primitive?, value) [SignatureLane]`
+    StoreOutput "store_output" 3 Writes;
+    /// A mesh primitive's vertices, once parameters are split. `(primitive, vector)`
+    StoreIndices "store_indices" 2 Writes;
 
     /// `(x) [DerivativePrecision]`
     DerivativeX "derivative_x" 1 Derivative;

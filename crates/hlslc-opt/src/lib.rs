@@ -2,6 +2,8 @@
 //!
 //! This crate is internal to hlslc and has no stable API.
 
+pub mod lowering;
+
 mod audit;
 mod calls;
 mod cost;

@@ -1,6 +1,7 @@
 //! An entry point's inputs and outputs, as one list of elements that every target works from.
 
 mod check;
+mod packing;
 mod semantics;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ use hlslc_base::{Diagnostic, IndexVec, Span, Target, define_index};
 use smallvec::SmallVec;
 
 use crate::{EntryPoint, InterpolationModifiers, ParameterId, Scalar, TypeId, Types};
+pub use packing::{Location, PackedElement, Packing};
 pub use semantics::{Interpretation, SignatureKind, SignaturePoint, SystemValue};
 
 define_index! { pub struct ElementId; }

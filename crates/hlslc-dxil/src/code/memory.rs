@@ -1,0 +1,309 @@
+//! Variables, globals and payloads.
+
+use hlslc_bitcode::dx::Opcode;
+use hlslc_bitcode::{
+    AtomicOperation, Constant, Linkage, LocalId, Operation, Predicate, TypeId, Value, ValueKind, Variable,
+};
+use hlslc_interface::{Qualifiers, Role, Scalar, Type};
+use hlslc_ir::{self as ir, AtomicOp, GlobalId, Op, Storage};
+use smallvec::SmallVec;
+
+use super::Code;
+use crate::data_types::data_members;
+use crate::flags::ShaderFlags;
+use crate::numbers::{scalar_type, stored_type};
+use crate::program::Program;
+
+const SHARED_SPACE: u32 = 3;
+
+impl Code<'_, '_> {
+    pub(super) fn allocate_variables(&mut self) {
+        for &variable in &self.survey.variables {
+            let ty = self.pointee(variable);
+            if !matches!(self.program.ir.types[ty], Type::RayQuery { .. }) {
+                let (allocated, one) = (self.program.data_type(ty, Qualifiers::default()), self.i32(1));
+                let operation = Operation::Alloca { allocated, alignment: self.program.alignment(ty) };
+                let pointer = self.program.module.types.pointer(allocated, 0);
+                self.values[variable] = Some(self.body.value(operation, pointer, &[one]));
+            }
+        }
+    }
+
+    /// Gives a value to each parameter of the entry point that stays a pointer.
+    pub(super) fn receive_payloads(&mut self) {
+        let Some(point) = self.interface.map(|index| self.program.interfaces[index].point) else { return };
+        let mut arguments = (0..).map(LocalId::new);
+        for (id, parameter) in point.parameters.iter() {
+            let argument = match parameter.role {
+                Role::RayPayload | Role::HitAttributes => arguments.next(),
+                Role::MeshPayload => None,
+                _ => continue,
+            };
+            let names_it = |each: &ir::Instruction| each.op == Op::Parameter && each.immediate == id.index() as u64;
+            let mut values = self.function.instructions.iter().filter(|(_, each)| names_it(each));
+            let Some((value, _)) = values.find(|&(value, _)| self.survey.used_lanes[value] != 0) else { continue };
+            self.values[value] = Some(argument.map(Value::from).unwrap_or_else(|| {
+                let ty = self.program.data_type(parameter.ty, parameter.qualifiers);
+                let pointer = self.program.module.types.pointer(ty, 0);
+                self.call(Opcode::GetMeshPayload, pointer, ())
+            }));
+        }
+    }
+
+    pub(super) fn memory(&mut self, value: ir::Value) -> Option<Value> {
+        let (instruction, operands) = (&self.function[value], self.function.operands(value));
+        match instruction.op {
+            Op::Variable => self.allocate_queries(value),
+            // A longer path is written as one instruction, at its end.
+            Op::Access => self.program.ir.types.part_count(self.pointee(value)).is_none().then(|| self.address(value)),
+            Op::Load => {
+                let (pointer, scalar) = (self.pointer(operands[0]), self.scalar_of(value));
+                let operation = Operation::Load { alignment: scalar.size() as u8, volatile: false };
+                let loaded = self.body.value(operation, stored_type(scalar), &[pointer]);
+                Some(self.loaded(loaded, scalar))
+            }
+            Op::Store => {
+                let (pointer, stored) = (self.pointer(operands[0]), self.stored(operands[1]));
+                let operation =
+                    Operation::Store { alignment: self.scalar_of(operands[1]).size() as u8, volatile: false };
+                self.body.statement(operation, &[pointer, stored]);
+                None
+            }
+            _ => Some(self.atomic(AtomicOp::from_immediate(instruction.immediate), operands)),
+        }
+    }
+
+    /// A scalar in the form that memory and signatures hold.
+    pub(super) fn stored(&mut self, value: ir::Value) -> Value {
+        match (self.scalar_of(value), self.function.constant_bits(value)) {
+            (Scalar::Bool, Some(bits)) => self.i32(bits as u32),
+            (Scalar::Bool, None) => {
+                let truth = self.get(value);
+                self.convert(truth, Scalar::Bool, Scalar::U32)
+            }
+            _ => self.get(value),
+        }
+    }
+
+    /// The way back from [`Self::stored`].
+    pub(super) fn loaded(&mut self, stored: Value, scalar: Scalar) -> Value {
+        if scalar == Scalar::Bool { self.convert(stored, Scalar::U32, scalar) } else { stored }
+    }
+
+    fn atomic(&mut self, op: AtomicOp, operands: &[ir::Value]) -> Value {
+        let (pointer, scalar, operand) =
+            (self.pointer(operands[0]), self.scalar_of(operands[1]), self.get(operands[1]));
+        let (pointer_type, ty) = (self.value_type(pointer), scalar_type(scalar));
+        if !matches!(
+            self.program.module.types.get(pointer_type),
+            hlslc_bitcode::Type::Pointer { address_space: SHARED_SPACE, .. }
+        ) {
+            self.fail("an atomic operation needs groupshared memory or a writable resource".into());
+        }
+        if ty == TypeId::I64 {
+            self.require(6, "a 64-bit atomic operation");
+        }
+        if ty == TypeId::FLOAT {
+            let words = self.program.module.types.pointer(TypeId::I32, SHARED_SPACE);
+            let (pointer, operand) = (self.bits_as(pointer, words), self.bits_as(operand, TypeId::I32));
+            let comparand = operands[2].present().map(|comparand| self.get(comparand));
+            let comparand = comparand.map(|comparand| self.bits_as(comparand, TypeId::I32));
+            let old = self.integer_atomic(op, Scalar::U32, pointer, operand, comparand);
+            return self.bits_as(old, ty);
+        }
+        let comparand = operands[2].present().map(|comparand| self.get(comparand));
+        self.integer_atomic(op, scalar, pointer, operand, comparand)
+    }
+
+    fn integer_atomic(
+        &mut self,
+        op: AtomicOp,
+        scalar: Scalar,
+        pointer: Value,
+        operand: Value,
+        comparand: Option<Value>,
+    ) -> Value {
+        let ty = scalar_type(scalar);
+        let operation = match op {
+            AtomicOp::Add => AtomicOperation::Add,
+            AtomicOp::And => AtomicOperation::And,
+            AtomicOp::Or => AtomicOperation::Or,
+            AtomicOp::Xor => AtomicOperation::Xor,
+            AtomicOp::Min if scalar.is_signed() => AtomicOperation::SignedMin,
+            AtomicOp::Min => AtomicOperation::UnsignedMin,
+            AtomicOp::Max if scalar.is_signed() => AtomicOperation::SignedMax,
+            AtomicOp::Max => AtomicOperation::UnsignedMax,
+            AtomicOp::Exchange => AtomicOperation::Exchange,
+            AtomicOp::CompareExchange => {
+                let pair = hlslc_bitcode::Type::Struct { name: None, packed: false };
+                let pair = self.program.module.types.intern(pair, &[ty, TypeId::I1]);
+                let pair = self.body.value(
+                    Operation::CompareExchange,
+                    pair,
+                    &[pointer, comparand.unwrap_or(operand), operand],
+                );
+                return self.field(pair, 0, ty);
+            }
+        };
+        self.body.value(Operation::Atomic(operation), ty, &[pointer, operand])
+    }
+
+    pub(super) fn bits_as(&mut self, value: Value, ty: TypeId) -> Value {
+        self.body.value(Operation::Cast(hlslc_bitcode::Cast::Bits), ty, &[value])
+    }
+
+    /// Any pointer, to a scalar or not.
+    pub(super) fn pointer(&mut self, pointer: ir::Value) -> Value {
+        let root = self.function.root_of(pointer);
+        if self.function[root].op == Op::Global
+            && self.program.ir.globals[self.function[root].id()].storage == Storage::Shared
+        {
+            self.needs.flags |= ShaderFlags::REQUIRES_GROUP;
+        }
+        if self.values[pointer].is_none() && self.function[pointer].op == Op::Access {
+            self.address(pointer)
+        } else {
+            self.get(pointer)
+        }
+    }
+
+    pub(super) fn pointee(&self, pointer: ir::Value) -> hlslc_interface::TypeId {
+        self.program.ir.types.pointee(self.function[pointer].ty)
+    }
+
+    pub(super) fn value_type(&self, value: Value) -> TypeId {
+        match value.kind() {
+            ValueKind::Local(local) => self.body.locals[local],
+            _ => self.program.module.type_of(value).unwrap_or(TypeId::VOID),
+        }
+    }
+
+    /// The whole path from the root of `access`.
+    fn address(&mut self, access: ir::Value) -> Value {
+        let mut operands = SmallVec::<[Value; 8]>::new();
+        let qualifiers = self.push_path(access, &mut operands);
+        if qualifiers.single_lane && self.program.ir.types.scalar_of(self.pointee(access)).is_some() {
+            operands.push(self.i32(0));
+        }
+        let root_type = self.value_type(operands[0]);
+        let hlslc_bitcode::Type::Pointer { pointee, address_space } = self.program.module.types.get(root_type) else {
+            self.fail("this memory cannot be reached in DXIL".into());
+            return operands[0];
+        };
+        let part = self.program.data_type(self.pointee(access), Qualifiers { single_lane: false, ..qualifiers });
+        let ty = self.program.module.types.pointer(part, address_space);
+        if operands.iter().any(|operand| matches!(operand.kind(), ValueKind::Local(_))) {
+            self.body.value(Operation::ElementPointer { pointee, in_bounds: true }, ty, &operands)
+        } else {
+            self.program.module.constants.intern(ty, Constant::ElementPointer { pointee, in_bounds: true }, &operands)
+        }
+    }
+
+    /// Returns the qualifiers of the innermost member on the path.
+    fn push_path(&mut self, pointer: ir::Value, operands: &mut SmallVec<[Value; 8]>) -> Qualifiers {
+        let (Op::Access, &[base, index]) = (self.function[pointer].op, self.function.operands(pointer)) else {
+            operands.extend([self.get(pointer), self.i32(0)]);
+            return Qualifiers::default();
+        };
+        let (mut qualifiers, types) = (self.push_path(base, operands), &self.program.ir.types);
+        let constant = self.function.constant_bits(index).map(|bits| bits as u32);
+        let index = match (types[self.pointee(base)], constant) {
+            (Type::Struct(id), Some(member)) => {
+                qualifiers = types[id].members[member as usize].qualifiers;
+                let field =
+                    data_members(types, self.pointee(base)).take_while(|&(other, _)| other < member as usize).count();
+                self.i32(field as u32)
+            }
+            // The validator refuses a constant index that is out of bounds, which may be in code that never runs.
+            (_, Some(constant)) => self.i32(constant.min(types.part_count(self.pointee(base)).unwrap_or(1).max(1) - 1)),
+            (_, None) => self.get(index),
+        };
+        operands.push(index);
+        let is_matrix = |pointer| matches!(types[self.pointee(pointer)], Type::Matrix { .. });
+        let (base_is_row, last) =
+            (self.function[base].op == Op::Access && is_matrix(self.function.operands(base)[0]), operands.len() - 1);
+        if let (true, Type::Matrix { columns: 1, .. }) = (is_matrix(base), types[self.pointee(base)]) {
+            // A row of one is already a scalar.
+            let zero = self.i32(0);
+            operands.insert(if qualifiers.row_major { last + 1 } else { last }, zero);
+        } else if base_is_row && !qualifiers.row_major {
+            operands.swap(last - 1, last);
+        }
+        qualifiers
+    }
+
+    /// A true that no optimiser can see through until the driver has found the loops.
+    pub(super) fn opaque_truth(&mut self) -> Value {
+        let (zero, module) = (self.i32(0), &mut self.program.module);
+        let flag = *self.program.break_flag.get_or_insert_with(|| {
+            let array = module.types.array(TypeId::I32, 1);
+            let variable = module.variables.push(Variable {
+                name: module.names.intern("dx.break.cond"),
+                pointer: module.types.pointer(array, 0),
+                initializer: Some(module.constants.intern(array, Constant::Null, &[])),
+                linkage: Linkage::Internal,
+                is_constant: true,
+                unnamed_address: false,
+                alignment: 0,
+            });
+            let (ty, first) =
+                (module.types.pointer(TypeId::I32, 0), Constant::ElementPointer { pointee: array, in_bounds: true });
+            module.constants.intern(ty, first, &[variable.into(), zero, zero])
+        });
+        let loaded = self.body.value(Operation::Load { alignment: 0, volatile: false }, TypeId::I32, &[flag]);
+        self.compare(Predicate::Equal, TypeId::I32, loaded, zero)
+    }
+}
+
+impl Program<'_> {
+    pub(super) fn global(&mut self, id: GlobalId) -> Value {
+        if let Some(known) = self.globals[id] {
+            return known;
+        }
+        let global = &self.ir.globals[id];
+        let ty = self.data_type(global.ty, Qualifiers::default());
+        let (initializer, space) = match &global.storage {
+            Storage::Private => (Some(self.module.constants.undef(ty)), 0),
+            Storage::Shared => (Some(self.module.constants.undef(ty)), SHARED_SPACE),
+            Storage::Constant(bits) => {
+                let scalar = self.ir.types.scalar_of(self.ir.types.innermost(global.ty)).unwrap_or(Scalar::U32);
+                let stored = if scalar == Scalar::Bool { Scalar::U32 } else { scalar };
+                let parts: Vec<_> = bits.iter().map(|&bits| self.constant(stored, bits)).collect();
+                (
+                    Some(if ty == stored_type(scalar) {
+                        parts[0]
+                    } else {
+                        self.module.constants.aggregate(ty, &parts)
+                    }),
+                    0,
+                )
+            }
+        };
+        let is_constant = matches!(global.storage, Storage::Constant(_));
+        let variable = Variable {
+            name: self.module.names.intern(&format!("{}.{}", global.name, id.index())),
+            pointer: self.module.types.pointer(ty, space),
+            initializer,
+            linkage: if space == SHARED_SPACE { Linkage::External } else { Linkage::Internal },
+            is_constant,
+            unnamed_address: is_constant,
+            alignment: self.alignment(global.ty),
+        };
+        *self.globals[id].insert(self.module.variables.push(variable).into())
+    }
+
+    fn alignment(&mut self, ty: hlslc_interface::TypeId) -> u8 {
+        self.natural.alignment(&self.ir.types, hlslc_interface::Placed::new(ty, false)).max(4) as u8
+    }
+
+    /// The groupshared memory that the code uses, in bytes.
+    pub(crate) fn shared_size(&mut self) -> u32 {
+        let shared = self.ir.globals.iter().filter(|(_, global)| global.storage == Storage::Shared);
+        shared.fold(
+            0,
+            |sum, (id, global)| {
+                if self.globals[id].is_some() { sum.saturating_add(self.size_of(global.ty)) } else { sum }
+            },
+        )
+    }
+}

@@ -1,0 +1,77 @@
+//! The container's parts. A validator makes each again from the module, and expects the same bytes.
+
+mod pipeline_state;
+mod signatures;
+
+use hlslc_base::Profile;
+use hlslc_bitcode::{self as bitcode, Linkage, MetadataTable};
+use hlslc_container::{Container, PutBytes, md5};
+use hlslc_interface::SignatureKind;
+
+use crate::flags::ShaderFlags;
+use crate::interface::SIGNATURE_KINDS;
+use crate::metadata::Reader;
+use crate::program::Program;
+use crate::view_dependencies::ViewDependencies;
+
+const PROGRAM_HEADER_SIZE: usize = 24;
+/// From the mark `DXIL` in that header to the bitcode.
+const BITCODE_OFFSET: u32 = 16;
+
+pub(crate) fn assemble(mut program: Program) -> Vec<u8> {
+    let (interfaces, flags, profile) =
+        (std::mem::take(&mut program.interfaces), program.module_flags(), program.ir.target.profile);
+    let instructions: usize =
+        program.module.functions.values().flat_map(|each| &each.body).map(|body| body.instructions.len()).sum();
+    let mut code = Vec::with_capacity(2048 + 8 * instructions);
+    let mut container = Container::with_capacity(code.capacity() + 4096);
+    container.part(b"SFI0", |bytes| flags.features().write(bytes));
+
+    let interface = &interfaces[0];
+    for (name, kind) in [b"ISG1", b"OSG1", b"PSG1"].into_iter().zip(SIGNATURE_KINDS) {
+        if kind != SignatureKind::PatchOrPrimitive || interface.listed(kind).len() > 0 {
+            container.part(name, |bytes| signatures::write(bytes, interface, kind));
+        }
+    }
+    let (dependencies, uses_view) = (ViewDependencies::of(program.ir, interface), flags.contains(ShaderFlags::VIEW_ID));
+    container.part(b"PSV0", |bytes| pipeline_state::write(bytes, &mut program, interface, &dependencies, uses_view));
+    let view_state = dependencies.serialize(interface, uses_view);
+
+    if let Some(root_signature) =
+        program.options.root_signature.as_ref().filter(|_| !program.options.strip_root_signature)
+    {
+        container.part(b"RTS0", |bytes| bytes.extend(root_signature.to_bytes()));
+    }
+    program.describe(Reader::Driver, &interfaces, flags, &view_state);
+    write_program(&mut code, &program.module, profile);
+    if !program.options.strip_reflection {
+        // Reflection reads the same module, with other metadata and without its code.
+        program.module.metadata = MetadataTable::default();
+        program
+            .module
+            .functions
+            .values_mut()
+            .for_each(|function| (function.body, function.linkage) = (None, Linkage::External));
+        program.describe(Reader::Reflection, &interfaces, flags, &view_state);
+        container.part(b"STAT", |bytes| write_program(bytes, &program.module, profile));
+    }
+    container.part(b"HASH", |bytes| {
+        bytes.put_u32(0);
+        bytes.extend(md5(&code[PROGRAM_HEADER_SIZE..]));
+    });
+    container.part(b"DXIL", |bytes| bytes.extend(code));
+    container.sign()
+}
+
+fn write_program(bytes: &mut Vec<u8>, module: &bitcode::Module, profile: Profile) {
+    let (start, minor) = (bytes.len(), u32::from(profile.model.minor));
+    bytes.put_u32s(&[program_version(profile), 0, u32::from_le_bytes(*b"DXIL"), 1 << 8 | minor, BITCODE_OFFSET, 0]);
+    bitcode::write(module, bytes);
+    let size = bytes.len() - start;
+    bytes.set_u32(start + 4, size as u32 / 4);
+    bytes.set_u32(start + PROGRAM_HEADER_SIZE - 4, (size - PROGRAM_HEADER_SIZE) as u32);
+}
+
+fn program_version(profile: Profile) -> u32 {
+    (profile.stage as u32) << 16 | u32::from(profile.model.major) << 4 | u32::from(profile.model.minor)
+}
