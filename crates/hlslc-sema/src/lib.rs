@@ -5,12 +5,12 @@
 //!
 //! This crate is internal to hlslc and has no stable API.
 
-#![allow(dead_code, unused_imports)]
-
 mod builtins;
+mod check;
 mod tree;
 mod types;
 
 pub use builtins::{Function as Intrinsic, Method};
+pub use check::{Options, check};
 pub use tree::*;
 pub use types::*;

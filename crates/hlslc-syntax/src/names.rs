@@ -45,6 +45,9 @@ names! {
         DEFINE "define" UNDEF "undef" INCLUDE "include" IFDEF "ifdef" IFNDEF "ifndef" ELIF "elif" ENDIF "endif"
         ERROR "error" WARNING "warning" PRAGMA "pragma" DEFINED "defined" VA_ARGS "__VA_ARGS__"
     }
+    BUILTIN_MEMBERS_END {
+        ORIGIN "Origin" T_MIN "TMin" DIRECTION "Direction" T_MAX "TMax" BARYCENTRICS "barycentrics"
+    }
     OPERATORS_END {
         EMPTY "" OPERATOR_CALL "operator()" OPERATOR_INDEX "operator[]" OPERATOR_CONVERSION "conversion operator"
     }
@@ -52,7 +55,9 @@ names! {
 
 /// An interner that starts with the names of this module.
 pub fn interner(capacity: usize) -> Interner {
-    const _: () = assert!(CONTEXTUAL_END < PREPROCESSOR_END && OPERATORS_END == TEXTS.len());
+    const _: () = assert!(
+        CONTEXTUAL_END < PREPROCESSOR_END && PREPROCESSOR_END < BUILTIN_MEMBERS_END && OPERATORS_END == TEXTS.len()
+    );
     let mut names = Interner::with_capacity(TEXTS.len() + capacity);
     for text in TEXTS {
         names.intern(text);

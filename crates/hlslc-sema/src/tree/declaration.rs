@@ -28,6 +28,13 @@ pub struct Variable {
     pub initializer: Option<ExprId>,
 }
 
+impl Variable {
+    pub(crate) fn new(name: Symbol, span: Span, ty: Qualified, storage: Storage) -> Self {
+        let (modifiers, attributes, annotations) = (Modifiers::empty(), List::EMPTY, Annotations::default());
+        Self { name, span, namespace: None, ty, storage, modifiers, attributes, annotations, initializer: None }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
     Local,
@@ -114,6 +121,17 @@ pub struct Struct {
     pub fields: Vec<VariableId>,
     pub is_complete: bool,
     pub is_interface: bool,
+    pub summary: Summary,
+}
+
+/// What a type amounts to when it is flattened. A struct keeps its own, so that asking is not a traversal.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Summary {
+    /// The number of scalars and objects.
+    pub leaves: u64,
+    pub has_objects: bool,
+    /// How many structs lie within each other.
+    pub depth: u32,
 }
 
 #[derive(Clone, Debug)]

@@ -100,6 +100,10 @@ storage! {
 }
 
 impl Program {
+    pub(crate) fn new(row_major_by_default: bool) -> Self {
+        Self { row_major_by_default, ..Self::default() }
+    }
+
     #[inline]
     pub(crate) fn list<T: Pooled>(&mut self, items: &[T]) -> List<T> {
         T::pool(self).add(items)

@@ -1,0 +1,165 @@
+//! The checker: takes items from the parser one at a time, and builds the [`Program`].
+
+mod constant;
+mod declare;
+mod expression;
+mod name;
+mod statement;
+mod template;
+
+use hlslc_base::{Diagnostic, Diagnostics, HashMap, IndexVec, Interner, Span, Symbol, Target};
+use hlslc_syntax::ast::{Ast, Item};
+use hlslc_syntax::{Dialect, Parser, Parts};
+
+use self::constant::Scalars;
+use self::declare::{FunctionSource, Redeclaration};
+use self::name::{ScopeId, Scopes};
+use self::statement::Body;
+use self::template::Templates;
+use crate::builtins::BuiltinType;
+use crate::{Category, Expr, ExprId, ExprKind, FunctionId, Program, Ty, VariableId};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub target: Target,
+    pub dialect: Dialect,
+    pub row_major_by_default: bool,
+}
+
+/// Parses and checks a whole source. Errors go to the parser's diagnostics, and a program that has any must not be
+/// lowered.
+pub fn check(parser: &mut Parser, options: &Options) -> Program {
+    let mut program = Program::new(options.row_major_by_default);
+    let mut scopes = Scopes::new(options);
+    let mut tables = Tables::default();
+    loop {
+        let item = parser.next_item(&name::Classifier { scopes: &scopes, templates: &tables.templates });
+        let Parts { ast, names, diagnostics, .. } = parser.parts();
+        let mut checker = Checker {
+            ast,
+            names,
+            diagnostics,
+            options,
+            scope: scopes.open_namespace,
+            program: &mut program,
+            scopes: &mut scopes,
+            tables: &mut tables,
+            body: Body::default(),
+            instantiation_depth: 0,
+            open_structs: 0,
+        };
+        match item {
+            Some(Item::OpenNamespace(name)) => checker.open_namespace(name),
+            Some(Item::CloseNamespace) => checker.close_namespace(),
+            Some(Item::Declaration(declaration)) => checker.declaration(declaration, &mut declare::Site::Global),
+            None => checker.check_used_instances(),
+        }
+        for error in tables.instantiation_errors.drain(..) {
+            diagnostics.report(error);
+        }
+        if item.is_none() {
+            return program;
+        }
+    }
+}
+
+/// What the checker remembers between items, beside the program and the scopes.
+#[derive(Default)]
+struct Tables {
+    templates: Templates,
+    function_sources: IndexVec<FunctionId, FunctionSource>,
+    /// Methods whose bodies wait for the end of the outermost struct.
+    waiting_methods: Vec<FunctionId>,
+    /// Functions of templates that have been called, and whose bodies are checked last.
+    used_instances: Vec<FunctionId>,
+    /// Kept apart, so that a failed substitution cannot take them back.
+    instantiation_errors: Vec<Diagnostic>,
+    constant_variables: HashMap<VariableId, Option<Scalars>>,
+    builtin_structs: HashMap<BuiltinType, Ty>,
+    static_members: HashMap<VariableId, Redeclaration>,
+}
+
+struct Checker<'a> {
+    ast: &'a Ast,
+    names: &'a Interner,
+    diagnostics: &'a mut Diagnostics,
+    options: &'a Options,
+    program: &'a mut Program,
+    scopes: &'a mut Scopes,
+    tables: &'a mut Tables,
+    scope: ScopeId,
+    body: Body,
+    instantiation_depth: u32,
+    open_structs: u32,
+}
+
+impl<'a> Checker<'a> {
+    fn text(&self, symbol: Symbol) -> &'a str {
+        self.names.text(symbol)
+    }
+
+    fn dialect(&self) -> Dialect {
+        self.options.dialect
+    }
+
+    #[inline]
+    fn ty(&self, expression: ExprId) -> Ty {
+        self.program[expression].ty
+    }
+
+    #[inline]
+    fn span(&self, expression: ExprId) -> Span {
+        self.program[expression].span
+    }
+
+    fn type_name(&self, ty: Ty) -> String {
+        self.program.type_name(ty)
+    }
+
+    #[inline]
+    fn node(&mut self, kind: ExprKind, ty: Ty, category: Category, span: Span) -> ExprId {
+        self.program.expressions.push(Expr { kind, ty, category, span })
+    }
+
+    #[inline]
+    fn value(&mut self, kind: ExprKind, ty: Ty, span: Span) -> ExprId {
+        self.node(kind, ty, Category::Value, span)
+    }
+
+    /// Stands for an expression whose error is already reported.
+    fn invalid(&mut self, span: Span) -> ExprId {
+        self.node(ExprKind::Error, Ty::ERROR, Category::Place, span)
+    }
+
+    #[cold]
+    fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.diagnostics.error(span, message);
+    }
+
+    #[cold]
+    fn fail(&mut self, span: Span, message: impl Into<String>) -> ExprId {
+        self.error(span, message);
+        self.invalid(span)
+    }
+
+    #[cold]
+    fn refuse<T>(&mut self, span: Span, message: impl Into<String>) -> Option<T> {
+        self.error(span, message);
+        None
+    }
+
+    fn in_scope<T>(&mut self, scope: ScopeId, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.scope, scope);
+        let result = work(self);
+        self.scope = outer;
+        result
+    }
+
+    /// Runs `work` as a trial: what it reports is dropped, and an error makes it fail.
+    fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let (reported, errors) = (self.diagnostics.as_slice().len(), self.diagnostics.error_count());
+        let result = work(self).filter(|_| self.diagnostics.error_count() == errors);
+        self.diagnostics.split_off(reported);
+        result
+    }
+}

@@ -1,0 +1,176 @@
+//! Built-in types, and the arguments that the templates among them take.
+
+use hlslc_base::{Span, Symbol};
+use hlslc_interface::ResourceKind;
+use hlslc_syntax::ast::{Name, Segment, TemplateArgument};
+use hlslc_syntax::names;
+
+use super::ScopeId;
+use crate::builtins::BuiltinType;
+use crate::check::Checker;
+use crate::{Base, Object, Qualified, ResourceObject, Shape, Storage, Ty, Type, Variable};
+
+/// The longest vector, from shader model 6.9 on.
+const MAX_LONG_VECTOR: i64 = 1024;
+
+impl Checker<'_> {
+    pub(in crate::check) fn builtin_type(&mut self, builtin: BuiltinType, segment: &Segment) -> Option<Qualified> {
+        let arguments = segment.arguments.map_or(&[][..], |list| &self.ast[list]);
+        let span = segment.name.span;
+        let counts = match builtin {
+            BuiltinType::Numeric(base, shape) if segment.arguments.is_none() => {
+                return Some(self.program.types.shaped(base, shape).into());
+            }
+            BuiltinType::Vector | BuiltinType::Resource(ResourceKind::MultisampledTexture { .. }, _) => 0..=2,
+            BuiltinType::Matrix => 0..=3,
+            BuiltinType::Patch { .. } => 2..=2,
+            BuiltinType::RayQuery => 1..=2,
+            BuiltinType::Resource(
+                ResourceKind::Texture(_) | ResourceKind::TypedBuffer | ResourceKind::SubpassInput { .. },
+                _,
+            ) => 0..=1,
+            _ if builtin.is_template() => 1..=1,
+            _ => 0..=0,
+        };
+        if !counts.contains(&arguments.len()) {
+            let amount = if arguments.len() < *counts.start() { "few" } else { "many" };
+            return self
+                .refuse(span, format!("too {amount} template arguments for '{}'", self.text(segment.name.symbol)));
+        }
+        let object = match builtin {
+            BuiltinType::Numeric(base, shape) => return Some(self.program.types.shaped(base, shape).into()),
+            BuiltinType::Vector | BuiltinType::Matrix => return self.vector_or_matrix(builtin, arguments, span),
+            BuiltinType::RayDesc | BuiltinType::TriangleAttributes => return Some(self.builtin_struct(builtin).into()),
+            BuiltinType::String => return Some(Ty::STRING.into()),
+            BuiltinType::Resource(kind, access) => {
+                let (kind, element) = self.resource_arguments(kind, arguments, span)?;
+                Object::Resource(ResourceObject { kind, access, element })
+            }
+            BuiltinType::Patch { is_output } => Object::Patch {
+                is_output,
+                element: self.element_argument(arguments[0], span)?.ty,
+                len: self.bounded_argument(arguments.get(1), 0, 0..=32, "the number of control points", span)?,
+            },
+            BuiltinType::Stream(topology) => {
+                Object::Stream { topology, element: self.element_argument(arguments[0], span)?.ty }
+            }
+            BuiltinType::RayQuery => {
+                if self.bounded_argument(arguments.get(1), 0, 0..=1, "the query's flags", span)? != 0 {
+                    return self.refuse(span, "opacity micromaps are not supported");
+                }
+                Object::RayQuery { flags: self.value_argument(arguments[0])?.1 as u32 }
+            }
+            BuiltinType::Subobject(kind) => Object::Subobject(kind),
+            BuiltinType::Effect => Object::Effect,
+        };
+        Some(self.program.types.intern(Type::Object(object)).into())
+    }
+
+    fn vector_or_matrix(
+        &mut self,
+        builtin: BuiltinType,
+        arguments: &[TemplateArgument],
+        span: Span,
+    ) -> Option<Qualified> {
+        let element = arguments.first().map_or(Some(Ty::FLOAT.into()), |&argument| self.type_argument(argument))?;
+        let Type::Numeric(base, Shape::Scalar) = self.program[element.ty] else {
+            return self.refuse(span, format!("'{}' is not a scalar type", self.type_name(element.ty)));
+        };
+        let shape = if builtin == BuiltinType::Vector {
+            let longest = if self.options.target.profile.model.at_least(6, 9) { MAX_LONG_VECTOR } else { 4 };
+            Shape::Vector(self.bounded_argument(arguments.get(1), 4, 1..=longest, "a vector's length", span)? as u16)
+        } else {
+            Shape::Matrix {
+                rows: self.bounded_argument(arguments.get(1), 4, 1..=4, "the number of rows", span)? as u8,
+                columns: self.bounded_argument(arguments.get(2), 4, 1..=4, "the number of columns", span)? as u8,
+            }
+        };
+        Some(Qualified { norm: element.norm, ..self.program.types.shaped(base, shape).into() })
+    }
+
+    fn resource_arguments(
+        &mut self,
+        mut kind: ResourceKind,
+        arguments: &[TemplateArgument],
+        span: Span,
+    ) -> Option<(ResourceKind, Qualified)> {
+        match &mut kind {
+            ResourceKind::RawBuffer | ResourceKind::Sampler { .. } | ResourceKind::AccelerationStructure => {
+                return Some((kind, Ty::VOID.into()));
+            }
+            ResourceKind::FeedbackTexture { region_used, .. } => {
+                *region_used = self.bounded_argument(arguments.first(), 0, 0..=1, "the kind of feedback", span)? == 1;
+                return Some((kind, Ty::VOID.into()));
+            }
+            ResourceKind::MultisampledTexture { samples, .. } => {
+                *samples = self.bounded_argument(arguments.get(1), 0, 0..=128, "the number of samples", span)? as u8;
+            }
+            _ => {}
+        }
+        let element = match arguments.first() {
+            Some(&argument) => self.element_argument(argument, span)?,
+            None => self.program.types.shaped(Base::Float, Shape::Vector(4)).into(),
+        };
+        let name = || self.type_name(element.ty);
+        match kind {
+            ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer => {
+                if !matches!(self.program[element.ty], Type::Struct(_)) {
+                    return self.refuse(span, format!("this buffer must hold a struct, not '{}'", name()));
+                }
+            }
+            _ if !self.is_plain_data(element.ty) => {
+                return self.refuse(span, format!("a resource cannot hold '{}', which is not made of numbers", name()));
+            }
+            _ if !kind.is_structured() && self.leaf_count(element.ty) > 4 => {
+                return self.refuse(span, format!("'{}' does not fit in a texel, which has four components", name()));
+            }
+            _ => {}
+        }
+        Some((kind, element))
+    }
+
+    fn element_argument(&mut self, argument: TemplateArgument, span: Span) -> Option<Qualified> {
+        let element = self.type_argument(argument)?;
+        self.require_complete(element.ty, span).then_some(Qualified { is_const: false, ..element })
+    }
+
+    fn bounded_argument(
+        &mut self,
+        argument: Option<&TemplateArgument>,
+        default: u32,
+        bounds: std::ops::RangeInclusive<i64>,
+        what: &str,
+        span: Span,
+    ) -> Option<u32> {
+        let Some(&argument) = argument else { return Some(default) };
+        match self.value_argument(argument)?.1 {
+            value if bounds.contains(&value) => Some(value as u32),
+            value => {
+                self.refuse(span, format!("{what} must be from {} to {}, not {value}", bounds.start(), bounds.end()))
+            }
+        }
+    }
+
+    /// `RayDesc` or `BuiltInTriangleIntersectionAttributes`, declared at first use.
+    pub(in crate::check) fn builtin_struct(&mut self, builtin: BuiltinType) -> Ty {
+        if let Some(&ty) = self.tables.builtin_structs.get(&builtin) {
+            return ty;
+        }
+        let (name, fields): (_, &[(Symbol, u32)]) = match builtin {
+            BuiltinType::RayDesc => {
+                ("RayDesc", &[(names::ORIGIN, 3), (names::T_MIN, 1), (names::DIRECTION, 3), (names::T_MAX, 1)])
+            }
+            _ => ("BuiltInTriangleIntersectionAttributes", &[(names::BARYCENTRICS, 2)]),
+        };
+        let id = self.new_struct(name.into(), Span::NONE, ScopeId::GLOBAL);
+        for &(symbol, lanes) in fields {
+            let ty = self.program.types.shaped(Base::Float, Shape::of_lanes(lanes)).into();
+            let field =
+                self.program.variables.push(Variable::new(symbol, Span::NONE, ty, Storage::Field { bit_width: None }));
+            self.add_field(id, Name { symbol, span: Span::NONE }, field);
+        }
+        self.finish_struct(id);
+        self.tables.builtin_structs.insert(builtin, self.program[id].ty);
+        self.program[id].ty
+    }
+}

@@ -1,0 +1,11 @@
+//! What names mean: scopes, paths and written types.
+
+mod builtin_types;
+mod classify;
+mod paths;
+mod scopes;
+mod written_types;
+
+pub(super) use classify::Classifier;
+pub(super) use paths::Want;
+pub(super) use scopes::{Builtin, Callee, Entity, ScopeId, ScopeKind, Scopes};
