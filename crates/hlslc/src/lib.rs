@@ -2,7 +2,7 @@
 //!
 //! Build [`Options`] from the arguments that DXC takes, and pass them to [`compile`] with the source:
 //!
-//! ```no_run
+//! ```
 //! let options = hlslc::Options::from_args(["-T", "ps_6_0", "-spirv"])?;
 //! let source = "float4 main(float4 color : COLOR) : SV_Target { return color * 2; }";
 //! let compilation = hlslc::compile("double.hlsl", source, &options, &hlslc::NoIncludes);
@@ -18,6 +18,7 @@
 
 #![warn(missing_docs)]
 
+mod back_ends;
 mod compilation;
 mod diagnostic;
 mod header;

@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use hlslc_base::{Diagnostics, FileSystem, Format, Profile, ShaderModel, SourceMap, Span, Stage, Target};
+use hlslc_base::{Diagnostic, Diagnostics, FileSystem, Format, Profile, ShaderModel, SourceMap, Span, Stage, Target};
 use hlslc_ir::Module;
-use hlslc_syntax::{PreprocessOptions, Source, WarningPragmas};
+use hlslc_syntax::{Parser, PreprocessOptions, Source, SourceFacts, WarningPragmas};
 
 use crate::Options;
+use crate::back_ends::{self, RootSignatureText};
 
 /// The predefined macros describe this when `-P` comes with no profile.
 const DEFAULT_PROFILE: Profile = Profile { stage: Stage::Library, model: ShaderModel::new(6, 3) };
@@ -40,35 +41,63 @@ impl<'a> Pipeline<'a> {
     /// The object, or the preprocessed text.
     pub(crate) fn run(&mut self, name: &str, bytes: &[u8]) -> Option<Vec<u8>> {
         let source = Source { name, bytes };
-        if self.options.preprocesses_only {
-            return Some(self.preprocess(source));
+        match self.options.target().filter(|_| !self.options.preprocesses_only) {
+            None => self.preprocess(source).map(|result| result.0.into_bytes()),
+            Some(target) if target.profile.stage == Stage::RootSignature => {
+                let text = self.preprocess(source)?.1?;
+                self.accept(back_ends::write_root_signature(&text, target.profile.model.minor))
+            }
+            Some(target) => self.compile(source, target),
         }
-        let mut module = self.translate(source)?;
+    }
+
+    fn preprocess(&mut self, source: Source<'_>) -> Option<(String, Option<RootSignatureText>)> {
+        let result = hlslc_syntax::preprocess(source, &preprocess_options(self.options), self.files);
+        let root_signature = self.adopt(result.sources, result.diagnostics, result.facts);
+        self.end_phase("preprocess").map(|()| (result.text, root_signature))
+    }
+
+    fn compile(&mut self, source: Source<'_>, target: Target) -> Option<Vec<u8>> {
+        let options = self.options;
+        let mut parser = Parser::new(source, &preprocess_options(options), self.files);
+        self.end_phase("preprocess");
+        let checking =
+            hlslc_sema::Options { target, dialect: options.dialect(), row_major_by_default: options.row_major };
+        let program = hlslc_sema::check(&mut parser, &checking);
+        let parsed = parser.finish();
+        let root_signature = self.adopt(parsed.sources, parsed.diagnostics, parsed.facts);
+        self.end_phase("check")?;
+
+        let lowering = hlslc_lower::Options {
+            target,
+            entry_point: options.entry_point(),
+            ieee_strict: options.optimizer.ieee_strict,
+        };
+        let mut module = hlslc_lower::lower(&program, &parsed.names, &lowering, &mut self.diagnostics)?;
+        drop((program, parsed.ast));
         self.end_code_phase("lower", &module)?;
-        hlslc_opt::optimize(&mut module, &self.options.optimizer, &mut self.diagnostics);
+        hlslc_opt::optimize(&mut module, &options.optimizer, &mut self.diagnostics);
         self.end_code_phase("optimise", &module)?;
         hlslc_opt::audit(&module, &mut self.diagnostics);
         self.end_phase("audit")?;
-        let object = self.write(&mut module);
-        self.end_phase("write").and(object)
+        let object = self.accept(back_ends::write(&mut module, options, root_signature));
+        self.end_code_phase("write", &module).and(object)
     }
 
-    fn preprocess(&mut self, source: Source<'_>) -> Vec<u8> {
-        let result = hlslc_syntax::preprocess(source, &preprocess_options(self.options), self.files);
-        (self.sources, self.diagnostics, self.warning_pragmas) =
-            (result.sources, result.diagnostics, result.facts.warning_pragmas);
-        self.end_phase("preprocess");
-        result.text.into_bytes()
+    /// Takes over what the front end has gathered, and returns the root signature that a macro was to give.
+    fn adopt(&mut self, sources: SourceMap, diagnostics: Diagnostics, facts: SourceFacts) -> Option<RootSignatureText> {
+        (self.sources, self.diagnostics, self.warning_pragmas) = (sources, diagnostics, facts.warning_pragmas);
+        if let Some(name) = root_signature_macro(self.options)
+            && facts.root_signature.is_none()
+            && !self.diagnostics.has_errors()
+        {
+            self.diagnostics.error(Span::NONE, format!("the root signature's macro '{name}' is not defined"));
+        }
+        facts.root_signature
     }
 
-    fn translate(&mut self, _source: Source<'_>) -> Option<Module> {
-        self.diagnostics.error(Span::NONE, "this build has no front end");
-        None
-    }
-
-    fn write(&mut self, module: &mut Module) -> Option<Vec<u8>> {
-        self.diagnostics.error(Span::NONE, format!("this build has no back end for {}", module.target.profile));
-        None
+    fn accept(&mut self, result: Result<Vec<u8>, Diagnostic>) -> Option<Vec<u8>> {
+        result.map_err(|error| self.diagnostics.report(error)).ok()
     }
 
     /// `None` if there are errors.
@@ -105,6 +134,15 @@ fn preprocess_options(options: &Options) -> PreprocessOptions<'_> {
         defines: &options.defines,
         include_dirs: &options.include_folders,
         spirv_version: (1, options.vulkan.environment.spirv_minor_version() as u8),
-        root_signature_macro: options.direct3d.root_signature_macro.as_deref(),
+        root_signature_macro: root_signature_macro(options),
+    }
+}
+
+/// With a root signature profile, `-E` names the macro.
+fn root_signature_macro(options: &Options) -> Option<&str> {
+    let named = options.direct3d.root_signature_macro.as_deref();
+    match options.profile.filter(|_| !options.preprocesses_only && !options.spirv)?.stage {
+        Stage::RootSignature => named.or(Some(options.entry_point())),
+        _ => named,
     }
 }

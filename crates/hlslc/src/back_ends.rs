@@ -1,0 +1,94 @@
+//! Handing the finished code, and the options that concern it, to the back end for its format.
+
+use hlslc_base::{Diagnostic, Format, Span};
+use hlslc_ir::Module;
+
+use crate::Options;
+
+/// The text of a root signature, and its place.
+pub(crate) type RootSignatureText = (String, Span);
+
+/// `root_signature` is from `-rootsig-define`, and overrides the entry point's own.
+#[cfg_attr(not(all(feature = "dxil", feature = "spirv")), allow(unused_variables))]
+pub(crate) fn write(
+    module: &mut Module,
+    options: &Options,
+    root_signature: Option<RootSignatureText>,
+) -> Result<Vec<u8>, Diagnostic> {
+    match module.target.format {
+        #[cfg(feature = "dxil")]
+        Format::Dxil => dxil::write(module, options, root_signature),
+        #[cfg(feature = "spirv")]
+        Format::Spirv => hlslc_spirv::write(module, &options.vulkan),
+        format => Err(missing(format)),
+    }
+}
+
+#[cfg(feature = "dxil")]
+pub(crate) use dxil::write_root_signature;
+
+#[cfg(not(feature = "dxil"))]
+pub(crate) fn write_root_signature(_: &RootSignatureText, _: u8) -> Result<Vec<u8>, Diagnostic> {
+    Err(missing(Format::Dxil))
+}
+
+fn missing(format: Format) -> Diagnostic {
+    let name = match format {
+        Format::Dxil => "DXIL",
+        Format::Spirv => "SPIR-V",
+        Format::Dxbc => "DXBC",
+        Format::D3d9 => "Direct3D 9 bytecode",
+    };
+    Diagnostic::error(Span::NONE, format!("this build of hlslc cannot write {name}"))
+}
+
+#[cfg(feature = "dxil")]
+mod dxil {
+    use hlslc_base::{Diagnostic, Stage};
+    use hlslc_dxil::Denormals;
+    use hlslc_interface::Packing;
+    use hlslc_interface::root_signature::{RootSignature, Scope, Version};
+    use hlslc_ir::Module;
+
+    use super::RootSignatureText;
+    use crate::Options;
+
+    pub(super) fn write(
+        module: &mut Module,
+        options: &Options,
+        defined: Option<RootSignatureText>,
+    ) -> Result<Vec<u8>, Diagnostic> {
+        let direct3d = &options.direct3d;
+        let own = module.entries.first().and_then(|entry| entry.point.properties.root_signature.as_ref());
+        let text = defined.as_ref().or(own).filter(|_| module.target.profile.stage != Stage::Library);
+        let minor_version = u8::from(!direct3d.root_signature_1_0);
+        let options = hlslc_dxil::Options {
+            root_signature: text.map(|text| parse(text, minor_version, Scope::Global)).transpose()?,
+            strip_root_signature: direct3d.strips_root_signature,
+            strip_reflection: direct3d.strips_reflection,
+            packing: if direct3d.packs_optimized { Packing::Optimized } else { Packing::PrefixStable },
+            legacy_semantics: options.backwards_compatible,
+            automatic_space: direct3d.auto_binding_space,
+            reserve_unused_registers: direct3d.reserves_unused_registers,
+            disable_optimizations: !options.optimizer.optimizes,
+            all_resources_bound: direct3d.all_resources_bound,
+            resources_may_alias: direct3d.resources_may_alias,
+            denormals: match direct3d.denormals {
+                Some("preserve") => Denormals::Preserve,
+                Some("ftz") => Denormals::FlushToZero,
+                _ => Denormals::Any,
+            },
+        };
+        hlslc_dxil::write(module, &options)
+    }
+
+    pub(crate) fn write_root_signature(text: &RootSignatureText, minor_version: u8) -> Result<Vec<u8>, Diagnostic> {
+        parse(text, minor_version, Scope::Either).map(|parsed| hlslc_dxil::write_root_signature(&parsed))
+    }
+
+    fn parse((text, span): &RootSignatureText, minor_version: u8, scope: Scope) -> Result<RootSignature, Diagnostic> {
+        let version = if minor_version == 0 { Version::V1_0 } else { Version::V1_1 };
+        RootSignature::parse(text, version, scope)
+            .map_err(|message| Diagnostic::error(*span, format!("in the root signature: {message}")))
+    }
+}
