@@ -161,9 +161,9 @@ fn has_descriptor(module: &Module, resource: &Resource) -> bool {
     let types = &module.types;
     match resource.origin {
         Origin::Variable => true,
-        Origin::Block | Origin::Globals => types
-            .resource(resource.ty)
-            .is_some_and(|block| types.members(block.element).iter().any(|member| types.resource(member.ty).is_none())),
+        Origin::Block | Origin::Globals => {
+            types.resource(resource.ty).is_some_and(|block| !types.members(block.element).is_empty())
+        }
         Origin::PushConstant | Origin::ShaderRecord { .. } => false,
     }
 }

@@ -19,6 +19,7 @@ impl Extension {
     pub(crate) const MAXIMAL_RECONVERGENCE: Self = Self("SPV_KHR_maximal_reconvergence", NEVER);
     pub(crate) const MESH: Self = Self("SPV_EXT_mesh_shader", NEVER);
     pub(crate) const NV_DERIVATIVES: Self = Self("SPV_NV_compute_shader_derivatives", NEVER);
+    pub(crate) const NV_MESH: Self = Self("SPV_NV_mesh_shader", NEVER);
     pub(crate) const NV_RAY_TRACING: Self = Self("SPV_NV_ray_tracing", NEVER);
     pub(crate) const USER_TYPE: Self = Self("SPV_GOOGLE_user_type", NEVER);
 
@@ -63,6 +64,10 @@ impl Extension {
             GroupNonUniformPartitionedEXT => Self("SPV_NV_shader_subgroup_partitioned", NEVER),
             QuadControlKHR => Self("SPV_KHR_quad_control", NEVER),
             MeshShadingEXT => Self::MESH,
+            MeshShadingNV => Self::NV_MESH,
+            VulkanMemoryModel => Self("SPV_KHR_vulkan_memory_model", 5),
+            PhysicalStorageBufferAddresses => Self("SPV_KHR_physical_storage_buffer", 5),
+            ShaderClockKHR => Self("SPV_KHR_shader_clock", NEVER),
             RayQueryKHR => Self("SPV_KHR_ray_query", NEVER),
             RayTracingKHR => Self("SPV_KHR_ray_tracing", NEVER),
             RayTracingNV => Self::NV_RAY_TRACING,
@@ -102,6 +107,7 @@ impl Features {
         for (capability, span) in std::mem::take(&mut self.capabilities) {
             let too_old = match capability {
                 Capability::GroupNonUniform if version < 3 => Some(("wave operations need", "vulkan1.1")),
+                Capability::VulkanMemoryModel if version < 3 => Some(("the Vulkan memory model needs", "vulkan1.1")),
                 Capability::RayTracingKHR if version < 4 => Some(("ray tracing needs", "vulkan1.1spirv1.4")),
                 Capability::MeshShadingEXT if version < 4 => Some(("mesh shading needs", "vulkan1.1spirv1.4")),
                 _ => None,

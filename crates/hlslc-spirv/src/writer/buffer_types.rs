@@ -1,7 +1,7 @@
 //! Types as they lie in buffers, and the conversion of values to and from them.
 
 use hlslc_base::HashMap;
-use hlslc_interface::{BufferLayout, LayoutRule, Layouts, Member, Placed, Scalar, Type, TypeId};
+use hlslc_interface::{BufferLayout, LayoutRule, Layouts, Placed, Scalar, Type, TypeId};
 use spirv::{Decoration, Op as Spv};
 
 use super::Writer;
@@ -52,7 +52,7 @@ impl Stored {
     }
 }
 
-impl<'a> Writer<'a> {
+impl Writer<'_> {
     pub(super) fn layout_rule(&self, is_uniform: bool) -> LayoutRule {
         let relaxed = self.options.layout.is_none();
         match (self.options.layout, is_uniform) {
@@ -116,11 +116,11 @@ impl<'a> Writer<'a> {
         let types = self.types;
         let offsets = Words::from_slice(self.layouts(stored.rule).offsets(types, stored.ty));
         let members: Words =
-            self.stored_members(stored.ty).map(|(at, _)| self.stored_type(self.stored_part(stored, at))).collect();
+            (0..offsets.len() as u32).map(|index| self.stored_type(self.stored_part(stored, index))).collect();
         let id = self.out.struct_type(name, &members);
-        for ((at, member), index) in self.stored_members(stored.ty).zip(0..) {
+        for (member, index) in types.members(stored.ty).iter().zip(0..) {
             self.out.names.push_text(Spv::MemberName, &[id, index], &member.name, &[]);
-            self.lay_out_member(id, index, self.stored_part(stored, at), offsets[at as usize]);
+            self.lay_out_member(id, index, self.stored_part(stored, index), offsets[index as usize]);
         }
         id
     }
@@ -136,18 +136,6 @@ impl<'a> Writer<'a> {
             let order = if member.row_major { Decoration::ColMajor } else { Decoration::RowMajor };
             self.out.decorate_member(structure, index, order, &[]);
         }
-    }
-
-    /// The members that a buffer holds, which are all but resources, with their indices in the IR's struct.
-    pub(super) fn stored_members(&self, ty: TypeId) -> impl Iterator<Item = (u32, &'a Member)> + use<'a> {
-        let types = self.types;
-        (0..).zip(types.members(ty)).filter(|(_, member)| types.resource(member.ty).is_none())
-    }
-
-    /// The index in a buffer of an array's element or a struct's member.
-    pub(super) fn stored_index(&self, ty: TypeId, part: u32) -> u32 {
-        let before = self.types.members(ty).iter().take(part as usize);
-        part - before.filter(|member| self.types.resource(member.ty).is_some()).count() as u32
     }
 
     pub(super) fn stored_part(&self, stored: Stored, part: u32) -> Stored {

@@ -4,6 +4,7 @@ use hlslc_base::Stage;
 use hlslc_interface::{Environment, Scalar, TypeId};
 use spirv::{BuiltIn, Capability, Decoration, Op as Spv, StorageClass};
 
+use super::memory_model::Sharing;
 use super::{Variable, Writer};
 use crate::assembler::Id;
 
@@ -45,7 +46,8 @@ impl Writer<'_> {
         };
         let type_id = self.ty(ty);
         let (variable, _) = self.built_in(built_in, StorageClass::Input, type_id);
-        self.emit(Spv::Load, ty, &[variable.id])
+        let words = self.with_access(&[variable.id], variable, false);
+        self.emit(Spv::Load, ty, &words)
     }
 
     /// The entry point's one variable for `built_in` in that direction, and whether this call declared it.
@@ -71,7 +73,7 @@ impl Writer<'_> {
             _ => false,
         };
         if can_change {
-            self.out.decorate(variable.id, Decoration::Volatile, &[]);
+            self.share(variable.id, Sharing::Volatile);
         }
         if let Some(capability) = self.capability_of(built_in) {
             self.require(capability);
@@ -100,8 +102,12 @@ impl Writer<'_> {
             }
             BuiltIn::Layer if is_before_geometry => Capability::ShaderLayer,
             BuiltIn::ViewportIndex if is_before_geometry => Capability::ShaderViewportIndex,
-            BuiltIn::ViewportIndex if stage != Stage::Mesh => Capability::MultiViewport,
-            BuiltIn::Layer | BuiltIn::PrimitiveId if stage == Stage::Pixel => Capability::Geometry,
+            BuiltIn::ViewportIndex if stage != Stage::Mesh || self.uses_nv_mesh() => Capability::MultiViewport,
+            BuiltIn::Layer | BuiltIn::PrimitiveId
+                if stage == Stage::Pixel || stage == Stage::Mesh && self.uses_nv_mesh() =>
+            {
+                Capability::Geometry
+            }
             _ => return None,
         })
     }

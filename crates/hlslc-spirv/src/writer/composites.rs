@@ -130,7 +130,7 @@ impl Writer<'_> {
             while matches!(self.types[stored.ty], Type::Array { .. } | Type::Struct(_))
                 && let Some(part) = path.pop()
             {
-                words.push(self.stored_index(stored.ty, part));
+                words.push(part);
                 stored = self.stored_part(stored, part);
             }
             if words.len() > 1 {

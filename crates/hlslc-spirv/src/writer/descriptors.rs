@@ -6,6 +6,7 @@ use hlslc_ir::{Flags, Op, Value};
 use spirv::{Capability, Decoration, Op as Spv, StorageClass};
 
 use super::buffer_types::Stored;
+use super::memory_model::Sharing;
 use super::places::{Buffer, Index, Place, Root};
 use super::{Variable, Writer};
 use crate::assembler::Id;
@@ -255,8 +256,8 @@ impl<'a> Writer<'a> {
             Ok(None) => {}
             Err(error) => self.report(error.message),
         }
-        if declaration.globally_coherent && view != View::Counter {
-            self.out.decorate(variable, Decoration::Coherent, &[]);
+        if resource.is_writable() && view != View::Counter {
+            self.share(variable, if declaration.globally_coherent { Sharing::Coherent } else { Sharing::Ordered });
         }
         if let Some(index) = declaration.vulkan.input_attachment_index {
             self.out.decorate(variable, Decoration::InputAttachmentIndex, &[index]);
@@ -277,8 +278,8 @@ impl<'a> Writer<'a> {
         let ty = self.descriptor_type(resource, storage, view, None);
         let array = self.descriptor_array(ty, None);
         let id = self.out.variable(name, storage, array, None);
-        if coherent {
-            self.out.decorate(id, Decoration::Coherent, &[]);
+        if resource.is_writable() {
+            self.share(id, if coherent { Sharing::Coherent } else { Sharing::Ordered });
         }
         self.descriptors.in_heaps.push((heap, id));
         Declared { variable: Variable { id, storage }, ty }
@@ -350,7 +351,7 @@ impl<'a> Writer<'a> {
         let (element, name) = (self.stored_element(resource, storage), self.block_name(resource, view, declaration));
         let is_uniform = resource.kind == ResourceKind::ConstantBuffer;
         let (id, member_count) = if is_uniform || resource.kind == ResourceKind::TextureBuffer {
-            (self.declare_stored_struct(element, &name), self.stored_members(element.ty).count() as u32)
+            (self.declare_stored_struct(element, &name), self.types.members(element.ty).len() as u32)
         } else {
             let ty = match (view, resource.kind) {
                 (View::Counter, _) => TypeId::I32,

@@ -6,13 +6,13 @@ use hlslc_interface::{
     TessellationDomain, Topology, TypeId,
 };
 use hlslc_ir::{Entry, Function};
-use spirv::{BuiltIn, Capability, ExecutionMode, ExecutionModel, FunctionControl, Op as Spv, Scope, StorageClass};
+use spirv::{BuiltIn, Capability, ExecutionMode, ExecutionModel, FunctionControl, Op as Spv, StorageClass};
 
 use super::{Body, Known, Variable, Writer};
 use crate::assembler::Id;
 use crate::features::Extension;
 use crate::locations::{self, Link};
-use crate::survey::Survey;
+use crate::survey::{MemberPath, Survey};
 
 /// The `vk::` attributes that set an execution mode.
 const ATTRIBUTE_MODES: [(&str, ExecutionMode); 9] = [
@@ -38,6 +38,7 @@ pub(super) struct EntryState<'a> {
     pub(super) per_vertex: Vec<ElementId>,
     pub(super) built_ins: Vec<(BuiltIn, Variable)>,
     pub(super) payloads: Vec<(TypeId, Variable)>,
+    pub(super) payload_members: Vec<(MemberPath, Variable)>,
     modes: Vec<ExecutionMode>,
     interface: Vec<Id>,
     in_interface: HashSet<Id>,
@@ -55,6 +56,7 @@ impl EntryState<'_> {
             per_vertex: Vec::new(),
             built_ins: Vec::new(),
             payloads: Vec::new(),
+            payload_members: Vec::new(),
             modes: Vec::new(),
             interface: Vec::new(),
             in_interface: HashSet::default(),
@@ -160,10 +162,9 @@ impl<'a> Writer<'a> {
         self.body = Body::default();
         self.write_blocks(id, |writer| {
             writer.emit(Spv::FunctionCall, TypeId::VOID, &[points_id]);
-            let words = [Scope::Workgroup as u32, Scope::Invocation as u32, 0].map(|word| writer.u32(word));
-            writer.emit_void(Spv::ControlBarrier, &words);
-            let thread = writer.load_built_in(BuiltIn::InvocationId);
-            let is_first = writer.emit(Spv::IEqual, TypeId::BOOL, &[thread, words[2]]);
+            writer.patch_barrier();
+            let words = [writer.load_built_in(BuiltIn::InvocationId), writer.u32(0)];
+            let is_first = writer.emit(Spv::IEqual, TypeId::BOOL, &words);
             writer.only_if(is_first, |writer| _ = writer.emit(Spv::FunctionCall, TypeId::VOID, &[patch_id]));
             writer.return_();
         });
@@ -178,6 +179,8 @@ impl<'a> Writer<'a> {
             Stage::Geometry => (ExecutionModel::Geometry, Capability::Geometry),
             Stage::Hull => (ExecutionModel::TessellationControl, Capability::Tessellation),
             Stage::Domain => (ExecutionModel::TessellationEvaluation, Capability::Tessellation),
+            Stage::Mesh if self.uses_nv_mesh() => (ExecutionModel::MeshNV, Capability::MeshShadingNV),
+            Stage::Amplification if self.uses_nv_mesh() => (ExecutionModel::TaskNV, Capability::MeshShadingNV),
             Stage::Mesh => (ExecutionModel::MeshEXT, Capability::MeshShadingEXT),
             Stage::Amplification => (ExecutionModel::TaskEXT, Capability::MeshShadingEXT),
             Stage::RayGeneration => (ExecutionModel::RayGenerationKHR, rays),

@@ -6,6 +6,7 @@ use spirv::{Capability, ImageFormat, ImageOperands, Op as Spv, Scope, StorageCla
 
 use super::descriptors::{Descriptor, View, is_buffer};
 use super::image_types::is_multisampled;
+use super::memory_model::Sharing;
 use super::{Derived, Writer};
 use crate::assembler::{Id, Words};
 
@@ -117,6 +118,7 @@ impl Writer<'_> {
         if resource.is_writable() && self.image_format(resource, descriptor.declaration) == ImageFormat::Unknown {
             self.require(Capability::StorageImageReadWithoutFormat);
         }
+        self.add_sharing(&mut optional, &descriptor, ImageOperands::MAKE_TEXEL_VISIBLE);
         let mut words = Words::from_slice(&[self.image(operands[0], &descriptor), coordinate]);
         optional.append_to(&mut words);
         let ops =
@@ -164,11 +166,22 @@ impl Writer<'_> {
         let ((scalar, lanes), texel) = (self.shape(self.ty_of(operands[3])), self.id(operands[3]));
         let texel = self.convert(texel, scalar, self.texel_scalar(descriptor.resource), lanes);
         let mut words = Words::from_slice(&[self.image(operands[0], &descriptor), self.id(operands[1]), texel]);
+        let mut optional = Optional::default();
         if is_multisampled(descriptor.resource) {
             let sample = operands[2].present().map(|sample| self.id(sample)).unwrap_or_else(|| self.u32(0));
-            words.extend([ImageOperands::SAMPLE.bits(), sample]);
+            optional.add(ImageOperands::SAMPLE, sample);
         }
+        self.add_sharing(&mut optional, &descriptor, ImageOperands::MAKE_TEXEL_AVAILABLE);
+        optional.append_to(&mut words);
         self.emit_void(Spv::ImageWrite, &words);
+    }
+
+    fn add_sharing(&mut self, optional: &mut Optional, descriptor: &Descriptor, flush: ImageOperands) {
+        let Some(&sharing) = self.sharing.get(&descriptor.variable.id) else { return };
+        if sharing == Sharing::Coherent {
+            optional.add(flush, self.u32(Scope::QueueFamily as u32));
+        }
+        optional.mask |= ImageOperands::NON_PRIVATE_TEXEL.bits();
     }
 
     pub(super) fn texel_atomic(&mut self, op: AtomicOp, operands: &[Value]) -> Id {
@@ -181,7 +194,7 @@ impl Writer<'_> {
         if descriptor.non_uniform {
             self.mark_non_uniform(pointer);
         }
-        self.atomic(op, pointer, scalar, Scope::Device, [operands[2], operands[3]])
+        self.atomic(op, pointer, scalar, self.device_scope(), [operands[2], operands[3]])
     }
 
     pub(super) fn level_of_detail(&mut self, operands: &[Value], is_clamped: bool) -> Id {

@@ -91,10 +91,7 @@ impl Writer<'_> {
             | Op::QuadAll => self.wave(op, ty, operands, immediate),
 
             Op::EmitVertex | Op::EndPrimitive => return self.stream(op, operands[0]),
-            Op::SetMeshOutputCounts => {
-                let counts = self.ids(operands);
-                return self.emit_void(Spv::SetMeshOutputsEXT, &counts);
-            }
+            Op::SetMeshOutputCounts => return self.set_mesh_output_counts(operands),
             Op::DispatchMesh => return self.dispatch_mesh(operands),
 
             Op::TraceRay | Op::CallShader => return self.call_with_payload(op, operands),

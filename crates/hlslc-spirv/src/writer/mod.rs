@@ -12,6 +12,8 @@ mod image_types;
 mod images;
 mod instruction;
 mod interpolation;
+mod memory_model;
+mod mesh;
 mod places;
 mod raw_buffers;
 mod rays;
@@ -52,6 +54,7 @@ pub(crate) fn write(module: &Module, options: &VulkanOptions) -> Result<Vec<u8>,
         tables: HashMap::default(),
         non_uniform: HashSet::default(),
         located_payloads: HashSet::default(),
+        sharing: HashMap::default(),
         entry: EntryState::new(Stage::Library),
         function: &empty,
         body: Body::default(),
@@ -60,7 +63,7 @@ pub(crate) fn write(module: &Module, options: &VulkanOptions) -> Result<Vec<u8>,
     };
     writer.require(Capability::Shader);
     if options.vulkan_memory_model {
-        writer.report("-fspv-use-vulkan-memory-model is not supported");
+        writer.require(Capability::VulkanMemoryModel);
     }
     for entry in &module.entries {
         writer.entry_point(entry)?;
@@ -93,6 +96,8 @@ struct Writer<'a> {
     /// The ids that have these decorations already.
     non_uniform: HashSet<Id>,
     located_payloads: HashSet<Id>,
+    /// By variable, under Vulkan's memory model only.
+    sharing: HashMap<Id, memory_model::Sharing>,
 
     entry: EntryState<'a>,
     function: &'a Function,
@@ -156,7 +161,8 @@ impl<'a> Writer<'a> {
         let source_version = u32::from(model.major) * 100 + u32::from(model.minor) * 10;
         self.out.sources.push(Spv::Source, words![spirv::SourceLanguage::HLSL, source_version]);
         let mut memory_model = Section::default();
-        memory_model.push(Spv::MemoryModel, words![AddressingModel::Logical, MemoryModel::GLSL450]);
+        let model = if self.options.vulkan_memory_model { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
+        memory_model.push(Spv::MemoryModel, words![AddressingModel::Logical, model]);
         let too_long = || Diagnostic::error(Span::NONE, "an aggregate or a name is too large for a SPIR-V instruction");
         self.out.finish(self.version, self.features.finish(self.options)?, memory_model).ok_or_else(too_long)
     }

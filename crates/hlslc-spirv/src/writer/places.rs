@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use spirv::{Capability, Op as Spv, Scope, StorageClass};
 
 use super::buffer_types::{Loaded, MatrixForm, Stored};
+use super::memory_model::{Sharing, is_group_shared};
 use super::{Variable, Writer};
 use crate::assembler::{Id, Words};
 use crate::survey::MemberPath;
@@ -29,6 +30,10 @@ pub(super) enum Root {
     Buffer(Buffer),
     /// The members on the way choose an element of the signature, and are not among the indices.
     Stage(ParameterId, MemberPath),
+    /// In NVIDIA's mesh shaders: the payload's struct and the members that choose a variable, and the flat array of
+    /// indices with the number of them in a primitive.
+    NvPayload(TypeId, MemberPath),
+    NvIndices(Variable, u32),
 }
 
 #[derive(Clone, Copy)]
@@ -99,9 +104,10 @@ impl Writer<'_> {
         let own_index = Some(index).filter(|_| !self.is_single_row(whole));
         match (&mut place.root, self.types[whole]) {
             (Root::Stage(_, members), Type::Struct(_)) => members.push(number),
+            (Root::NvPayload(_, members), Type::Struct(_)) if place.indices.is_empty() => members.push(number),
             (Root::Buffer(buffer), Type::Struct(_)) => {
                 buffer.row_major = self.stored_part(buffer.stored(whole), number).row_major;
-                place.indices.push(Index::Constant(self.stored_index(whole, number)));
+                place.indices.push(index);
             }
             (Root::Buffer(buffer), Type::Matrix { scalar, rows, columns })
                 if buffer.stored(whole).matrix_form(scalar, rows, columns) == MatrixForm::ArrayOfColumns =>
@@ -129,6 +135,12 @@ impl Writer<'_> {
         let (variable, pointee) = match place.root {
             Root::Plain(variable) => (variable, self.ty(place.ty)),
             Root::Buffer(buffer) => (buffer.variable, self.stored_type(buffer.stored(place.ty))),
+            Root::NvPayload(payload, ref members) => (self.nv_payload_member(payload, members), self.ty(place.ty)),
+            Root::NvIndices(variable, corners) => {
+                let index = self.flat_index(0, &place.indices, &[0, corners]);
+                let (pointee, index) = (self.ty(TypeId::U32), self.index_id(index));
+                return self.access_chain(variable, pointee, &[index]);
+            }
             Root::Stage(..) => return self.fail("a shader's input or output cannot be used in place here"),
         };
         let indices: Words = place.indices.iter().map(|&index| self.index_id(index)).collect();
@@ -181,9 +193,9 @@ impl Writer<'_> {
             };
         }
         match place.root {
-            Root::Plain(_) => {
-                let pointer = self.address(place);
-                self.emit(Spv::Load, place.ty, &[pointer])
+            Root::Plain(_) | Root::NvPayload(..) | Root::NvIndices(..) => {
+                let words = self.access_operands(place, None);
+                self.emit(Spv::Load, place.ty, &words)
             }
             Root::Buffer(buffer) => {
                 let Loaded { id, stored } = self.load_stored(place, buffer);
@@ -195,8 +207,19 @@ impl Writer<'_> {
 
     fn load_stored(&mut self, place: &Place, buffer: Buffer) -> Loaded {
         let stored = buffer.stored(place.ty);
-        let (ty, pointer) = (self.stored_type(stored), self.address(place));
-        Loaded { id: self.emit_raw(Spv::Load, ty, &[pointer]), stored }
+        let (ty, words) = (self.stored_type(stored), self.access_operands(place, None));
+        Loaded { id: self.emit_raw(Spv::Load, ty, &words), stored }
+    }
+
+    /// Of a load from `place`, or of a store of `value` to it.
+    fn access_operands(&mut self, place: &Place, value: Option<Id>) -> Words {
+        let words: Words = [self.address(place)].into_iter().chain(value).collect();
+        match place.root {
+            Root::Plain(variable) | Root::Buffer(Buffer { variable, .. }) => {
+                self.with_access(&words, variable, value.is_some())
+            }
+            _ => words,
+        }
     }
 
     pub(super) fn store(&mut self, pointer: Value, value: Value) {
@@ -216,8 +239,8 @@ impl Writer<'_> {
         } else if let (Root::Buffer(buffer), Some(&loaded)) = (&place.root, self.body.loaded.get(&value))
             && buffer.stored(place.ty) == loaded.stored
         {
-            let pointer = self.address(place);
-            self.emit_void(Spv::Store, &[pointer, loaded.id]);
+            let words = self.access_operands(place, Some(loaded.id));
+            self.emit_void(Spv::Store, &words);
         } else {
             let id = self.id(value);
             self.store_place(place, id);
@@ -238,12 +261,12 @@ impl Writer<'_> {
             return;
         }
         match place.root {
-            Root::Plain(_) => {}
+            Root::Plain(_) | Root::NvPayload(..) | Root::NvIndices(..) => {}
             Root::Buffer(buffer) => id = self.pack(id, buffer.stored(place.ty)),
             Root::Stage(..) => return self.store_stage(place, id),
         }
-        let pointer = self.address(place);
-        self.emit_void(Spv::Store, &[pointer, id]);
+        let words = self.access_operands(place, Some(id));
+        self.emit_void(Spv::Store, &words);
     }
 
     pub(super) fn part_of(&self, place: &Place, index: u32) -> Place {
@@ -258,6 +281,8 @@ impl Writer<'_> {
             // A block has a type of its own, which is not the one that its struct has as a member.
             Root::Buffer(buffer) => buffer.scattered_row.is_some() || self.is_block(place),
             Root::Stage(..) => self.is_split_stage(place),
+            Root::NvPayload(..) => self.is_split_nv_payload(place),
+            Root::NvIndices(..) => self.types.part_count(place.ty).is_some(),
         }
     }
 
@@ -272,7 +297,7 @@ impl Writer<'_> {
         let global = &self.module.globals[which];
         let (storage, initial) = match &global.storage {
             Storage::Private => (StorageClass::Private, None),
-            Storage::Shared if self.body.survey.mesh_payload == Some(which) => {
+            Storage::Shared if self.body.survey.mesh_payload == Some(which) && !self.uses_nv_mesh() => {
                 (StorageClass::TaskPayloadWorkgroupEXT, None)
             }
             Storage::Shared => (StorageClass::Workgroup, None),
@@ -285,6 +310,9 @@ impl Writer<'_> {
         }
         let ty = self.ty(global.ty);
         let variable = Variable { id: self.out.variable(&global.name, storage, ty, initial), storage };
+        if storage == StorageClass::Workgroup {
+            self.share(variable.id, Sharing::Ordered);
+        }
         self.globals.insert(which, variable);
         variable
     }
@@ -299,10 +327,8 @@ impl Writer<'_> {
     pub(super) fn memory_atomic(&mut self, op: AtomicOp, operands: &[Value]) -> Id {
         let place = self.place(operands[0]);
         let scope = match place.root {
-            Root::Plain(Variable {
-                storage: StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT, ..
-            }) => Scope::Workgroup,
-            Root::Buffer(_) => Scope::Device,
+            Root::Plain(variable) if is_group_shared(variable.storage) => Scope::Workgroup,
+            Root::Buffer(_) => self.device_scope(),
             _ => return self.fail("an atomic operation needs group-shared memory or a writable resource"),
         };
         let pointer = self.address(&place);

@@ -2,7 +2,7 @@
 
 use hlslc_interface::{LayoutRule, Placed, ResourceKind, Scalar, Type, TypeId};
 use hlslc_ir::{AtomicOp, Op, Value};
-use spirv::{Op as Spv, Scope};
+use spirv::Op as Spv;
 
 use super::descriptors::{Descriptor, View};
 use super::places::Index;
@@ -178,17 +178,22 @@ impl<'a> Writer<'a> {
 
     fn load_word(&mut self, cursor: &Cursor, at: u32) -> Id {
         let (pointer, _) = self.locate(cursor, at);
-        self.emit(Spv::Load, TypeId::U32, &[pointer])
+        self.load_word_at(cursor, pointer)
+    }
+
+    fn load_word_at(&mut self, cursor: &Cursor, pointer: Id) -> Id {
+        let words = self.with_access(&[pointer], cursor.descriptor.variable, false);
+        self.emit(Spv::Load, TypeId::U32, &words)
     }
 
     fn store_word(&mut self, cursor: &Cursor, at: u32, word: Id) {
         let (pointer, _) = self.locate(cursor, at);
-        self.emit_void(Spv::Store, &[pointer, word]);
+        self.emit_store(cursor.descriptor.variable, pointer, word);
     }
 
     fn load_half(&mut self, cursor: &Cursor, at: u32, scalar: Scalar) -> Id {
         let (pointer, bits) = self.locate(cursor, at);
-        let mut word = self.emit(Spv::Load, TypeId::U32, &[pointer]);
+        let mut word = self.load_word_at(cursor, pointer);
         if !matches!(bits, Index::Constant(0)) {
             let bits = self.index_id(bits);
             word = self.emit(Spv::ShiftRightLogical, TypeId::U32, &[word, bits]);
@@ -204,7 +209,7 @@ impl<'a> Writer<'a> {
         let (half, all) = (self.convert(half, Scalar::U16, Scalar::U32, 1), self.u32(0xffff));
         let [half, mask] = [half, all].map(|id| self.emit(Spv::ShiftLeftLogical, TypeId::U32, &[id, bits]));
         let others = self.emit(Spv::Not, TypeId::U32, &[mask]);
-        let (scope, relaxed) = (self.u32(Scope::Device as u32), self.u32(0));
+        let (scope, relaxed) = (self.u32(self.device_scope() as u32), self.u32(0));
         self.emit(Spv::AtomicAnd, TypeId::U32, &[pointer, scope, relaxed, others]);
         self.emit(Spv::AtomicOr, TypeId::U32, &[pointer, scope, relaxed, half]);
     }
@@ -219,14 +224,14 @@ impl<'a> Writer<'a> {
         };
         let (word, member) = (self.ty(TypeId::scalar(scalar)), self.u32(0));
         let pointer = self.descriptor_pointer(&descriptor, word, &[member, index]);
-        self.atomic(op, pointer, scalar, Scope::Device, [operands[3], operands[4]])
+        self.atomic(op, pointer, scalar, self.device_scope(), [operands[3], operands[4]])
     }
 
     pub(super) fn update_counter(&mut self, ty: TypeId, handle: Value, increments: bool) -> Id {
         let (descriptor, counter, zero) = (self.descriptor(handle, View::Counter), self.ty(TypeId::I32), self.u32(0));
         let pointer = self.descriptor_pointer(&descriptor, counter, &[zero]);
         let step = self.number(TypeId::I32, if increments { 1.0 } else { -1.0 });
-        let scope = self.u32(Scope::Device as u32);
+        let scope = self.u32(self.device_scope() as u32);
         let old = self.emit(Spv::AtomicIAdd, TypeId::I32, &[pointer, scope, zero, step]);
         if increments {
             self.bitcast(old, Scalar::I32, self.shape(ty).0, 1)

@@ -31,19 +31,11 @@ impl<'a> Writer<'a> {
             return Place::new(TypeId::VOID, Root::Plain(Variable { id, storage: StorageClass::Function }));
         };
         let storage = match parameter.role {
-            Role::MeshPayload => StorageClass::TaskPayloadWorkgroupEXT,
+            Role::MeshPayload => return self.mesh_payload(&parameter.name, parameter.ty),
+            Role::MeshIndices => return self.mesh_indices(parameter.ty),
             Role::RayPayload if self.entry.stage == Stage::Callable => StorageClass::IncomingCallableDataKHR,
             Role::RayPayload => StorageClass::IncomingRayPayloadKHR,
             Role::HitAttributes => StorageClass::HitAttributeKHR,
-            Role::MeshIndices => {
-                let built_in = match self.types.lanes(self.types.innermost(parameter.ty)) {
-                    1 => BuiltIn::PrimitivePointIndicesEXT,
-                    2 => BuiltIn::PrimitiveLineIndicesEXT,
-                    _ => BuiltIn::PrimitiveTriangleIndicesEXT,
-                };
-                let ty = self.ty(parameter.ty);
-                return Place::new(parameter.ty, Root::Plain(self.built_in(built_in, StorageClass::Output, ty).0));
-            }
             _ => {
                 let mut place = Place::new(parameter.ty, Root::Stage(id, SmallVec::new()));
                 if (self.entry.stage, parameter.role, parameter.of_patch_constant_function)
@@ -202,7 +194,7 @@ impl<'a> Writer<'a> {
     }
 
     /// `first`, plus the position of `indices` in nested arrays of these `lengths`.
-    fn flat_index(&mut self, first: u32, indices: &[Index], lengths: &[u32]) -> Index {
+    pub(super) fn flat_index(&mut self, first: u32, indices: &[Index], lengths: &[u32]) -> Index {
         let (mut constant, mut dynamic) = (first, None);
         for (depth, &index) in indices.iter().enumerate() {
             let stride: u32 = lengths.iter().skip(depth + 1).product();
@@ -359,28 +351,5 @@ impl<'a> Writer<'a> {
             }
             _ => self.emit_void(first, &[]),
         }
-    }
-
-    pub(super) fn dispatch_mesh(&mut self, operands: &[Value]) {
-        let (mut words, place) = (self.ids(&operands[..3]), self.place(operands[3]));
-        let payload = match place.root {
-            Root::Plain(variable)
-                if variable.storage == StorageClass::TaskPayloadWorkgroupEXT && place.indices.is_empty() =>
-            {
-                variable
-            }
-            _ => {
-                let (variable, id) = (
-                    self.shared_with_stage("", StorageClass::TaskPayloadWorkgroupEXT, place.ty),
-                    self.load_place(&place),
-                );
-                self.emit_void(Spv::Store, &[variable.id, id]);
-                variable
-            }
-        };
-        self.add_to_interface(payload);
-        words.push(payload.id);
-        self.barrier(hlslc_ir::BarrierFlags::GROUP_SYNC | hlslc_ir::BarrierFlags::SHARED_MEMORY);
-        self.leave_function(Spv::EmitMeshTasksEXT, &words);
     }
 }

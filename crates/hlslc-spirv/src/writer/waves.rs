@@ -2,8 +2,8 @@
 
 use hlslc_base::Stage;
 use hlslc_interface::{Scalar, TypeId};
-use hlslc_ir::{BarrierFlags, DerivativePrecision, Op, QuadDirection, Value, WaveOp};
-use spirv::{BuiltIn, Capability, ExecutionMode, GroupOperation, MemorySemantics, Op as Spv, Scope};
+use hlslc_ir::{DerivativePrecision, Op, QuadDirection, Value, WaveOp};
+use spirv::{BuiltIn, Capability, ExecutionMode, GroupOperation, Op as Spv, Scope};
 
 use super::Writer;
 use crate::assembler::{Id, Words};
@@ -148,29 +148,6 @@ impl Writer<'_> {
             }
             Stage::Pixel => self.load_built_in(BuiltIn::HelperInvocation),
             _ => self.constant(Scalar::Bool, 0),
-        }
-    }
-
-    pub(super) fn barrier(&mut self, flags: BarrierFlags) {
-        let has_group = self.entry.stage.has_thread_groups();
-        let mut semantics = MemorySemantics::empty();
-        if flags.contains(BarrierFlags::SHARED_MEMORY) && has_group {
-            semantics |= MemorySemantics::WORKGROUP_MEMORY | MemorySemantics::ACQUIRE_RELEASE;
-        }
-        if flags.intersects(BarrierFlags::DEVICE_MEMORY | BarrierFlags::DEVICE_MEMORY_IN_GROUP) {
-            semantics |=
-                MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY | MemorySemantics::ACQUIRE_RELEASE;
-        }
-        let scope =
-            if flags.contains(BarrierFlags::DEVICE_MEMORY) || !has_group { Scope::Device } else { Scope::Workgroup };
-        let words = [Scope::Workgroup as u32, scope as u32, semantics.bits()].map(|word| self.u32(word));
-        if flags.contains(BarrierFlags::GROUP_SYNC) {
-            if !has_group {
-                self.report(format!("a {} shader has no thread group to wait for", self.entry.stage.name()));
-            }
-            self.emit_void(Spv::ControlBarrier, &words);
-        } else if !semantics.is_empty() {
-            self.emit_void(Spv::MemoryBarrier, &words[1..]);
         }
     }
 }
