@@ -1,6 +1,7 @@
 //! The resources that the final code uses, with their registers and their places in DXIL's four tables.
 
 use hlslc_base::{Diagnostic, IndexVec, Stage};
+use hlslc_bitcode::Value;
 use hlslc_interface::root_signature::{Register, ShaderRange};
 use hlslc_interface::{
     Binding, RegisterClass, RegisterRules, ResourceId, ResourceKind, ResourceType, allocate_registers, register_order,
@@ -27,7 +28,9 @@ pub(crate) struct Bound {
     pub(crate) id: u32,
     pub(crate) binding: Binding,
     pub(crate) count: u32,
-    pub(crate) symbol: Option<hlslc_bitcode::Value>,
+    /// What stands for it in metadata, and in a library's code.
+    pub(crate) symbol: Option<Value>,
+    pub(crate) global: Option<Value>,
     pub(crate) has_counter: bool,
     pub(crate) has_64bit_atomics: bool,
     /// Of a constant or texture buffer. Reflection marks the members that hold them as used.
@@ -67,7 +70,7 @@ pub(crate) fn bind(
                 .binding
                 .unwrap_or(Binding { space: resource.space.unwrap_or(UNKNOWN), register: UNKNOWN }),
             count: module.types.flat_len(resource.ty).unwrap_or(UNKNOWN),
-            symbol: None,
+            symbol: None, global: None,
             has_counter: has_counter[id],
             has_64bit_atomics: false,
             read_offsets: Vec::new(),

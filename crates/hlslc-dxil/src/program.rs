@@ -34,6 +34,8 @@ pub(crate) struct Written {
     /// The entry point that it belongs to.
     pub(crate) interface: Option<usize>,
     pub(crate) needs: Needs,
+    /// The positions of the resources that it uses, in order.
+    pub(crate) resources: Vec<u32>,
 }
 
 impl<'a> Program<'a> {
@@ -66,7 +68,11 @@ impl<'a> Program<'a> {
         for id in self.ir.functions.ids() {
             let owns = |entry: &hlslc_ir::Entry| entry.function == id || entry.patch_constant_function == Some(id);
             let interface = self.ir.entries.iter().position(owns);
-            let written = Written { id: self.declare(id, interface), interface, needs: Needs::default() };
+            let handles = surveys[id].handles.iter().map(|&handle| self.ir.functions[id][handle].id());
+            let mut resources: Vec<_> = handles.map(|resource| self.bindings.position(resource) as u32).collect();
+            resources.sort_unstable();
+            resources.dedup();
+            let written = Written { id: self.declare(id, interface), interface, needs: Needs::default(), resources };
             self.functions.push(written);
         }
         surveys.iter().try_for_each(|(id, survey)| code::write(self, id, survey))

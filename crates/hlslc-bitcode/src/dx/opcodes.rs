@@ -15,6 +15,8 @@ const fn stages(list: &[Stage]) -> Stages {
 }
 
 const ALL: Stages = Stages::MAX;
+/// A library's plain function may use it.
+const LIBRARY: Stages = stages(&[Stage::Library]);
 const PIXEL: Stages = stages(&[Stage::Pixel]);
 const VERTEX: Stages = stages(&[Stage::Vertex]);
 const GEOMETRY: Stages = stages(&[Stage::Geometry]);
@@ -23,14 +25,15 @@ const DOMAIN: Stages = stages(&[Stage::Domain]);
 const MESH: Stages = stages(&[Stage::Mesh]);
 const AMPLIFICATION: Stages = stages(&[Stage::Amplification]);
 const NODE: Stages = stages(&[Stage::Node]);
-const RAY_GENERATION: Stages = stages(&[Stage::RayGeneration]);
-const INTERSECTION: Stages = stages(&[Stage::Intersection]);
+const RAY_GENERATION: Stages = stages(&[Stage::RayGeneration]) | LIBRARY;
+const INTERSECTION: Stages = stages(&[Stage::Intersection]) | LIBRARY;
 const ANY_HIT: Stages = stages(&[Stage::AnyHit]);
 const TESSELLATION: Stages = HULL | DOMAIN;
 const PRIMITIVES: Stages = TESSELLATION | GEOMETRY;
 const GRAPHICS: Stages = PRIMITIVES | VERTEX | PIXEL | MESH;
 const GROUPS: Stages = stages(&[Stage::Compute]) | MESH | AMPLIFICATION | NODE;
-const DERIVATIVES: Stages = GROUPS | PIXEL;
+const DERIVATIVES: Stages = GROUPS | PIXEL | LIBRARY;
+const FEEDBACK: Stages = PIXEL | LIBRARY;
 const HITS: Stages = stages(&[Stage::ClosestHit]) | INTERSECTION | ANY_HIT;
 const RAYS: Stages = stages(&[Stage::Miss]) | HITS;
 const TRACERS: Stages = stages(&[Stage::ClosestHit, Stage::Miss]) | RAY_GENERATION;
@@ -242,8 +245,8 @@ opcodes! {
     171 StoreVertexOutput: StoreVertexOutput "hfwi" 5 MESH;
     172 StorePrimitiveOutput: StorePrimitiveOutput "hfwi" 5 MESH;
     173 DispatchMesh: DispatchMesh "u" 5 AMPLIFICATION;
-    174 WriteSamplerFeedback: WriteSamplerFeedback "" 5 PIXEL;
-    175 WriteSamplerFeedbackBias: WriteSamplerFeedbackBias "" 5 PIXEL;
+    174 WriteSamplerFeedback: WriteSamplerFeedback "" 5 FEEDBACK;
+    175 WriteSamplerFeedbackBias: WriteSamplerFeedbackBias "" 5 FEEDBACK;
     176 WriteSamplerFeedbackLevel: WriteSamplerFeedbackLevel "" 5 ALL;
     177 WriteSamplerFeedbackGrad: WriteSamplerFeedbackGrad "" 5 ALL;
     178 AllocateRayQuery: AllocateRayQuery "" 5 ALL;

@@ -23,7 +23,7 @@ impl Code<'_, '_> {
                 let used = self.survey.used_lanes[value] & lane_mask(self.lane_count(value));
                 let (mask, alignment) = (lane_mask((used | 1).ilog2() as usize + 1), self.scalar_of(value).size());
                 let loaded = match has_raw_operations {
-                    true => self.raw_call(Opcode::RawBufferLoad, ty, (handle, address, mask, alignment))?,
+                    true => self.run(Opcode::RawBufferLoad, ty, (handle, address, mask, alignment))?,
                     false => self.call(Opcode::BufferLoad, ty, (handle, address)),
                 };
                 Some(self.read_result(value, loaded))
@@ -32,7 +32,7 @@ impl Code<'_, '_> {
                 let (address, stored, ty) = (self.raw_address(operands), operands[3], self.type_of(operands[3]));
                 let arguments = (handle, address, Padded(stored, 4, ty), lane_mask(self.lane_count(stored)));
                 match has_raw_operations {
-                    true => self.raw_call(Opcode::RawBufferStore, ty, (arguments, self.scalar_of(stored).size())),
+                    true => self.run(Opcode::RawBufferStore, ty, (arguments, self.scalar_of(stored).size())),
                     false => self.run(Opcode::BufferStore, ty, arguments),
                 }
             }
@@ -46,17 +46,6 @@ impl Code<'_, '_> {
                 Some(self.call(Opcode::BufferUpdateCounter, TypeId::VOID, (handle, step as u8)))
             }
         }
-    }
-
-    /// A linker can turn a library's raw loads and stores into those of older shader models.
-    fn raw_call(&mut self, opcode: Opcode, ty: TypeId, arguments: impl Arguments) -> Option<Value> {
-        let model = self.needs.model;
-        let result = self.run(opcode, ty, arguments);
-        self.needs.model = model;
-        if matches!(ty, TypeId::I64 | TypeId::DOUBLE) {
-            self.require(3, "a 64-bit load or store");
-        }
-        result
     }
 
     /// The element and the offset; or the offset and `undef`.
@@ -91,6 +80,7 @@ impl Code<'_, '_> {
         let (handle, scalar) = (self.function.operands(value)[0], self.scalar_of(operands[0]));
         if scalar.size() == 8 {
             self.require(6, "a 64-bit atomic operation");
+            self.needs.model.minor = self.needs.model.minor.max(6);
             if numbers::is_typed(self.resource(handle).kind) {
                 self.needs.flags |= ShaderFlags::INT64_ATOMICS_ON_TYPED_RESOURCES;
             }

@@ -9,6 +9,11 @@ use smallvec::SmallVec;
 use super::Code;
 use crate::flags::ShaderFlags;
 
+/// A linker turns these into the operations of older shader models. They are written only where the profile has them.
+const TRANSLATABLE: [Opcode; 6] = [
+    Opcode::RawBufferLoad, Opcode::RawBufferStore, Opcode::CreateHandleForLib, Opcode::AnnotateHandle, Opcode::CreateHandleFromBinding, Opcode::QuadVote,
+];
+
 type List = SmallVec<[Value; 20]>;
 
 /// What can stand for a call's arguments. A `u32`, `u8` or `bool` is a constant, and a tuple is several in a row.
@@ -48,14 +53,16 @@ impl Code<'_, '_> {
         }
         let result = self.body.value(Operation::Call(None), declaration.result, list);
         if self.is_precise && overload.is_float() && opcode.class().effect() != Effect::Reads {
-            let module = &mut self.program.module;
-            let (kind, node) = *self.precise_mark.get_or_insert_with(|| {
-                let one = module.metadata.value(module.constants.i32(1));
-                (module.metadata.kind(module.names.intern("dx.precise")), module.metadata.node(&[Some(one)]))
-            });
-            self.body.attach(kind, node);
+            self.mark("dx.precise");
         }
         Some(result)
+    }
+
+    /// Gives the last instruction a kind of metadata that has no further content.
+    pub(super) fn mark(&mut self, kind: &str) {
+        let module = &mut self.program.module;
+        let one = module.metadata.value(module.constants.i32(1));
+        self.body.attach(module.metadata.kind(module.names.intern(kind)), module.metadata.node(&[Some(one)]));
     }
 
     #[inline]
@@ -64,7 +71,8 @@ impl Code<'_, '_> {
         if self.stage != Stage::Library && opcode.stages() >> self.stage as u16 & 1 == 0 {
             self.fail(format!("the operation '{opcode:?}' cannot be used in a {} shader", self.stage.name()));
         }
-        if opcode.first_model() > self.needs.model {
+        if opcode.first_model() > self.needs.model && !TRANSLATABLE.contains(&opcode) {
+            self.needs.model = opcode.first_model();
             self.require(opcode.first_model().minor, &format!("the operation '{opcode:?}'"));
         }
         let (letter, type_name) = match overload {
@@ -80,10 +88,9 @@ impl Code<'_, '_> {
         }
     }
 
-    /// Notes that `what` needs shader model 6.`minor`.
+    /// An error unless the profile has what `what` needs: shader model 6.`minor`.
     pub(super) fn require(&mut self, minor: u8, what: &str) {
         let (needed, model) = (ShaderModel::new(6, minor), self.program.model());
-        self.needs.model = self.needs.model.max(needed);
         if model < needed {
             self.fail(format!("{what} needs shader model {needed}, but the profile has {model}"));
         }

@@ -1,7 +1,7 @@
 //! Handles: by a range's id before shader model 6.6, and from then on by binding, with the resource's properties.
 
 use hlslc_bitcode::dx::Opcode;
-use hlslc_bitcode::{BinaryOperator, TypeId, Value};
+use hlslc_bitcode::{BinaryOperator, Cast, Constant, Linkage, Operation, Type, TypeId, Value, Variable};
 use hlslc_interface::{Access, Placed, ResourceKind, ResourceType, Scalar};
 use hlslc_ir::{self as ir, Flags, Op};
 
@@ -48,19 +48,49 @@ impl Code<'_, '_> {
     fn declared_handle(&mut self, handle: ir::Value, constant_index: Option<u32>) -> Value {
         let position = self.program.bindings.position(self.function[handle].id());
         let bound = &self.program.bindings.list[position];
-        let &Bound { resource, ty, id, binding, count, has_counter, .. } = bound;
+        // The validator refuses a constant index that is out of bounds, which may be in code that never runs.
+        let constant_index = constant_index.map(|index| index.min(bound.count.max(1) - 1));
+        let is_non_uniform = constant_index.is_none() && self.function[handle].flags.contains(Flags::NON_UNIFORM);
+        let &Bound { resource, ty, has_counter, .. } = bound;
+        let bare = match self.program.is_library() {
+            true => self.handle_from_symbol(position, self.function.operands(handle)[0], constant_index, is_non_uniform),
+            false => self.handle_from_register(position, self.function.operands(handle)[0], constant_index, is_non_uniform),
+        };
+        self.annotate(bare, ty, self.program.ir.resources[resource].globally_coherent, has_counter)
+    }
+
+    /// A library's resources are globals, since their registers may not be known yet.
+    fn handle_from_symbol(&mut self, position: usize, index: ir::Value, constant_index: Option<u32>, is_non_uniform: bool) -> Value {
+        let mut pointer = self.program.resource_global(position);
+        let mut ty = self.program.module.types.part(self.value_type(pointer), 0);
+        if index.present().is_some() {
+            let index = match constant_index {
+                Some(index) => self.i32(index),
+                None => self.get(index),
+            };
+            let path = [pointer, self.i32(0), index];
+            ty = self.program.module.types.part(ty, 0);
+            pointer = self.element_pointer(&path, ty);
+            if is_non_uniform {
+                self.mark("dx.nonuniform");
+            }
+        }
+        let object = self.body.value(Operation::Load { alignment: 4, volatile: false }, ty, &[pointer]);
+        self.call(Opcode::CreateHandleForLib, ty, object)
+    }
+
+    fn handle_from_register(&mut self, position: usize, index: ir::Value, constant_index: Option<u32>, is_non_uniform: bool) -> Value {
+        let bound = &self.program.bindings.list[position];
+        let &Bound { id, binding, .. } = bound;
         let (class, last_register) = (bound.class() as u8, bound.last_register());
         let register = match constant_index {
-            // The validator refuses a constant index that is out of bounds, which may be in code that never runs.
-            Some(index) => self.i32(binding.register.wrapping_add(index.min(count.max(1) - 1))),
+Some(index) => self.i32(binding.register.wrapping_add(index)),
             None => {
-                let (index, first) = (self.get(self.function.operands(handle)[0]), self.i32(binding.register));
+                let (index, first) = (self.get(index), self.i32(binding.register));
                 if binding.register == 0 { index } else { self.binary(BinaryOperator::Add, TypeId::I32, index, first) }
             }
         };
-        let is_non_uniform = constant_index.is_none() && self.function[handle].flags.contains(Flags::NON_UNIFORM);
         if !self.program.model().at_least(6, 6) {
-            self.note_resource(ty);
             return self.call(Opcode::CreateHandle, TypeId::VOID, (class, id, register, is_non_uniform));
         }
         let (range_type, constants) = (self.program.operation_type(b'G'), &mut self.program.module.constants);
@@ -71,12 +101,14 @@ impl Code<'_, '_> {
             constants.i8(class),
         ];
         let range = constants.aggregate(range_type, &fields);
-        let bare = self.call(Opcode::CreateHandleFromBinding, TypeId::VOID, (range, register, is_non_uniform));
-        self.annotate(bare, ty, self.program.ir.resources[resource].globally_coherent, has_counter)
+self.call(Opcode::CreateHandleFromBinding, TypeId::VOID, (range, register, is_non_uniform))
     }
 
     fn annotate(&mut self, handle: Value, ty: ResourceType, is_coherent: bool, has_counter: bool) -> Value {
         self.note_resource(ty);
+        if !self.program.model().at_least(6, 6) {
+            return handle;
+        }
         let properties = self.program.resource_properties(ty, is_coherent, has_counter);
         self.call(Opcode::AnnotateHandle, TypeId::VOID, (handle, properties))
     }
@@ -107,6 +139,34 @@ impl Code<'_, '_> {
 }
 
 impl Program<'_> {
+    /// From shader model 6.6 on the global holds handles, and only metadata sees it with the resource's type.
+    pub(crate) fn resource_global(&mut self, position: usize) -> Value {
+        let Bound { resource, ty, global, .. } = self.bindings.list[position];
+        if let Some(global) = global {
+            return global;
+        }
+        let resource = &self.ir.resources[resource];
+        let object = self.resource_type(resource, ty);
+        let held = match (self.model().at_least(6, 6), self.operation_type(b'H'), self.module.types.get(object)) {
+            (false, ..) => object,
+            (_, handle, Type::Array { length, .. }) => self.module.types.array(handle, length),
+            (_, handle, _) => handle,
+        };
+        let global = self.module.variables.push(Variable {
+            name: self.module.names.intern(&format!("\x01?{}@@3A", resource.name)),
+            pointer: self.module.types.pointer(held, 0),
+            initializer: None,
+            linkage: Linkage::External,
+            is_constant: true,
+            unnamed_address: false,
+            alignment: 4,
+        });
+        let (global, pointer) = (Value::from(global), self.module.types.pointer(object, 0));
+        let symbol = if held == object { global } else { self.module.constants.intern(pointer, Constant::Cast(Cast::Bits), &[global]) };
+        self.bindings.list[position].symbol = Some(symbol);
+        *self.bindings.list[position].global.insert(global)
+    }
+
     pub(crate) fn resource_properties(&mut self, ty: ResourceType, is_coherent: bool, has_counter: bool) -> Value {
         let flags = [
             (ty.is_writable(), WRITABLE),

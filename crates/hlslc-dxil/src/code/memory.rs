@@ -185,17 +185,21 @@ impl Code<'_, '_> {
         if qualifiers.single_lane && self.program.ir.types.scalar_of(self.pointee(access)).is_some() {
             operands.push(self.i32(0));
         }
-        let root_type = self.value_type(operands[0]);
-        let hlslc_bitcode::Type::Pointer { pointee, address_space } = self.program.module.types.get(root_type) else {
-            self.fail("this memory cannot be reached in DXIL".into());
-            return operands[0];
-        };
         let part = self.program.data_type(self.pointee(access), Qualifiers { single_lane: false, ..qualifiers });
+        self.element_pointer(&operands, part)
+    }
+
+    /// `path` is a pointer and the indices that lead from it to a `part`.
+    pub(super) fn element_pointer(&mut self, path: &[Value], part: TypeId) -> Value {
+        let hlslc_bitcode::Type::Pointer { pointee, address_space } = self.program.module.types.get(self.value_type(path[0])) else {
+            self.fail("this memory cannot be reached in DXIL".into());
+            return path[0];
+        };
         let ty = self.program.module.types.pointer(part, address_space);
-        if operands.iter().any(|operand| matches!(operand.kind(), ValueKind::Local(_))) {
-            self.body.value(Operation::ElementPointer { pointee, in_bounds: true }, ty, &operands)
+        if path.iter().any(|operand| matches!(operand.kind(), ValueKind::Local(_))) {
+            self.body.value(Operation::ElementPointer { pointee, in_bounds: true }, ty, path)
         } else {
-            self.program.module.constants.intern(ty, Constant::ElementPointer { pointee, in_bounds: true }, &operands)
+            self.program.module.constants.intern(ty, Constant::ElementPointer { pointee, in_bounds: true }, path)
         }
     }
 

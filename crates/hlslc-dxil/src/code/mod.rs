@@ -12,7 +12,7 @@ mod textures;
 mod waves;
 
 use hlslc_base::{Diagnostic, HashMap, IndexVec, ShaderModel, Span, Stage};
-use hlslc_bitcode::{Body, Constant, MetadataId, MetadataKind, Operation, TypeId, Value};
+use hlslc_bitcode::{Body, Constant, Operation, TypeId, Value};
 use hlslc_interface::{ResourceId, Scalar, Type};
 use hlslc_ir::{self as ir, Effect, Flags, FunctionId, Op};
 
@@ -54,7 +54,6 @@ pub(crate) fn write(program: &mut Program, id: FunctionId, survey: &Survey) -> R
         needs: Needs { flags: program.option_flags(), ..Needs::default() },
         span: function.span,
         is_precise: false,
-        precise_mark: None,
         error: None,
         program,
     };
@@ -94,7 +93,6 @@ struct Code<'a, 'p> {
     /// Of the current instruction.
     span: Span,
     is_precise: bool,
-    precise_mark: Option<(MetadataKind, MetadataId)>,
     error: Option<Diagnostic>,
 }
 

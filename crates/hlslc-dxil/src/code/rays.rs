@@ -136,12 +136,11 @@ impl Code<'_, '_> {
         let Type::RayQuery { flags } = types[types.innermost(ty)] else { return None };
         self.needs.flags |= ShaderFlags::RAY_TRACING_TIER_1_1;
         let Some(count) = types.part_count(ty) else { return self.run(Opcode::AllocateRayQuery, TypeId::VOID, flags) };
-        let (array, pointer) = (self.get(variable), self.program.module.types.pointer(TypeId::I32, 0));
-        let pointee = self.program.module.types.array(TypeId::I32, count);
+        let array = self.get(variable);
         for index in 0..count {
             let (query, path) =
                 (self.call(Opcode::AllocateRayQuery, TypeId::VOID, flags), [array, self.i32(0), self.i32(index)]);
-            let place = self.body.value(Operation::ElementPointer { pointee, in_bounds: true }, pointer, &path);
+            let place = self.element_pointer(&path, TypeId::I32);
             self.body.statement(Operation::Store { alignment: 4, volatile: false }, &[place, query]);
         }
         None

@@ -213,6 +213,7 @@ impl Code<'_, '_> {
         }
         if flags != BarrierFlags::DEVICE_MEMORY {
             self.needs.flags |= ShaderFlags::REQUIRES_GROUP;
+            self.needs.stages &= Opcode::ThreadId.stages() | 1 << Stage::Library as u16;
             if !self.stage.has_thread_groups() && self.stage != Stage::Library {
                 self.fail(format!("a {} shader has no thread group for this barrier to act on", self.stage.name()));
             }

@@ -1,7 +1,7 @@
 //! An entry point's record: its function, signatures and properties.
 
 use hlslc_base::Stage;
-use hlslc_bitcode::TypeId;
+use hlslc_bitcode::{MetadataId, TypeId};
 use hlslc_interface::{Norm, Role, SignatureKind, WaveSize};
 use smallvec::SmallVec;
 
@@ -35,7 +35,17 @@ const MOST_TESSELLATION: f32 = 64.0;
 type Properties = SmallVec<[(u32, Item); 6]>;
 
 impl Program<'_> {
-    pub(super) fn entry_point(&mut self, interface: &Interface, resources: Item, mut flags: ShaderFlags) -> Item {
+    /// A library's first record has no function, and holds what all its functions share.
+    pub(super) fn entry_points(&mut self, interfaces: &[Interface], resources: Item, flags: ShaderFlags) -> Vec<MetadataId> {
+        if !self.is_library() {
+            return self.entry_point(&interfaces[0], resources, flags).into_iter().collect();
+        }
+        let shared = [None, self.text(""), None, resources, self.properties(flags, Properties::new())];
+        let shared = self.node(&shared);
+        shared.into_iter().chain(interfaces.iter().filter_map(|each| self.entry_point(each, None, ShaderFlags::empty()))).collect()
+    }
+
+    fn entry_point(&mut self, interface: &Interface, resources: Item, mut flags: ShaderFlags) -> Item {
         let function = self.functions[interface.entry.function].id;
         let signatures = SIGNATURE_KINDS.map(|kind| self.signature(interface, kind));
         let signatures = self.list(if signatures == [None; 3] { &[] } else { &signatures });

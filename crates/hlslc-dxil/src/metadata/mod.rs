@@ -57,8 +57,8 @@ impl Program<'_> {
             let state = [self.item(state)];
             self.name_node("dx.viewIdState", &state);
         }
-        let entry_point = self.entry_point(&interfaces[0], resources, flags);
-        self.module.name_metadata("dx.entryPoints", entry_point.as_slice());
+        let entry_points = self.entry_points(interfaces, resources, flags);
+        self.module.name_metadata("dx.entryPoints", &entry_points);
     }
 
     fn name_node(&mut self, name: &str, items: &[Item]) {

@@ -27,7 +27,7 @@ impl Program<'_> {
         let Bound { resource, ty, id, binding, count, has_counter, has_64bit_atomics, .. } =
             self.bindings.list[position];
         let (symbol, resource) = (self.resource_symbol(position), &self.ir.resources[resource]);
-        let name = if reader == Reader::Reflection { &resource.name } else { "" };
+        let name = if reader == Reader::Reflection || self.is_library() { &resource.name } else { "" };
         let mut items = SmallVec::<[Item; 12]>::from_slice(&[self.word(id), self.item(symbol), self.text(name)]);
         items.extend([binding.space, binding.register, count].map(|word| self.word(word)));
         let mut tags = SmallVec::<[u32; 4]>::new();
@@ -69,7 +69,7 @@ impl Program<'_> {
         self.node(&items)
     }
 
-    /// An undefined pointer, which only gives the resource its type.
+    /// Outside a library it is an undefined pointer, which only gives the resource its type.
     fn resource_symbol(&mut self, position: usize) -> hlslc_bitcode::Value {
         let Bound { resource, ty, symbol, .. } = self.bindings.list[position];
         symbol.unwrap_or_else(|| {

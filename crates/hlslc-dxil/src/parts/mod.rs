@@ -1,6 +1,7 @@
 //! The container's parts. A validator makes each again from the module, and expects the same bytes.
 
 mod pipeline_state;
+mod runtime_data;
 mod signatures;
 
 use hlslc_base::Profile;
@@ -9,7 +10,7 @@ use hlslc_container::{Container, PutBytes, md5};
 use hlslc_interface::SignatureKind;
 
 use crate::flags::ShaderFlags;
-use crate::interface::SIGNATURE_KINDS;
+use crate::interface::{Interface, SIGNATURE_KINDS};
 use crate::metadata::Reader;
 use crate::program::Program;
 use crate::view_dependencies::ViewDependencies;
@@ -27,20 +28,11 @@ pub(crate) fn assemble(mut program: Program) -> Vec<u8> {
     let mut container = Container::with_capacity(code.capacity() + 4096);
     container.part(b"SFI0", |bytes| flags.features().write(bytes));
 
-    let interface = &interfaces[0];
-    for (name, kind) in [b"ISG1", b"OSG1", b"PSG1"].into_iter().zip(SIGNATURE_KINDS) {
-        if kind != SignatureKind::PatchOrPrimitive || interface.listed(kind).len() > 0 {
-            container.part(name, |bytes| signatures::write(bytes, interface, kind));
-        }
-    }
-    let (dependencies, uses_view) = (ViewDependencies::of(program.ir, interface), flags.contains(ShaderFlags::VIEW_ID));
-    container.part(b"PSV0", |bytes| pipeline_state::write(bytes, &mut program, interface, &dependencies, uses_view));
-    let view_state = dependencies.serialize(interface, uses_view);
-
-    if let Some(root_signature) =
-        program.options.root_signature.as_ref().filter(|_| !program.options.strip_root_signature)
-    {
-        container.part(b"RTS0", |bytes| bytes.extend(root_signature.to_bytes()));
+    let mut view_state = Vec::new();
+    if program.is_library() {
+        container.part(b"RDAT", |bytes| runtime_data::write(bytes, &mut program, &interfaces));
+    } else {
+        view_state = add_pipeline_parts(&mut container, &mut program, &interfaces[0], flags);
     }
     program.describe(Reader::Driver, &interfaces, flags, &view_state);
     write_program(&mut code, &program.module, profile);
@@ -61,6 +53,23 @@ pub(crate) fn assemble(mut program: Program) -> Vec<u8> {
     });
     container.part(b"DXIL", |bytes| bytes.extend(code));
     container.sign()
+}
+
+/// Returns the dependencies on the view, for the metadata.
+fn add_pipeline_parts(container: &mut Container, program: &mut Program, interface: &Interface, flags: ShaderFlags) -> Vec<u32> {
+    for (name, kind) in [b"ISG1", b"OSG1", b"PSG1"].into_iter().zip(SIGNATURE_KINDS) {
+        if kind != SignatureKind::PatchOrPrimitive || interface.listed(kind).len() > 0 {
+            container.part(name, |bytes| signatures::write(bytes, interface, kind));
+        }
+    }
+    let (dependencies, uses_view) = (ViewDependencies::of(program.ir, interface), flags.contains(ShaderFlags::VIEW_ID));
+    container.part(b"PSV0", |bytes| pipeline_state::write(bytes, program, interface, &dependencies, uses_view));
+    if let Some(root_signature) =
+        program.options.root_signature.as_ref().filter(|_| !program.options.strip_root_signature)
+    {
+        container.part(b"RTS0", |bytes| bytes.extend(root_signature.to_bytes()));
+    }
+    dependencies.serialize(interface, uses_view)
 }
 
 fn write_program(bytes: &mut Vec<u8>, module: &bitcode::Module, profile: Profile) {
