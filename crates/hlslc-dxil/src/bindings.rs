@@ -70,7 +70,8 @@ pub(crate) fn bind(
                 .binding
                 .unwrap_or(Binding { space: resource.space.unwrap_or(UNKNOWN), register: UNKNOWN }),
             count: module.types.flat_len(resource.ty).unwrap_or(UNKNOWN),
-            symbol: None, global: None,
+            symbol: None,
+            global: None,
             has_counter: has_counter[id],
             has_64bit_atomics: false,
             read_offsets: Vec::new(),

@@ -66,7 +66,10 @@ fn translate<'a>(module: &'a mut Module, options: &'a Options) -> Result<Program
         .map(|entry| Signature::of(&entry.point, &module.types, module.target, options.legacy_semantics))
         .collect::<Result<Vec<_>, _>>()?;
     hlslc_opt::lowering::scalarize(module, &signatures)?;
-    module.functions.values_mut().for_each(|function| hlslc_ir::sweep(&module.types, function));
+    for function in module.functions.values_mut() {
+        hlslc_ir::sweep(&module.types, function);
+        hlslc_opt::hoist(&module.types, function);
+    }
 
     let surveys = module.functions.values().map(Survey::of).collect();
     let bindings = bindings::bind(module, &surveys, options)?;

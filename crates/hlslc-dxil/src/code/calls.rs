@@ -11,7 +11,12 @@ use crate::flags::ShaderFlags;
 
 /// A linker turns these into the operations of older shader models. They are written only where the profile has them.
 const TRANSLATABLE: [Opcode; 6] = [
-    Opcode::RawBufferLoad, Opcode::RawBufferStore, Opcode::CreateHandleForLib, Opcode::AnnotateHandle, Opcode::CreateHandleFromBinding, Opcode::QuadVote,
+    Opcode::RawBufferLoad,
+    Opcode::RawBufferStore,
+    Opcode::CreateHandleForLib,
+    Opcode::AnnotateHandle,
+    Opcode::CreateHandleFromBinding,
+    Opcode::QuadVote,
 ];
 
 type List = SmallVec<[Value; 20]>;

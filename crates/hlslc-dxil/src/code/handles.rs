@@ -53,14 +53,24 @@ impl Code<'_, '_> {
         let is_non_uniform = constant_index.is_none() && self.function[handle].flags.contains(Flags::NON_UNIFORM);
         let &Bound { resource, ty, has_counter, .. } = bound;
         let bare = match self.program.is_library() {
-            true => self.handle_from_symbol(position, self.function.operands(handle)[0], constant_index, is_non_uniform),
-            false => self.handle_from_register(position, self.function.operands(handle)[0], constant_index, is_non_uniform),
+            true => {
+                self.handle_from_symbol(position, self.function.operands(handle)[0], constant_index, is_non_uniform)
+            }
+            false => {
+                self.handle_from_register(position, self.function.operands(handle)[0], constant_index, is_non_uniform)
+            }
         };
         self.annotate(bare, ty, self.program.ir.resources[resource].globally_coherent, has_counter)
     }
 
     /// A library's resources are globals, since their registers may not be known yet.
-    fn handle_from_symbol(&mut self, position: usize, index: ir::Value, constant_index: Option<u32>, is_non_uniform: bool) -> Value {
+    fn handle_from_symbol(
+        &mut self,
+        position: usize,
+        index: ir::Value,
+        constant_index: Option<u32>,
+        is_non_uniform: bool,
+    ) -> Value {
         let mut pointer = self.program.resource_global(position);
         let mut ty = self.program.module.types.part(self.value_type(pointer), 0);
         if index.present().is_some() {
@@ -79,12 +89,18 @@ impl Code<'_, '_> {
         self.call(Opcode::CreateHandleForLib, ty, object)
     }
 
-    fn handle_from_register(&mut self, position: usize, index: ir::Value, constant_index: Option<u32>, is_non_uniform: bool) -> Value {
+    fn handle_from_register(
+        &mut self,
+        position: usize,
+        index: ir::Value,
+        constant_index: Option<u32>,
+        is_non_uniform: bool,
+    ) -> Value {
         let bound = &self.program.bindings.list[position];
         let &Bound { id, binding, .. } = bound;
         let (class, last_register) = (bound.class() as u8, bound.last_register());
         let register = match constant_index {
-Some(index) => self.i32(binding.register.wrapping_add(index)),
+            Some(index) => self.i32(binding.register.wrapping_add(index)),
             None => {
                 let (index, first) = (self.get(index), self.i32(binding.register));
                 if binding.register == 0 { index } else { self.binary(BinaryOperator::Add, TypeId::I32, index, first) }
@@ -101,7 +117,7 @@ Some(index) => self.i32(binding.register.wrapping_add(index)),
             constants.i8(class),
         ];
         let range = constants.aggregate(range_type, &fields);
-self.call(Opcode::CreateHandleFromBinding, TypeId::VOID, (range, register, is_non_uniform))
+        self.call(Opcode::CreateHandleFromBinding, TypeId::VOID, (range, register, is_non_uniform))
     }
 
     fn annotate(&mut self, handle: Value, ty: ResourceType, is_coherent: bool, has_counter: bool) -> Value {
@@ -162,7 +178,11 @@ impl Program<'_> {
             alignment: 4,
         });
         let (global, pointer) = (Value::from(global), self.module.types.pointer(object, 0));
-        let symbol = if held == object { global } else { self.module.constants.intern(pointer, Constant::Cast(Cast::Bits), &[global]) };
+        let symbol = if held == object {
+            global
+        } else {
+            self.module.constants.intern(pointer, Constant::Cast(Cast::Bits), &[global])
+        };
         self.bindings.list[position].symbol = Some(symbol);
         *self.bindings.list[position].global.insert(global)
     }

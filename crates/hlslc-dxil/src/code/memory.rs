@@ -191,7 +191,9 @@ impl Code<'_, '_> {
 
     /// `path` is a pointer and the indices that lead from it to a `part`.
     pub(super) fn element_pointer(&mut self, path: &[Value], part: TypeId) -> Value {
-        let hlslc_bitcode::Type::Pointer { pointee, address_space } = self.program.module.types.get(self.value_type(path[0])) else {
+        let hlslc_bitcode::Type::Pointer { pointee, address_space } =
+            self.program.module.types.get(self.value_type(path[0]))
+        else {
             self.fail("this memory cannot be reached in DXIL".into());
             return path[0];
         };

@@ -36,13 +36,21 @@ type Properties = SmallVec<[(u32, Item); 6]>;
 
 impl Program<'_> {
     /// A library's first record has no function, and holds what all its functions share.
-    pub(super) fn entry_points(&mut self, interfaces: &[Interface], resources: Item, flags: ShaderFlags) -> Vec<MetadataId> {
+    pub(super) fn entry_points(
+        &mut self,
+        interfaces: &[Interface],
+        resources: Item,
+        flags: ShaderFlags,
+    ) -> Vec<MetadataId> {
         if !self.is_library() {
             return self.entry_point(&interfaces[0], resources, flags).into_iter().collect();
         }
         let shared = [None, self.text(""), None, resources, self.properties(flags, Properties::new())];
         let shared = self.node(&shared);
-        shared.into_iter().chain(interfaces.iter().filter_map(|each| self.entry_point(each, None, ShaderFlags::empty()))).collect()
+        shared
+            .into_iter()
+            .chain(interfaces.iter().filter_map(|each| self.entry_point(each, None, ShaderFlags::empty())))
+            .collect()
     }
 
     fn entry_point(&mut self, interface: &Interface, resources: Item, mut flags: ShaderFlags) -> Item {

@@ -56,7 +56,12 @@ pub(crate) fn assemble(mut program: Program) -> Vec<u8> {
 }
 
 /// Returns the dependencies on the view, for the metadata.
-fn add_pipeline_parts(container: &mut Container, program: &mut Program, interface: &Interface, flags: ShaderFlags) -> Vec<u32> {
+fn add_pipeline_parts(
+    container: &mut Container,
+    program: &mut Program,
+    interface: &Interface,
+    flags: ShaderFlags,
+) -> Vec<u32> {
     for (name, kind) in [b"ISG1", b"OSG1", b"PSG1"].into_iter().zip(SIGNATURE_KINDS) {
         if kind != SignatureKind::PatchOrPrimitive || interface.listed(kind).len() > 0 {
             container.part(name, |bytes| signatures::write(bytes, interface, kind));

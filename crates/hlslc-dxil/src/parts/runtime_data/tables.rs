@@ -18,7 +18,8 @@ pub(super) enum Section {
     Subobjects = 6,
 }
 
-const ORDER: [Section; 6] = [Section::Strings, Section::Resources, Section::Functions, Section::Lists, Section::Bytes, Section::Subobjects];
+const ORDER: [Section; 6] =
+    [Section::Strings, Section::Resources, Section::Functions, Section::Lists, Section::Bytes, Section::Subobjects];
 
 /// Equal items are stored once.
 #[derive(Default)]
@@ -42,10 +43,6 @@ impl Tables {
 
     pub(super) fn string(&mut self, text: &str) -> u32 {
         self.add(Section::Strings, [text.as_bytes(), &[0]].concat())
-    }
-
-    pub(super) fn bytes(&mut self, bytes: &[u8]) -> u32 {
-        self.add(Section::Bytes, bytes.to_vec())
     }
 
     pub(super) fn list(&mut self, items: &[u32]) -> u32 {
@@ -75,7 +72,10 @@ impl Tables {
     }
 
     pub(super) fn write(&self, bytes: &mut Vec<u8>) {
-        let sections = ORDER.iter().map(|&section| (section, &self.pools[section as usize - 1])).filter(|(_, pool)| !pool.bytes.is_empty());
+        let sections = ORDER
+            .iter()
+            .map(|&section| (section, &self.pools[section as usize - 1]))
+            .filter(|(_, pool)| !pool.bytes.is_empty());
         let (start, count) = (bytes.len(), sections.clone().count());
         bytes.put_u32s(&[VERSION, count as u32]);
         let first_offset = bytes.len();
