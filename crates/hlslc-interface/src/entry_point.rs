@@ -68,6 +68,9 @@ pub struct Varying {
     pub location: Option<u32>,
     pub blend_index: Option<u32>,
     pub built_in: Option<String>,
+    /// In a ray payload, four bits for each of caller, closest hit, miss and any hit, from the lowest: 1 if that stage
+    /// reads the member, and 2 if it writes it.
+    pub payload_access: u16,
 }
 
 #[derive(Clone, Debug)]

@@ -6,6 +6,7 @@ pub mod root_signature;
 
 mod entry_point;
 mod layout;
+mod library;
 mod ranges;
 mod registers;
 mod resource;
@@ -16,6 +17,7 @@ mod vulkan;
 
 pub use entry_point::*;
 pub use layout::*;
+pub use library::*;
 pub use ranges::RangeSet;
 pub use registers::*;
 pub use resource::*;

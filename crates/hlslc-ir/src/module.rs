@@ -1,7 +1,10 @@
 //! A whole program: its code, and what an application sees of it.
 
 use hlslc_base::{IndexVec, Span, Target, define_index};
-use hlslc_interface::{EntryPoint, Resource, ResourceId, SpecializationConstant, SpecializationId, TypeId, Types};
+use hlslc_interface::{
+    EntryPoint, ImportId, Linkage, Resource, ResourceId, SpecializationConstant, SpecializationId, Subobject, TypeId,
+    Types,
+};
 
 use crate::Function;
 
@@ -18,10 +21,21 @@ pub struct Module {
     pub functions: IndexVec<FunctionId, Function>,
     /// Exactly one, unless the module is a library.
     pub entries: Vec<Entry>,
+    pub exports: Vec<Export>,
+    pub imports: IndexVec<ImportId, Linkage>,
+    pub subobjects: Vec<Subobject>,
+}
+
+/// A function that other libraries can call. Its parameters and result are those of the linkage.
+#[derive(Clone, Debug)]
+pub struct Export {
+    pub linkage: Linkage,
+    pub function: FunctionId,
 }
 
 /// An entry point and its code. These functions take and return nothing: they initialise the statics, and reach their
-/// inputs and outputs through [`Op::Parameter`](crate::Op::Parameter).
+/// inputs and outputs through [`Op::Parameter`](crate::Op::Parameter). A function's name is its symbol, which for ray
+/// tracing stages and patch constant functions is mangled.
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub point: EntryPoint,
@@ -41,6 +55,8 @@ pub struct Global {
 pub enum Storage {
     /// One for each thread, undefined until it is stored to.
     Private,
+    /// One for each thread, zero at first, and kept from one call of a library's function to the next.
+    Kept,
     /// One for each thread group.
     Shared,
     /// The bits of each scalar, in order of members, elements, rows and lanes.
@@ -57,6 +73,9 @@ impl Module {
             globals: IndexVec::new(),
             functions: IndexVec::new(),
             entries: Vec::new(),
+            exports: Vec::new(),
+            imports: IndexVec::new(),
+            subobjects: Vec::new(),
         }
     }
 }

@@ -126,6 +126,8 @@ ops! {
     Unreachable "unreachable" 0 Terminator;
     /// `(arguments...) [FunctionId]`
     Call "call" any Writes;
+    /// `(arguments...) [ImportId]`
+    CallImport "call_import" any Writes;
 
     /// A pointer to new, undefined storage. With `PRECISE`, all that is stored to it is computed precisely.
     Variable "variable" 0 Reads;

@@ -51,8 +51,7 @@ impl<'a, 'b> Body<'a, 'b> {
         function: Function,
         parameters: &[TypeId],
     ) -> Self {
-        let mut builder = Builder::new(types, function, parameters);
-        builder.flags.set(Flags::PRECISE, context.options.ieee_strict);
+        let builder = Builder::new(types, function, parameters);
         let program = context.program;
         Self {
             context,

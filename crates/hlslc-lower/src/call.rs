@@ -32,7 +32,7 @@ impl Context<'_> {
             return id;
         }
         let source = &self.program[function];
-        if source.body.is_some() {
+        if source.body.is_some() || (self.is_library() && source.owner.is_none()) {
             self.calls.pending.push(function);
         } else {
             let message = format!("'{}' is declared, but never defined", self.names.text(source.name));
@@ -64,6 +64,7 @@ impl Context<'_> {
                 if is_pointer { types.pointer(ty) } else { ty }
             })
             .collect();
+        let Some(statement) = source.body else { return self.import(types, id, &parameter_types) };
         let result = self.convert_type(types, program[source.result].ty.ty);
         let function = Function::new(self.names.text(source.name), result, source.span);
 
@@ -80,7 +81,7 @@ impl Context<'_> {
             };
             *body.context.locals.slot(parameter) = Some(root);
         }
-        source.body.into_iter().for_each(|statement| body.statement(statement));
+        body.statement(statement);
         body.builder.finish()
     }
 }

@@ -39,6 +39,11 @@ impl Body<'_, '_> {
             {
                 self.by_rows(ty, &[value], |this, row_type, row| this.cast(row[0], row_type))
             }
+            (Type::Resource(a), Type::Resource(b))
+                if (a.kind, a.access, a.element) == (b.kind, b.access, b.element) =>
+            {
+                value
+            }
             (Type::Resource(_), Type::Resource(_)) => self.error(ty, "a resource cannot be converted to another type"),
             _ if self.is_too_large(ty) || self.is_too_large(from) => self.undefined(ty),
             (Type::Scalar(_), _) => self.fill(ty, value),

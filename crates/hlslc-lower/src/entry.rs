@@ -6,9 +6,9 @@ use hlslc_ir::{Entry, Function, FunctionId, Op, Value};
 use hlslc_sema::{self as sema, AttributeKind, Direction, Object, Storage, VariableId};
 use hlslc_syntax::ast::Modifiers;
 
-use crate::Context;
 use crate::body::{Body, Values};
 use crate::call::is_pointer;
+use crate::{Context, mangle};
 
 const ROLES: [(Modifiers, Role); 9] = [
     (Modifiers::POINT, Role::InputPrimitive(InputPrimitive::Point)),
@@ -22,53 +22,63 @@ const ROLES: [(Modifiers, Role); 9] = [
     (Modifiers::PAYLOAD, Role::MeshPayload),
 ];
 
-/// A function of an entry point, before it is wrapped.
+/// An entry point, before it is wrapped.
 struct Found {
+    point: EntryPoint,
     function: sema::FunctionId,
-    stage: Stage,
     patch_constant_function: Option<sema::FunctionId>,
 }
 
 impl Context<'_> {
     pub(crate) fn lower_entry_points(&mut self, types: &mut Types) {
-        let found = self.find_entry_points();
-        let mut properties = Vec::new();
+        let (mut found, mut exports) = (Vec::new(), Vec::new());
+        if self.is_library() {
+            for (function, name) in self.exported() {
+                match self.declared_stage(function) {
+                    Some(stage) => found.push(self.describe(function, name, stage)),
+                    None => exports.push((function, name)),
+                }
+            }
+            exports.retain(|export| found.iter().all(|entry| entry.patch_constant_function != Some(export.0)));
+            self.statics.are_kept = !exports.is_empty();
+            self.declare_subobjects(types);
+        } else if let Some(function) = self.named_entry_point() {
+            found.push(self.describe(
+                function,
+                self.names.text(self.program[function].name),
+                self.options.target.profile.stage,
+            ));
+        }
+
         self.require_static_effects(types);
-        for &Found { function, stage, patch_constant_function } in &found {
-            let own = self.properties(function, stage);
-            self.partitioning = own.partitioning;
-            properties.push(own);
-            for function in std::iter::once(function).chain(patch_constant_function) {
+        for entry in &found {
+            self.partitioning = entry.point.properties.partitioning;
+            for function in std::iter::once(entry.function).chain(entry.patch_constant_function) {
                 self.require(function, self.program[function].span);
             }
             self.lower_pending(types);
         }
+        for &(function, _) in &exports {
+            self.require(function, self.program[function].span);
+        }
+        self.lower_pending(types);
+
         // Only now is it known which statics the wrappers have to initialise.
-        for (Found { function, stage, patch_constant_function }, properties) in found.into_iter().zip(properties) {
-            let source = &self.program[function];
-            let name = self.names.text(source.name).into();
-            let mut point = EntryPoint { name, stage, span: source.span, parameters: IndexVec::new(), properties };
+        for Found { mut point, function, patch_constant_function } in found {
             let function = self.wrap(types, &mut point, function, false);
             let patch_constant_function = patch_constant_function.map(|each| self.wrap(types, &mut point, each, true));
             self.module.entries.push(Entry { point, function, patch_constant_function });
         }
+        for (function, name) in exports {
+            self.export(types, function, name);
+        }
     }
 
-    fn find_entry_points(&mut self) -> Vec<Found> {
-        let program = self.program;
-        let functions: Vec<_> = match self.options.target.profile.stage {
-            Stage::Library => {
-                let defined = program.functions.iter().filter(|(_, function)| function.body.is_some());
-                defined.filter_map(|(id, _)| Some((id, self.declared_stage(id)?))).collect()
-            }
-            stage => self.named_entry_point().map(|function| (function, stage)).into_iter().collect(),
-        };
-        let describe = |(function, stage)| {
-            let patch_constant_function =
-                (stage == Stage::Hull).then(|| self.patch_constant_function(function)).flatten();
-            Found { function, stage, patch_constant_function }
-        };
-        functions.into_iter().map(describe).collect()
+    fn describe(&mut self, function: sema::FunctionId, name: &str, stage: Stage) -> Found {
+        let (span, properties) = (self.program[function].span, self.properties(function, stage));
+        let point = EntryPoint { name: name.into(), stage, span, parameters: IndexVec::new(), properties };
+        let patch_constant_function = (stage == Stage::Hull).then(|| self.patch_constant_function(function)).flatten();
+        Found { point, function, patch_constant_function }
     }
 
     fn declared_stage(&mut self, function: sema::FunctionId) -> Option<Stage> {
@@ -143,7 +153,10 @@ impl Context<'_> {
     ) -> FunctionId {
         let (program, source) = (self.program, &self.program[function]);
         let callee = self.require(function, source.span);
-        let wrapper = Function::new(self.names.text(source.name), TypeId::VOID, source.span);
+        let name = if is_patch { self.names.text(source.name) } else { &point.name };
+        let is_mangled = is_patch || point.stage.is_ray_tracing();
+        let symbol = if is_mangled { mangle::symbol(program, self.names, function, name) } else { name.into() };
+        let wrapper = Function::new(symbol, TypeId::VOID, source.span);
         let mut wrapper = Wrapper { body: Body::new(self, types, wrapper, &[]), point, is_patch, outputs: Vec::new() };
         wrapper.body.initialize_statics();
         let result_type = wrapper.body.ty(program[source.result].ty.ty);

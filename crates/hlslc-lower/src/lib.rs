@@ -15,19 +15,22 @@ mod convert;
 mod declare;
 mod entry;
 mod expression;
+mod library;
+mod mangle;
 mod place;
 mod properties;
 mod statement;
 mod statics;
 mod usage;
 
-use hlslc_base::{Diagnostics, Format, IndexVec, Interner, Span, Target};
+use hlslc_base::{Diagnostics, Format, IndexVec, Interner, Span, Stage, Target};
 use hlslc_interface::{Partitioning, Types};
 use hlslc_ir::Module;
 use hlslc_sema::{self as sema, Program, VariableId};
 
 use crate::call::Calls;
 use crate::declare::{TypeMap, Uniform};
+pub use crate::library::LibraryOptions;
 use crate::place::Root;
 use crate::statics::Statics;
 use crate::usage::Usage;
@@ -37,8 +40,7 @@ pub struct Options<'a> {
     pub target: Target,
     /// Not used for a library, whose entry points are the functions with a `[shader]` attribute.
     pub entry_point: &'a str,
-    /// Makes all arithmetic `precise`.
-    pub ieee_strict: bool,
+    pub library: LibraryOptions<'a>,
 }
 
 /// `program` must be free of errors. `None` if lowering reports any.
@@ -90,6 +92,10 @@ struct Context<'a> {
 impl<'a> Context<'a> {
     fn is_vulkan(&self) -> bool {
         self.options.target.format == Format::Spirv
+    }
+
+    fn is_library(&self) -> bool {
+        self.options.target.profile.stage == Stage::Library
     }
 
     fn name_of(&self, variable: VariableId) -> &'a str {

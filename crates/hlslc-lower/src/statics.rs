@@ -11,6 +11,7 @@ use hlslc_syntax::ast::Modifiers;
 
 use crate::Context;
 use crate::body::{Body, Values};
+use crate::declare::Summary;
 use crate::place::Root;
 use crate::usage::may_have_effects;
 
@@ -22,8 +23,12 @@ pub(crate) struct Statics {
     homes: IndexVec<VariableId, Option<Home>>,
     /// Variables that need a function to initialise them, and have none yet.
     pending: Vec<(VariableId, GlobalId)>,
-    initializers: Vec<(VariableId, FunctionId)>,
+    initializers: Vec<(VariableId, GlobalId, FunctionId)>,
     depth: u32,
+    /// Statics that change must outlive the call of an exported function.
+    pub(crate) are_kept: bool,
+    /// Says whether those have been initialised.
+    kept_guard: Option<GlobalId>,
 }
 
 #[derive(Clone)]
@@ -49,7 +54,10 @@ impl Context<'_> {
         let is_fixed = is_static && !self.usage.is_written(id);
         let initializer = variable.initializer.filter(|_| is_fixed || variable.storage == Storage::StaticLocal);
         let constant = initializer.and_then(|value| self.constant_bits(types, value));
-        let has_arrays = self.type_map.summary(types, ty).has_arrays;
+        let Summary { has_arrays, has_resources, .. } = self.type_map.summary(types, ty);
+        let is_kept =
+            self.statics.are_kept && !has_resources && (!is_fixed || variable.storage == Storage::StaticLocal);
+        let private = || if is_kept { ir::Storage::Kept } else { ir::Storage::Private };
         if let Some(home) = &self.statics.homes[id] {
             // The initializer mentions the variable itself.
             return home.clone();
@@ -63,12 +71,12 @@ impl Context<'_> {
             Some(bits) if is_fixed && has_arrays => Home::Global(add(ty, ir::Storage::Constant(bits))),
             Some(bits) if is_fixed => Home::Constant(bits),
             None if variable.storage == Storage::StaticLocal && initializer.is_some() => {
-                let guard = add(TypeId::BOOL, ir::Storage::Private);
+                let guard = add(TypeId::BOOL, private());
                 self.statics.pending.push((id, guard));
-                Home::Guarded { global: add(ty, ir::Storage::Private), guard }
+                Home::Guarded { global: add(ty, private()), guard }
             }
             _ => {
-                let global = add(ty, ir::Storage::Private);
+                let global = add(ty, private());
                 self.statics.pending.push((id, global));
                 Home::Global(global)
             }
@@ -128,7 +136,7 @@ impl Context<'_> {
             body.store(pointer, value);
         }
         let function = body.builder.finish();
-        self.statics.initializers.push((id, self.module.functions.push(function)));
+        self.statics.initializers.push((id, global, self.module.functions.push(function)));
         true
     }
 }
@@ -167,10 +175,29 @@ impl Body<'_, '_> {
             variable.storage == Storage::Static
                 && variable.initializer.is_some_and(|value| !is_literal(self.program, value))
         };
-        initializers.sort_by_cached_key(|&(variable, _)| (computes(variable), variable));
-        for (_, function) in initializers {
-            self.emit_with(Op::Call, TypeId::VOID, &[], function.index() as u64);
+        initializers.sort_by_cached_key(|&(variable, ..)| (computes(variable), variable));
+        let mut is_first_call = None;
+        for (_, global, function) in initializers {
+            let call = |this: &mut Self| _ = this.emit_with(Op::Call, TypeId::VOID, &[], function.index() as u64);
+            if self.context.module.globals[global].storage == ir::Storage::Kept {
+                let is_first = *is_first_call.get_or_insert_with(|| self.is_first_call());
+                self.when(is_first, Hint::None, call);
+            } else {
+                call(self);
+            }
         }
+    }
+
+    /// Whether this thread has run none of the library's code before.
+    fn is_first_call(&mut self) -> Value {
+        let Context { statics, module, .. } = &mut *self.context;
+        let flag =
+            ir::Global { name: "initialized".into(), ty: TypeId::BOOL, storage: ir::Storage::Kept, span: Span::NONE };
+        let guard = *statics.kept_guard.get_or_insert_with(|| module.globals.push(flag));
+        let (guard, yes) = (self.global(guard), self.bool(true));
+        let was_set = self.load(guard);
+        self.store(guard, yes);
+        self.arithmetic(Op::Not, &[was_set])
     }
 
     fn initial_value(&mut self, variable: VariableId, value: ExprId) -> Value {

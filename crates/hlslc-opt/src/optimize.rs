@@ -25,7 +25,7 @@ impl Default for Settings {
     }
 }
 
-/// Legalises and optimises. Unless there are errors, the only functions left are those of the entries, with no calls,
+/// Legalises and optimises. Unless there are errors, the only functions left are those of the entries and exports, with no calls,
 /// no private globals and no dead code, and each resource handle is a `resource` or a `heap_resource`.
 pub fn optimize(module: &mut Module, settings: &Settings, diagnostics: &mut Diagnostics) {
     let mut functions = IndexVec::new();
@@ -33,9 +33,15 @@ pub fn optimize(module: &mut Module, settings: &Settings, diagnostics: &mut Diag
     for index in 0..module.entries.len() {
         let entry = &module.entries[index];
         new_ids.push([Some(entry.function), entry.patch_constant_function].map(|id| {
-            let function = optimize_function(module, index, id?, settings, diagnostics);
+            let function = optimize_function(module, Some(index), id?, settings, diagnostics);
             function.map_err(|error| diagnostics.report(error)).ok().map(|function| functions.push(function))
         }));
+    }
+    for index in 0..module.exports.len() {
+        match optimize_function(module, None, module.exports[index].function, settings, diagnostics) {
+            Ok(function) => module.exports[index].function = functions.push(function),
+            Err(error) => diagnostics.report(error),
+        }
     }
     if diagnostics.has_errors() {
         return;
@@ -48,7 +54,7 @@ pub fn optimize(module: &mut Module, settings: &Settings, diagnostics: &mut Diag
 
 fn optimize_function(
     module: &mut Module,
-    entry: usize,
+    entry: Option<usize>,
     id: FunctionId,
     settings: &Settings,
     diagnostics: &mut Diagnostics,

@@ -71,7 +71,14 @@ impl<'a> Pipeline<'a> {
         let lowering = hlslc_lower::Options {
             target,
             entry_point: options.entry_point(),
-            ieee_strict: options.optimizer.ieee_strict,
+            library: hlslc_lower::LibraryOptions {
+                exports: &options.direct3d.exports,
+                exports_shaders_only: options.direct3d.exports_shaders_only,
+                external_by_default: options
+                    .direct3d
+                    .external_by_default
+                    .unwrap_or(!target.profile.model.at_least(6, 3)),
+            },
         };
         let mut module = hlslc_lower::lower(&program, &parsed.names, &lowering, &mut self.diagnostics)?;
         drop((program, parsed.ast));

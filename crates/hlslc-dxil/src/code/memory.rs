@@ -270,6 +270,7 @@ impl Program<'_> {
         let ty = self.data_type(global.ty, Qualifiers::default());
         let (initializer, space) = match &global.storage {
             Storage::Private => (Some(self.module.constants.undef(ty)), 0),
+            Storage::Kept => (Some(self.module.constants.intern(ty, hlslc_bitcode::Constant::Null, &[])), 0),
             Storage::Shared => (Some(self.module.constants.undef(ty)), SHARED_SPACE),
             Storage::Constant(bits) => {
                 let scalar = self.ir.types.scalar_of(self.ir.types.innermost(global.ty)).unwrap_or(Scalar::U32);

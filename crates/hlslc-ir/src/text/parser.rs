@@ -52,6 +52,7 @@ fn item(tokens: &mut Tokens<'_>, module: &mut Module) -> Parsed<()> {
             let (name, ty) = tokens.declaration(&mut module.types)?;
             let storage = match kind {
                 "private" => Storage::Private,
+                "kept" => Storage::Kept,
                 "shared" => Storage::Shared,
                 _ => Storage::Constant(tokens.expect("=").and_then(|()| tokens.list("\n", Tokens::number))?),
             };

@@ -19,6 +19,7 @@ pub fn print(module: &Module) -> String {
     for global in module.globals.values() {
         let (storage, contents) = match &global.storage {
             Storage::Private => ("private", String::new()),
+            Storage::Kept => ("kept", String::new()),
             Storage::Shared => ("shared", String::new()),
             Storage::Constant(bits) => ("constant", format!(" = {}", join(bits.iter().map(u64::to_string)))),
         };

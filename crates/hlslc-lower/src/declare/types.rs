@@ -225,6 +225,12 @@ impl Context<'_> {
             (Modifiers::CENTROID, InterpolationModifiers::CENTROID),
             (Modifiers::SAMPLE, InterpolationModifiers::SAMPLE),
         ];
+        let access_bit = |access: &sema::PayloadAccess| {
+            let stage = ["caller", "closesthit", "miss", "anyhit"]
+                .iter()
+                .position(|&name| name == self.names.text(access.stage.symbol));
+            stage.map_or(0, |stage| (1 + u16::from(access.write)) << (4 * stage))
+        };
         let sema::Variable { modifiers, attributes, annotations, .. } = self.program[id];
         Varying {
             semantic: annotations
@@ -234,6 +240,9 @@ impl Context<'_> {
             precise: modifiers.contains(Modifiers::PRECISE),
             location: self.number_argument(attributes, AttributeKind::VkLocation, 0),
             blend_index: self.number_argument(attributes, AttributeKind::VkIndex, 0),
+            payload_access: self.program[annotations.payload_accesses]
+                .iter()
+                .fold(0, |bits, each| bits | access_bit(each)),
             built_in: self.string_argument(attributes, AttributeKind::VkBuiltIn).map(|(name, _)| name.into()),
         }
     }

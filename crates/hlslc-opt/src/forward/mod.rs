@@ -48,7 +48,7 @@ pub(crate) struct Outcome {
 /// Evaluates the last of `order`, in which each function follows those that it calls.
 pub(crate) fn run(
     module: &mut Module,
-    entry: usize,
+    entry: Option<usize>,
     order: &[FunctionId],
     round: Round<'_>,
 ) -> Result<Outcome, Diagnostic> {
@@ -66,10 +66,17 @@ pub(crate) fn run(
             lessons.keep_in_memory(Home::Local(root, variable), leaves.first, leaves.ty);
         }
     }
+    let parameter_types: Vec<_> = source.lists[source.body.parameters].iter().map(|&each| source[each].ty).collect();
+    let no_parameters = IndexVec::new();
     let mut steps = 0;
     loop {
-        let mut builder =
-            Builder::new(&mut module.types, Function::new(source.name.clone(), source.result, source.span), &[]);
+        let mut builder = Builder::new(
+            &mut module.types,
+            Function::new(source.name.clone(), source.result, source.span),
+            &parameter_types,
+        );
+        let arguments: Vec<_> =
+            builder.function.lists[builder.function.body.parameters].iter().map(|&each| Binding::Value(each)).collect();
         builder.optimize();
         builder.reserve(order.iter().map(|&id| module.functions[id].instructions.len()).sum::<usize>() / 2);
         builder.relaxed_floats = round.relaxes_floats;
@@ -77,7 +84,7 @@ pub(crate) fn run(
             round,
             must_unroll: module.target.format != hlslc_base::Format::Spirv,
             functions: &module.functions,
-            parameters: &module.entries[entry].point.parameters,
+            parameters: entry.map_or(&no_parameters, |entry| &module.entries[entry].point.parameters),
             globals: &mut module.globals,
             shapes: &shapes,
             surveys: &surveys,
@@ -99,7 +106,10 @@ pub(crate) fn run(
             is_unsettled: false,
         };
         evaluator.declare_statics();
-        evaluator.call(root, &[]).map_err(|error| *error)?;
+        let (_, results) = evaluator.call(root, &arguments).map_err(|error| *error)?;
+        if let Some(&result) = results.first() {
+            evaluator.builder.emit(Op::Return, TypeId::VOID, &[result]);
+        }
         if !evaluator.has_failed {
             return Ok(Outcome { is_unsettled: evaluator.is_unsettled, function: evaluator.builder.finish() });
         }

@@ -44,7 +44,7 @@ impl Evaluator<'_> {
         for id in self.globals.ids() {
             let ty = self.globals[id].ty;
             let binding = match self.globals[id].storage {
-                Storage::Shared => {
+                Storage::Shared | Storage::Kept => {
                     let pointer = self.builder.types.pointer(ty);
                     Binding::Value(self.builder.floating(Op::Global, pointer, id.index() as u64))
                 }

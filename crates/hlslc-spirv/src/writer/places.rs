@@ -297,6 +297,7 @@ impl Writer<'_> {
         let global = &self.module.globals[which];
         let (storage, initial) = match &global.storage {
             Storage::Private => (StorageClass::Private, None),
+            Storage::Kept => (StorageClass::Private, Some(self.constant_from_scalars(global.ty, &mut [].iter()))),
             Storage::Shared if self.body.survey.mesh_payload == Some(which) && !self.uses_nv_mesh() => {
                 (StorageClass::TaskPayloadWorkgroupEXT, None)
             }
