@@ -132,6 +132,7 @@ classes! {
     LegacyDoubleToSInt32 "legacyDoubleToSInt32" "i:d" Pure;
     LegacyDoubleToUInt32 "legacyDoubleToUInt32" "i:d" Pure;
     WaveAllOp "waveAllOp" "i:1" Writes;
+    WavePrefixCount "wavePrefixOp" "i:1" Writes;
     AttributeAtVertex "attributeAtVertex" "o:ii88" Pure;
     ViewId "viewID" "o:" Pure;
     RawBufferLoad "rawBufferLoad" "R:Hii8i" Reads;

@@ -207,7 +207,7 @@ opcodes! {
     133 LegacyDoubleToSInt32: LegacyDoubleToSInt32 "" 0 ALL;
     134 LegacyDoubleToUInt32: LegacyDoubleToUInt32 "" 0 ALL;
     135 WaveAllBitCount: WaveAllOp "" 0 ALL;
-    136 WavePrefixBitCount: WavePrefixOp "" 0 ALL;
+    136 WavePrefixBitCount: WavePrefixCount "" 0 ALL;
     137 AttributeAtVertex: AttributeAtVertex "hfiw" 1 PIXEL;
     138 ViewId: ViewId "i" 1 GRAPHICS;
     139 RawBufferLoad: RawBufferLoad "hfwidl" 2 ALL;

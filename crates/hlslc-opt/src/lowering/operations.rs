@@ -77,6 +77,7 @@ impl Lowering<'_> {
             Op::QuadAny | Op::QuadAll if !self.shared.target.profile.model.at_least(6, 7) => self.quad_vote(value),
             _ => {
                 let whole = self.copy(value, instruction.ty);
+                self.last_read = Some(whole);
                 self.split(whole)
             }
         };
