@@ -5,32 +5,34 @@ use hlslc_ir::{BarrierFlags, Function, Hint, Module, Op, Storage, Value};
 
 /// The module must be optimised.
 pub fn audit(module: &Module, diagnostics: &mut Diagnostics) {
-    for entry in &module.entries {
-        for id in [Some(entry.function), entry.patch_constant_function].into_iter().flatten() {
-            let function = &module.functions[id];
-            // Inlining and unrolling make many copies of one mistake.
-            let mut reported = HashSet::default();
-            function.walk(function.body, &mut |value| {
-                if let Some(message) = fault(module, entry.point.stage, function, value)
-                    && reported.insert(function[value].span)
-                {
-                    diagnostics.error(function[value].span, message);
-                }
-            });
-        }
+    let of_entries = module.entries.iter().flat_map(|entry| {
+        [Some(entry.function), entry.patch_constant_function].into_iter().flatten().map(|id| (id, entry.point.stage))
+    });
+    // Inlining and unrolling make many copies of one mistake.
+    let mut reported = HashSet::default();
+    for (id, stage) in of_entries.chain(module.exports.iter().map(|export| (export.function, Stage::Library))) {
+        let function = &module.functions[id];
+        function.walk(function.body, &mut |value| {
+            if let Some(message) = fault(module, stage, function, value)
+                && reported.insert(function[value].span)
+            {
+                diagnostics.error(function[value].span, message);
+            }
+        });
     }
 }
 
 fn fault(module: &Module, stage: Stage, function: &Function, value: Value) -> Option<String> {
     let (instruction, target) = (&function[value], module.target);
     let is_direct3d = target.format != Format::Spirv;
+    let lacks_groups = is_direct3d && !stage.has_thread_groups() && stage != Stage::Library;
     let first_operand = || function.operands(value)[0];
     match instruction.op {
         Op::Loop if is_direct3d && matches!(function.controls[instruction.label()].hint, Hint::Unroll(_)) => {
             let advice = "its number of iterations is too large or unknown; bound it with [unroll(n)], or use [loop]";
             Some(format!("cannot unroll this loop: {advice}"))
         }
-        Op::Load | Op::Store | Op::Atomic if is_direct3d && !stage.has_thread_groups() => {
+        Op::Load | Op::Store | Op::Atomic if lacks_groups => {
             let root = &function[function.root_of(first_operand())];
             let is_shared =
                 root.op == Op::Global && module.globals[root.id::<hlslc_ir::GlobalId>()].storage == Storage::Shared;
@@ -39,7 +41,7 @@ fn fault(module: &Module, stage: Stage, function: &Function, value: Value) -> Op
         Op::Atomic if function[function.root_of(first_operand())].op == Op::Variable => {
             Some("an atomic operation needs groupshared memory or a writable resource".into())
         }
-        Op::Barrier if is_direct3d && !stage.has_thread_groups() => {
+        Op::Barrier if lacks_groups => {
             let needs_group = instruction.immediate & !BarrierFlags::DEVICE_MEMORY.bits() != 0;
             needs_group.then(|| format!("a {} shader has no thread group to synchronise", stage.name()))
         }

@@ -3,8 +3,8 @@
 use hlslc_base::{HashSet, List};
 use hlslc_ir::{Effect, Function, Op, Region, Value};
 
-/// Returns whether any went, which leaves dead code. `function` must be a whole entry point.
-pub(crate) fn remove(function: &mut Function) -> bool {
+/// Returns whether any went, which leaves dead code. Unless `is_whole_program`, other code may read the globals.
+pub(crate) fn remove(function: &mut Function, is_whole_program: bool) -> bool {
     let (mut read_globals, mut has_memory) = (HashSet::default(), false);
     function.walk(function.body, &mut |value| {
         let (op, operands) = (function[value].op, function.operands(value));
@@ -15,7 +15,7 @@ pub(crate) fn remove(function: &mut Function) -> bool {
             );
         }
     });
-    let mut remover = Remover { function, read_globals, has_changed: false };
+    let mut remover = Remover { function, read_globals: is_whole_program.then_some(read_globals), has_changed: false };
     if has_memory {
         remover.function.body.instructions = remover.region(remover.function.body);
     }
@@ -24,7 +24,8 @@ pub(crate) fn remove(function: &mut Function) -> bool {
 
 struct Remover<'a> {
     function: &'a mut Function,
-    read_globals: HashSet<Value>,
+    /// `None` if any may be read.
+    read_globals: Option<HashSet<Value>>,
     has_changed: bool,
 }
 
@@ -40,7 +41,8 @@ impl Remover<'_> {
                 (Op::Store, _) => {
                     let pointer = self.function.operands(value)[0];
                     let root = self.function.root_of(pointer);
-                    let is_unread = self.function[root].op == Op::Global && !self.read_globals.contains(&root);
+                    let is_unread = self.function[root].op == Op::Global
+                        && self.read_globals.as_ref().is_some_and(|read| !read.contains(&root));
                     if is_unread || self.function[root].op != Op::Contents && !overwritten.insert(pointer) {
                         dead.push(value);
                     }

@@ -1,7 +1,7 @@
 //! The order of the passes.
 
-use hlslc_base::{Diagnostic, Diagnostics, IndexVec};
-use hlslc_ir::{Function, FunctionId, Module, sweep};
+use hlslc_base::{Diagnostic, Diagnostics, IndexVec, Stage};
+use hlslc_ir::{Entry, Function, FunctionId, Module, sweep};
 
 use crate::forward::{self, Round};
 use crate::{calls, dead_stores, handles, hoist, precise};
@@ -25,31 +25,28 @@ impl Default for Settings {
     }
 }
 
-/// Legalises and optimises. Unless there are errors, the only functions left are those of the entries and exports, with no calls,
-/// no private globals and no dead code, and each resource handle is a `resource` or a `heap_resource`.
+/// Legalises and optimises. Unless there are errors, the only functions left are those of the entries and exports, with
+/// no calls, no private globals and no dead code, and each resource handle is a `resource` or a `heap_resource`.
 pub fn optimize(module: &mut Module, settings: &Settings, diagnostics: &mut Diagnostics) {
     let mut functions = IndexVec::new();
-    let mut new_ids = Vec::new();
+    let mut replace = |module: &mut Module, entry, id| match optimize_function(module, entry, id, settings, diagnostics)
+    {
+        Ok(function) => functions.push(function),
+        Err(error) => {
+            diagnostics.report(error);
+            id
+        }
+    };
     for index in 0..module.entries.len() {
-        let entry = &module.entries[index];
-        new_ids.push([Some(entry.function), entry.patch_constant_function].map(|id| {
-            let function = optimize_function(module, Some(index), id?, settings, diagnostics);
-            function.map_err(|error| diagnostics.report(error)).ok().map(|function| functions.push(function))
-        }));
+        let Entry { function, patch_constant_function, .. } = module.entries[index];
+        module.entries[index].function = replace(module, Some(index), function);
+        module.entries[index].patch_constant_function =
+            patch_constant_function.map(|id| replace(module, Some(index), id));
     }
     for index in 0..module.exports.len() {
-        match optimize_function(module, None, module.exports[index].function, settings, diagnostics) {
-            Ok(function) => module.exports[index].function = functions.push(function),
-            Err(error) => diagnostics.report(error),
-        }
-    }
-    if diagnostics.has_errors() {
-        return;
+        module.exports[index].function = replace(module, None, module.exports[index].function);
     }
     module.functions = functions;
-    for (entry, [function, patch_constant_function]) in module.entries.iter_mut().zip(new_ids) {
-        (entry.function, entry.patch_constant_function) = (function.unwrap_or(entry.function), patch_constant_function);
-    }
 }
 
 fn optimize_function(
@@ -70,6 +67,9 @@ fn optimize_function(
 
     let round = Round { settings, is_first: false, relaxes_floats: true };
     for _ in 1..MAX_ROUNDS {
+        if settings.optimizes {
+            hoist(&module.types, &mut function);
+        }
         let id = module.functions.push(function);
         let outcome = forward::run(module, entry, &[id], round)?;
         module.functions.truncate(id.index());
@@ -80,11 +80,9 @@ fn optimize_function(
         }
     }
     let has_resolved = handles::resolve(&mut module.types, &mut function, diagnostics);
-    if has_resolved | (settings.optimizes && dead_stores::remove(&mut function)) {
+    let is_whole_program = module.target.profile.stage != Stage::Library;
+    if has_resolved | (settings.optimizes && dead_stores::remove(&mut function, is_whole_program)) {
         sweep(&module.types, &mut function);
-    }
-    if settings.optimizes {
-        hoist(&module.types, &mut function);
     }
     Ok(function)
 }

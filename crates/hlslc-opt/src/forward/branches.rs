@@ -35,8 +35,10 @@ impl<'a> Evaluator<'a> {
         }
         let branch = Branch { old, label, hint: source.controls[label].hint, condition, arms };
         let facts = &self.call.survey.labels[label];
-        let is_cheap = facts.contents.cost <= FLATTEN_COST && self.round.settings.prefers_branches != Some(true);
-        if self.round.settings.optimizes && !facts.contents.needs_branch && (is_cheap || branch.hint == Hint::Flatten) {
+        let is_cheap =
+            self.round.settings.prefers_branches.map_or(facts.contents.cost <= FLATTEN_COST, |prefers| !prefers);
+        let is_wanted = self.round.settings.optimizes && (is_cheap || branch.hint == Hint::Flatten);
+        if !facts.contents.needs_branch && (is_wanted || facts.contents.cost == 0) {
             return self.flatten(branch);
         }
         let Some(leaving) = arms.iter().position(|&arm| !facts.is_exited_from[arm]) else {

@@ -1,7 +1,8 @@
 //! Loops, rolled and unrolled.
 
+use hlslc_base::List;
 use hlslc_interface::Type;
-use hlslc_ir::{Builder, Effect, Hint, Label, Number, Op, Value, Values, evaluate};
+use hlslc_ir::{Builder, Effect, FunctionId, Hint, Label, Number, Op, Value, Values, evaluate};
 use smallvec::SmallVec;
 
 use super::environment::Slot;
@@ -23,6 +24,14 @@ const LOOP_COST: u32 = 8;
 /// How large a loop may grow when unrolling it turns dynamic indices into constants.
 const INDEXING_BUDGET: u32 = 200;
 
+/// How many instructions are searched for the loop counters that an operand depends on.
+const COUNTER_SEARCH_STEPS: usize = 64;
+
+pub(super) struct RollingLoop {
+    source: (FunctionId, Label),
+    parameters: List<Value>,
+}
+
 impl Evaluator<'_> {
     pub(super) fn repetition(&mut self, old: Value) -> Evaluated {
         let (source, label) = (self.call.source, self.call.source[old].label());
@@ -32,6 +41,7 @@ impl Evaluator<'_> {
             _ if self.call.survey.labels[label].continues == 0 => true,
             Hint::Unroll(_) => may_unroll,
             Hint::Loop => false,
+            _ if self.lessons.unrolled.contains(&(self.call.id, label)) => may_unroll,
             _ => may_unroll && self.round.settings.optimizes && self.pays_to_unroll(old, &initial),
         };
         let results = self.types_of(source.results_of(label));
@@ -49,7 +59,8 @@ impl Evaluator<'_> {
         let [body, continuing] = [0, 1].map(|index| source.regions_of(label)[index]);
         let passed = self.types_of(&source.lists[continuing.parameters]);
         let (hint, start) = (source.controls[label].hint, self.builder.function.instructions.len());
-        let mut patience = if self.must_unroll { MAX_UNDECIDED_ITERATIONS } else { 1 };
+        let mut patience =
+            if self.must_unroll && matches!(hint, Hint::Unroll(_)) { MAX_UNDECIDED_ITERATIONS } else { 1 };
         self.bind(old, Binding::Frame(exit));
         for iteration in 1..=MAX_ITERATIONS {
             self.bind_each(&source.lists[body.parameters], &arguments);
@@ -114,6 +125,7 @@ impl Evaluator<'_> {
         let exit = self.push_frame(Op::Exit, new_label, results);
         self.bind(old, Binding::Frame(exit));
         let arguments = self.builder.begin_region(&carried_types, &[]);
+        self.rolling.push(RollingLoop { source: (self.call.id, label), parameters: arguments });
         let arguments = Values::from_slice(&self.builder.function.lists[arguments]);
         carried.iter().zip(&arguments).for_each(|(&slot, &value)| self.environment.set(slot, Slot { value, leaf: 0 }));
         let values = self.read_each(first_parameter, &types);
@@ -143,9 +155,27 @@ impl Evaluator<'_> {
         }
         self.builder.jump(Op::Repeat, new_label, &next_values);
         self.end_region(Flow::Ended);
+        self.rolling.pop();
         let outcome = self.close(results);
         self.environment.truncate(first_parameter);
         Ok(outcome)
+    }
+
+    /// Has the next attempt unroll the loops whose counters `value` is computed from.
+    pub(super) fn want_constant(&mut self, value: Value) {
+        let function = &self.builder.function;
+        let mut work: Values = Values::from_slice(&[value]);
+        for _ in 0..COUNTER_SEARCH_STEPS {
+            let Some(value) = work.pop() else { break };
+            if let Some(owner) = self
+                .rolling
+                .iter()
+                .find(|each| function[value].op == Op::Argument && function.lists[each.parameters].contains(&value))
+            {
+                self.has_failed |= self.lessons.unrolled.insert(owner.source);
+            }
+            work.extend(function.operands(value).iter().copied().filter(|&operand| !function.is_constant(operand)));
+        }
     }
 
     /// The promoted slots from outside a loop that it may store to, in order.

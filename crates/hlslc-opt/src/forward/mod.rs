@@ -13,12 +13,15 @@ mod survey;
 mod tables;
 mod variables;
 
-use hlslc_base::{Diagnostic, HashMap, HashSet, IndexVec, Span};
+use hlslc_base::{Diagnostic, Format, HashMap, HashSet, IndexVec, Span};
 use hlslc_interface::{Parameter, ParameterId, Type, TypeId};
-use hlslc_ir::{Builder, Effect, Flags, Function, FunctionId, Global, GlobalId, Label, Module, Op, Value, Values};
+use hlslc_ir::{
+    Builder, Effect, Flags, Function, FunctionId, Global, GlobalId, Label, Module, Op, Value, Values, sample_operand,
+};
 
 use self::environment::Environment;
 use self::frames::{Frame, FrameId};
+use self::loops::RollingLoop;
 use self::shapes::Shapes;
 use self::survey::{Root, Survey};
 use self::variables::{Home, Place, PlaceId};
@@ -82,7 +85,8 @@ pub(crate) fn run(
         builder.relaxed_floats = round.relaxes_floats;
         let mut evaluator = Evaluator {
             round,
-            must_unroll: module.target.format != hlslc_base::Format::Spirv,
+            has_dynamic_offsets: module.target.format == Format::Dxil && module.target.profile.model.at_least(6, 7),
+            must_unroll: module.target.format != Format::Spirv,
             functions: &module.functions,
             parameters: entry.map_or(&no_parameters, |entry| &module.entries[entry].point.parameters),
             globals: &mut module.globals,
@@ -97,6 +101,7 @@ pub(crate) fn run(
             environment: Environment::default(),
             frames: Vec::new(),
             spare_frames: Vec::new(),
+            rolling: Vec::new(),
             invariants: HashMap::default(),
             tables: HashMap::default(),
             nesting: 0,
@@ -122,7 +127,9 @@ pub(crate) fn run(
 struct Lessons {
     /// The first leaf and the type of each part of a variable that cannot be promoted.
     in_memory: HashMap<Home, Vec<(u32, TypeId)>>,
+    /// Loops that cannot be unrolled, and loops whose counters are needed as constants.
     rolled: HashSet<(FunctionId, Label)>,
+    unrolled: HashSet<(FunctionId, Label)>,
 }
 
 impl Lessons {
@@ -138,6 +145,7 @@ struct Evaluator<'a> {
     round: Round<'a>,
     /// Whether `[unroll]` is a demand, as in Direct3D, or a hint, as in Vulkan.
     must_unroll: bool,
+    has_dynamic_offsets: bool,
     functions: &'a IndexVec<FunctionId, Function>,
     parameters: &'a IndexVec<ParameterId, Parameter>,
     globals: &'a mut IndexVec<GlobalId, Global>,
@@ -154,6 +162,8 @@ struct Evaluator<'a> {
     frames: Vec<Frame>,
     /// Emptied frames, kept for their allocations.
     spare_frames: Vec<Frame>,
+    /// The rolled loops around the current instruction.
+    rolling: Vec<RollingLoop>,
     /// Loop parameters that proved never to change, with their first values.
     invariants: HashMap<Value, Value>,
     /// The global that holds each constant array that is indexed dynamically.
@@ -281,6 +291,9 @@ impl<'a> Evaluator<'a> {
             }
             op => {
                 let operands = self.values(operands);
+                if let Some(position) = self.constant_operand_of(op) {
+                    self.want_constant(operands[position]);
+                }
                 self.builder.emit_with(op, instruction.ty, &operands, instruction.immediate)
             }
         };
@@ -288,6 +301,17 @@ impl<'a> Evaluator<'a> {
             self.make_precise(value);
         }
         Binding::Value(value)
+    }
+
+    /// The operand that the target takes only as a constant.
+    fn constant_operand_of(&self, op: Op) -> Option<usize> {
+        match op {
+            Op::Sample | Op::SampleLevel | Op::SampleGradient | Op::TexelLoad if !self.has_dynamic_offsets => {
+                Some(sample_operand::OFFSET)
+            }
+            Op::AttributeAtVertex | Op::QueryValue => Some(1),
+            _ => None,
+        }
     }
 
     fn make_precise(&mut self, value: Value) {

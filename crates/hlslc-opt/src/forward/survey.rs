@@ -162,7 +162,7 @@ impl Surveyor<'_> {
         if is_variable && matches!(self.types[leaves.ty], Type::Array { .. }) {
             self.survey.addressed.push(leaves);
         }
-        is_variable || self.function.is_read_only(self.types, base)
+        is_variable
     }
 
     fn escape(&mut self, operand: Value) {

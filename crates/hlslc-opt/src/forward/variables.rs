@@ -154,10 +154,21 @@ impl Evaluator<'_> {
     pub(super) fn index(&mut self, aggregate: Value, index: Value) -> Value {
         let ty = self.builder.ty(aggregate);
         let is_dynamic = !self.builder.function.is_constant(index) && !self.builder.is_reference(aggregate);
+        // Any element will do for an index that is out of bounds, but a use of an undefined resource is an error.
+        let is_outside = self
+            .builder
+            .function
+            .constant_bits(index)
+            .zip(self.builder.types.part_count(ty))
+            .is_some_and(|(index, count)| index >= count.into());
+        if is_outside && self.shapes.has_resources(ty) && !self.builder.is_reference(aggregate) {
+            return self.builder.extract(aggregate, 0);
+        }
         if !is_dynamic || !matches!(self.builder.types[ty], Type::Array { len: Some(2..), .. }) {
             return self.builder.index(aggregate, index);
         }
         if self.shapes.has_resources(ty) && !self.shapes.is_leaf(ty) {
+            self.want_constant(index);
             let parts = self.builder.parts(aggregate);
             return parts.iter().enumerate().skip(1).fold(parts[0], |others, (position, &part)| {
                 let is_chosen = self.index_is(index, position);

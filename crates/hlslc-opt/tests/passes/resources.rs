@@ -155,3 +155,36 @@ fn a_write_to_one_resource_may_change_another() {
         "#]],
     );
 }
+
+#[test]
+fn a_loop_is_unrolled_to_make_an_offset_constant() {
+    check_module(
+        "resource t: Texture2D<f32>",
+        "%t: Texture2D<f32> = resource _
+         %r: f32 = loop ^0 i32(0), %x (%n: i32, %sum: f32) {
+           %done: bool = equal %n, i32(2)
+           if ^1 %done { exit ^0 %sum } {}
+           %offset: i32x2 = construct %n, %n
+           %texel: f32 = texel_load %t, i32x2(4, 4), u32(0), %offset
+           %power: f32 = pow %texel, %sum
+           %new: f32 = atan2 %power, %sum
+           continue ^0 %new
+         } (%passed: f32) {
+           %next: i32 = add %n, i32(1)
+           repeat ^0 %next, %passed
+         }
+         store parameter(3), %r",
+        "",
+        expect![[r#"
+            %0: f32 = load parameter(2)
+            %1: Texture2D<f32> = resource _
+            %2: f32 = texel_load %1, i32x2(4, 4), u32(0), i32x2(0, 0)
+            %3: f32 = pow %2, %0
+            %4: f32 = atan2 %3, %0
+            %5: f32 = texel_load %1, i32x2(4, 4), u32(0), i32x2(1, 1)
+            %6: f32 = pow %5, %4
+            %7: f32 = atan2 %6, %4
+            store parameter(3), %7
+        "#]],
+    );
+}
