@@ -9,9 +9,28 @@ use hlslc_interface::{
 use crate::numbers::stored_type;
 use crate::program::Program;
 
+const SCALAR_NAMES: [&str; 13] = [
+    "bool",
+    "short",
+    "unsigned short",
+    "int",
+    "unsigned int",
+    "long long",
+    "unsigned long long",
+    "half",
+    "float",
+    "double",
+    "min16int",
+    "min16uint",
+    "min16float",
+];
+
 #[derive(Default)]
 pub(crate) struct DataTypes {
-    known: HashMap<TypeId, bitcode::TypeId>,
+    in_buffers: HashMap<TypeId, bitcode::TypeId>,
+    in_memory: HashMap<TypeId, bitcode::TypeId>,
+    /// The same, in order.
+    pub(crate) memory_structs: Vec<(TypeId, bitcode::TypeId)>,
     /// How many structs have asked for each name.
     name_counts: HashMap<Symbol, u32>,
     /// Those that reflection describes.
@@ -29,8 +48,43 @@ pub(crate) enum Described {
 }
 
 impl Program<'_> {
-    /// A matrix is an array of its rows or of its columns, as it is in memory.
-    pub(crate) fn data_type(&mut self, ty: TypeId, qualifiers: Qualifiers) -> bitcode::TypeId {
+    /// The type of a variable or a payload. Outside a library, memory holds no vectors.
+    pub(crate) fn memory_type(&mut self, ty: TypeId, qualifiers: Qualifiers) -> bitcode::TypeId {
+        let (is_library, types) = (self.is_library(), &mut self.module.types);
+        let mut run = |scalar, count| {
+            if is_library { types.vector(stored_type(scalar), count) } else { types.array(stored_type(scalar), count) }
+        };
+        match self.ir.types[ty] {
+            Type::Scalar(scalar) if qualifiers.single_lane => run(scalar, 1),
+            Type::Scalar(scalar) => stored_type(scalar),
+            Type::Vector(scalar, lanes) => run(scalar, lanes),
+            Type::Matrix { scalar, rows, columns } if !is_library => run(scalar, (rows * columns).into()),
+            Type::Matrix { scalar, rows, columns } => {
+                let row = run(scalar, columns.into());
+                let (name, field) = (
+                    format!("class.matrix.{}.{rows}.{columns}", SCALAR_NAMES[scalar as usize]),
+                    types.array(row, rows.into()),
+                );
+                self.module.named_struct(&name, &[field])
+            }
+            Type::Array { element, len } => {
+                let element = self.memory_type(element, qualifiers);
+                self.module.types.array(element, len.unwrap_or(0))
+            }
+            Type::Struct(id) => self.data_types.in_memory.get(&ty).copied().unwrap_or_else(|| {
+                let members = data_members(&self.ir.types, ty);
+                let fields: Vec<_> =
+                    members.map(|(_, member)| self.memory_type(member.ty, member.qualifiers)).collect();
+                let new = self.distinct_struct(&format!("struct.{}", self.ir.types[id].name), &fields);
+                self.data_types.memory_structs.push((ty, new));
+                *self.data_types.in_memory.entry(ty).or_insert(new)
+            }),
+            _ => bitcode::TypeId::I32,
+        }
+    }
+
+    /// The type of a buffer's contents, where a matrix is its rows or its columns, as it is declared.
+    fn data_type(&mut self, ty: TypeId, qualifiers: Qualifiers) -> bitcode::TypeId {
         let types = &mut self.module.types;
         match self.ir.types[ty] {
             Type::Scalar(scalar) if qualifiers.single_lane => types.vector(stored_type(scalar), 1),
@@ -39,14 +93,14 @@ impl Program<'_> {
             Type::Matrix { scalar, rows, columns } => {
                 let (count, lanes) = if qualifiers.row_major { (rows, columns) } else { (columns, rows) };
                 let vector = types.vector(stored_type(scalar), lanes.into());
-                types.array(vector, count.into())
+                if count == 1 { vector } else { types.array(vector, count.into()) }
             }
             Type::Array { element, len } => {
                 let element = self.data_type(element, qualifiers);
                 self.module.types.array(element, len.unwrap_or(0))
             }
-            Type::Struct(id) => self.struct_type(ty, &format!("struct.{}", self.ir.types[id].name)),
-            Type::Void | Type::Resource(_) | Type::Pointer(_) | Type::RayQuery { .. } => bitcode::TypeId::I32,
+            Type::Struct(id) => self.struct_type(ty, &format!("hostlayout.struct.{}", self.ir.types[id].name)),
+            _ => bitcode::TypeId::I32,
         }
     }
 
@@ -92,31 +146,35 @@ impl Program<'_> {
     }
 
     fn struct_type(&mut self, ty: TypeId, name: &str) -> bitcode::TypeId {
-        if let Some(&known) = self.data_types.known.get(&ty) {
+        if let Some(&known) = self.data_types.in_buffers.get(&ty) {
             return known;
         }
         let members = data_members(&self.ir.types, ty);
         let fields: Vec<_> = members.map(|(_, member)| self.data_type(member.ty, member.qualifiers)).collect();
         let new = self.described_struct(name, &fields, Described::Struct(ty));
-        self.data_types.known.insert(ty, new);
+        self.data_types.in_buffers.insert(ty, new);
+        new
+    }
+
+    fn described_struct(&mut self, name: &str, fields: &[bitcode::TypeId], described: Described) -> bitcode::TypeId {
+        let new = self.distinct_struct(name, fields);
+        self.data_types.described.push((new, described));
         new
     }
 
     /// Two structs of one shape may differ in their description, so each gets a name of its own.
-    fn described_struct(&mut self, name: &str, fields: &[bitcode::TypeId], described: Described) -> bitcode::TypeId {
+    fn distinct_struct(&mut self, name: &str, fields: &[bitcode::TypeId]) -> bitcode::TypeId {
         let count = self.data_types.name_counts.entry(self.module.names.intern(name)).or_default();
-        let new = match std::mem::replace(count, *count + 1) {
+        match std::mem::replace(count, *count + 1) {
             0 => self.module.named_struct(name, fields),
             earlier => self.module.named_struct(&format!("{name}.{earlier}"), fields),
-        };
-        self.data_types.described.push((new, described));
-        new
+        }
     }
 }
 
 /// The members that have a field in LLVM's struct, with their positions among all members.
 pub(crate) fn data_members(types: &Types, ty: TypeId) -> impl Iterator<Item = (usize, &Member)> {
-    let is_empty_base = |member: &Member| member.is_base && data_members_are_none(types, member.ty);
+    let is_empty_base = |member: &Member| member.is_base && is_empty(types, member.ty);
     types
         .members(ty)
         .iter()
@@ -124,8 +182,10 @@ pub(crate) fn data_members(types: &Types, ty: TypeId) -> impl Iterator<Item = (u
         .filter(move |(_, member)| types.resource(member.ty).is_none() && !is_empty_base(member))
 }
 
-fn data_members_are_none(types: &Types, ty: TypeId) -> bool {
-    types.members(ty).iter().all(|member| member.is_base && data_members_are_none(types, member.ty))
+/// Whether `ty` is made of structs alone.
+pub(crate) fn is_empty(types: &Types, ty: TypeId) -> bool {
+    let ty = types.innermost(ty);
+    matches!(types[ty], Type::Struct(_)) && types.members(ty).iter().all(|member| is_empty(types, member.ty))
 }
 
 fn kind_name(kind: ResourceKind) -> &'static str {
@@ -157,25 +217,12 @@ fn kind_name(kind: ResourceKind) -> &'static str {
 
 /// An element type as a template's argument.
 fn spelling(types: &Types, ty: TypeId) -> String {
-    const SCALARS: [&str; 13] = [
-        "bool",
-        "short",
-        "unsigned short",
-        "int",
-        "unsigned int",
-        "long long",
-        "unsigned long long",
-        "half",
-        "float",
-        "double",
-        "min16int",
-        "min16uint",
-        "min16float",
-    ];
     match types[ty] {
-        Type::Scalar(scalar) => SCALARS[scalar as usize].into(),
-        Type::Vector(scalar, lanes) => format!("vector<{}, {lanes}> ", SCALARS[scalar as usize]),
-        Type::Matrix { scalar, rows, columns } => format!("matrix<{}, {rows}, {columns}> ", SCALARS[scalar as usize]),
+        Type::Scalar(scalar) => SCALAR_NAMES[scalar as usize].into(),
+        Type::Vector(scalar, lanes) => format!("vector<{}, {lanes}> ", SCALAR_NAMES[scalar as usize]),
+        Type::Matrix { scalar, rows, columns } => {
+            format!("matrix<{}, {rows}, {columns}> ", SCALAR_NAMES[scalar as usize])
+        }
         Type::Array { element, len } => format!("{} [{}]", spelling(types, element), len.unwrap_or(0)),
         Type::Struct(id) => types[id].name.clone(),
         _ => String::new(),

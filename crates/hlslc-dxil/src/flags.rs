@@ -1,7 +1,7 @@
 //! The shader flags, which a validator derives from the code and expects to find exactly.
 
 use hlslc_base::Stage;
-use hlslc_bitcode::{self as bitcode, BinaryOperator, Body, Cast, Operation, TypeId, ValueKind};
+use hlslc_bitcode::{self as bitcode, BinaryOperator, Body, Cast, Instruction, Operation, TypeId, ValueKind};
 use hlslc_container::Features;
 use hlslc_interface::{Access, ResourceKind, SignatureKind, SystemValue};
 
@@ -86,7 +86,7 @@ impl ShaderFlags {
         if types.map(of_type).all(|flags| flags.is_empty()) {
             return all;
         }
-        for instruction in &body.instructions {
+        for instruction in body.instructions.iter().filter(|&instruction| is_counted(module, body, instruction)) {
             let operands = &body.operands[instruction.operands];
             let types = operands.iter().filter_map(|&operand| match operand.kind() {
                 ValueKind::Local(local) => Some(body.locals[local]),
@@ -133,6 +133,17 @@ impl ShaderFlags {
             }
         }
         flags
+    }
+}
+
+/// The validator passes over the making and unmaking of vectors, and over calls to other libraries.
+fn is_counted(module: &bitcode::Module, body: &Body, instruction: &Instruction) -> bool {
+    match (instruction.operation, body.operands[instruction.operands].first().map(|first| first.kind())) {
+        (Operation::ExtractElement | Operation::InsertElement, _) => false,
+        (Operation::Call(_), Some(ValueKind::Function(callee))) => {
+            module.names.text(module.functions[callee].name).starts_with("dx.op.")
+        }
+        _ => true,
     }
 }
 

@@ -1,11 +1,14 @@
 //! An entry point's packed signatures and its stage's settings, in DXIL's numbers.
 
-use hlslc_base::{Diagnostic, IndexVec, Stage};
+use hlslc_base::{Diagnostic, IndexVec, Stage, Target};
+use hlslc_interface::root_signature::Scope;
 use hlslc_interface::{
-    Element, ElementId, EntryPoint, InputPrimitive, PackedElement, Packing, Parameter, Role, Signature, SignatureKind,
+    Element, ElementId, EntryPoint, InputPrimitive, PackedElement, Parameter, Role, Signature, SignatureKind,
     SystemValue, Topology, TypeId, Types,
 };
 use hlslc_ir::Entry;
+
+use crate::Options;
 
 pub(crate) const SIGNATURE_KINDS: [SignatureKind; 3] =
     [SignatureKind::Input, SignatureKind::Output, SignatureKind::PatchOrPrimitive];
@@ -18,6 +21,8 @@ pub(crate) struct Interface<'a> {
     pub(crate) slots: [Vec<Slot>; 3],
     /// The position of each listed element's first slot.
     first_slots: IndexVec<ElementId, Option<usize>>,
+    /// In a library, where it is part of the metadata.
+    pub(crate) root_signature: Option<Vec<u8>>,
     /// What an amplification shader hands on.
     pub(crate) dispatched_payload: Option<TypeId>,
 }
@@ -38,16 +43,24 @@ pub(crate) struct SlotRow {
 }
 
 impl<'a> Interface<'a> {
-    pub(crate) fn new(entry: &'a Entry, signature: Signature, packing: Packing) -> Result<Self, Diagnostic> {
+    pub(crate) fn new(
+        entry: &'a Entry,
+        signature: Signature,
+        options: &Options,
+        target: Target,
+    ) -> Result<Self, Diagnostic> {
         let mut first_slots = IndexVec::filled(None, signature.elements.len());
         let mut slots = [const { Vec::new() }; 3];
         for kind in SIGNATURE_KINDS {
-            for (id, packed) in (0..).zip(signature.pack(kind, packing)?) {
+            for (id, packed) in (0..).zip(signature.pack(kind, options.packing)?) {
                 first_slots[packed.element].get_or_insert(id);
                 slots[kind as usize].push(Slot { packed, used_columns: 0, indexed_columns: 0 });
             }
         }
-        Ok(Self { entry, point: &entry.point, signature, slots, first_slots, dispatched_payload: None })
+        let text = entry.point.properties.root_signature.as_ref().filter(|_| target.profile.stage == Stage::Library);
+        let root_signature =
+            text.map(|(text, span)| options.serialize_root_signature(text, *span, Scope::Global)).transpose()?;
+        Ok(Self { entry, point: &entry.point, signature, slots, first_slots, root_signature, dispatched_payload: None })
     }
 
     pub(crate) fn listed(&self, kind: SignatureKind) -> impl ExactSizeIterator<Item = (&Slot, &Element)> + Clone {
@@ -93,7 +106,10 @@ impl<'a> Interface<'a> {
     }
 
     pub(crate) fn input_control_points(&self, types: &Types) -> u32 {
-        self.length(types, if self.point.stage == Stage::Domain { Role::OutputPatch } else { Role::InputPatch })
+        match self.point.stage {
+            Stage::Domain => self.length(types, Role::OutputPatch),
+            _ => self.length(types, Role::InputPatch).max(1),
+        }
     }
 
     /// The most vertices and primitives that a mesh has.
@@ -136,6 +152,7 @@ impl<'a> Interface<'a> {
     pub(crate) fn output_topology(&self) -> u32 {
         match (self.point.stage, self.point.properties.output_topology) {
             (_, None) => 0,
+            (Stage::Mesh, _) if self.parameter(Role::MeshIndices).is_none() => 0,
             (Stage::Mesh, Some(Topology::Line)) | (_, Some(Topology::Point)) => 1,
             (Stage::Mesh, _) | (_, Some(Topology::Line)) => 2,
             (_, Some(Topology::TriangleCounterclockwise)) => 4,

@@ -9,6 +9,7 @@ mod bindings;
 mod code;
 mod data_types;
 mod flags;
+mod functions;
 mod interface;
 mod metadata;
 mod numbers;
@@ -19,8 +20,8 @@ mod survey;
 mod tests;
 mod view_dependencies;
 
-use hlslc_base::Diagnostic;
-use hlslc_interface::root_signature::RootSignature;
+use hlslc_base::{Diagnostic, Span};
+use hlslc_interface::root_signature::{RootSignature, Scope, Version};
 use hlslc_interface::{Packing, Signature};
 use hlslc_ir::Module;
 
@@ -31,6 +32,8 @@ use crate::survey::Survey;
 pub struct Options {
     /// The entry point's, which must bind every resource that the code uses.
     pub root_signature: Option<RootSignature>,
+    /// For a library's root signatures.
+    pub root_signature_1_0: bool,
     pub strip_root_signature: bool,
     pub strip_reflection: bool,
     pub packing: Packing,
@@ -47,6 +50,15 @@ pub struct Options {
     pub denormals: Denormals,
 }
 
+impl Options {
+    fn serialize_root_signature(&self, text: &str, span: Span, scope: Scope) -> Result<Vec<u8>, Diagnostic> {
+        match RootSignature::parse(text, if self.root_signature_1_0 { Version::V1_0 } else { Version::V1_1 }, scope) {
+            Ok(parsed) => Ok(parsed.to_bytes()),
+            Err(message) => Err(Diagnostic::error(span, format!("in the root signature: {message}"))),
+        }
+    }
+}
+
 /// What becomes of 32-bit floats that are too small to be normal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Denormals {
@@ -58,7 +70,7 @@ pub enum Denormals {
 
 /// Lowers `module`, gives its resources their registers, and returns the container.
 pub fn write(module: &mut Module, options: &Options) -> Result<Vec<u8>, Diagnostic> {
-    translate(module, options).map(parts::assemble)
+    parts::assemble(translate(module, options)?)
 }
 
 fn translate<'a>(module: &'a mut Module, options: &'a Options) -> Result<Program<'a>, Diagnostic> {

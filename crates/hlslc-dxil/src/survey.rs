@@ -11,6 +11,8 @@ pub(crate) struct Survey {
     pub(crate) handles: Vec<Value>,
     /// The handles whose counter is updated.
     pub(crate) counters: Vec<Value>,
+    pub(crate) calls: Vec<Value>,
+    pub(crate) returns: Vec<Value>,
     pub(crate) instruction_count: usize,
     pub(crate) has_convergent_operation: bool,
     pub(crate) asks_status: bool,
@@ -23,6 +25,8 @@ impl Survey {
             variables: Vec::new(),
             handles: Vec::new(),
             counters: Vec::new(),
+            calls: Vec::new(),
+            returns: Vec::new(),
             instruction_count: 0,
             has_convergent_operation: false,
             asks_status: false,
@@ -36,12 +40,14 @@ impl Survey {
         let (instruction, mut operands) = (&function[value], function.operands(value));
         self.instruction_count += 1;
         match instruction.op {
-            Op::Extract => return self.used_lanes[operands[0]] |= 1 << instruction.immediate,
+            Op::Extract => return self.used_lanes[operands[0]] |= 1 << instruction.immediate.min(7),
             Op::Status => return self.asks_status = true,
             Op::EvaluateCentroid | Op::EvaluateAtSample | Op::EvaluateSnapped | Op::AttributeAtVertex => {
                 operands = &operands[1..];
             }
             Op::Variable => self.variables.push(value),
+            Op::CallImport => self.calls.push(value),
+            Op::Return => self.returns.push(value),
             Op::Resource => self.handles.push(value),
             Op::UpdateCounter => self.counters.push(operands[0]),
             op => self.has_convergent_operation |= op.effect() == Effect::Convergent,

@@ -64,6 +64,7 @@ mod dxil {
         let minor_version = u8::from(!direct3d.root_signature_1_0);
         let options = hlslc_dxil::Options {
             root_signature: text.map(|text| parse(text, minor_version, Scope::Global)).transpose()?,
+            root_signature_1_0: direct3d.root_signature_1_0,
             strip_root_signature: direct3d.strips_root_signature,
             strip_reflection: direct3d.strips_reflection,
             packing: if direct3d.packs_optimized { Packing::Optimized } else { Packing::PrefixStable },

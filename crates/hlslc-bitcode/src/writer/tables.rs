@@ -113,6 +113,7 @@ impl Writer<'_> {
         let bits = |part: &Value| match part.kind() {
             ValueKind::Constant(id) => match module.constants.get(id) {
                 (TypeId::FLOAT | TypeId::DOUBLE, Constant::Float(bits), _) => Some(bits),
+                (TypeId::I8, Constant::Integer(value), _) => Some((value as u8).into()),
                 (TypeId::I16, Constant::Integer(value), _) => Some((value as u16).into()),
                 (TypeId::I32, Constant::Integer(value), _) => Some((value as u32).into()),
                 (TypeId::I64, Constant::Integer(value), _) => Some(value as u64),

@@ -211,7 +211,11 @@ impl Code<'_, '_> {
             Op::Unreachable if matches!(self.function[previous].op, Op::IgnoreHit | Op::AcceptHit) => {
                 self.body.statement(Operation::Unreachable, &[]);
             }
-            Op::Unreachable => self.write_return(ir::Value::ABSENT),
+            Op::Unreachable => {
+                let ty = self.program.passed_type((self.function.result, self.result_qualifiers));
+                let result = (ty != TypeId::VOID).then(|| self.undef(ty));
+                self.body.statement(Operation::Return, result.as_slice());
+            }
             op => {
                 if self.needs_guard(value) {
                     self.guard_exit();
@@ -221,15 +225,12 @@ impl Code<'_, '_> {
                     self.flow.pending = Some(self.add_edge(op, label, &arguments));
                     return;
                 }
-                self.write_return(self.function.operands(value)[0]);
+                let result =
+                    self.function.operands(value)[0].present().map(|result| self.pack(result, self.result_qualifiers));
+                self.body.statement(Operation::Return, result.as_slice());
             }
         }
         self.flow.current = None;
-    }
-
-    fn write_return(&mut self, result: ir::Value) {
-        let result = result.present().map(|result| self.get(result));
-        self.body.statement(Operation::Return, result.as_slice());
     }
 
     /// Whether `jump` leaves a loop after a wave operation that nothing else keeps inside it.

@@ -2,7 +2,8 @@
 
 use hlslc_bitcode::dx::Opcode;
 use hlslc_bitcode::{
-    AtomicOperation, Constant, Linkage, LocalId, Operation, Predicate, TypeId, Value, ValueKind, Variable,
+    AtomicOperation, BinaryOperator, Constant, Linkage, LocalId, Operation, Predicate, TypeId, Value, ValueKind,
+    Variable,
 };
 use hlslc_interface::{Qualifiers, Role, Scalar, Type};
 use hlslc_ir::{self as ir, AtomicOp, GlobalId, Op, Storage};
@@ -16,17 +17,28 @@ use crate::program::Program;
 
 const SHARED_SPACE: u32 = 3;
 
+/// A pointer, and the indices that lead on from it.
+type Path = SmallVec<[Value; 8]>;
+
 impl Code<'_, '_> {
     pub(super) fn allocate_variables(&mut self) {
         for &variable in &self.survey.variables {
             let ty = self.pointee(variable);
             if !matches!(self.program.ir.types[ty], Type::RayQuery { .. }) {
-                let (allocated, one) = (self.program.data_type(ty, Qualifiers::default()), self.i32(1));
-                let operation = Operation::Alloca { allocated, alignment: self.program.alignment(ty) };
-                let pointer = self.program.module.types.pointer(allocated, 0);
-                self.values[variable] = Some(self.body.value(operation, pointer, &[one]));
+                let (allocated, alignment) =
+                    (self.program.memory_type(ty, self.qualifiers_of(variable)), self.program.alignment(ty));
+                self.values[variable] = Some(self.allocate(allocated, alignment));
             }
         }
+    }
+
+    pub(super) fn allocate(&mut self, allocated: TypeId, alignment: u8) -> Value {
+        let (pointer, one) = (self.program.module.types.pointer(allocated, 0), self.i32(1));
+        self.body.value(Operation::Alloca { allocated, alignment }, pointer, &[one])
+    }
+
+    fn qualifiers_of(&self, root: ir::Value) -> Qualifiers {
+        self.root_qualifiers.get(&root).copied().unwrap_or_default()
     }
 
     /// Gives a value to each parameter of the entry point that stays a pointer.
@@ -43,7 +55,7 @@ impl Code<'_, '_> {
             let mut values = self.function.instructions.iter().filter(|(_, each)| names_it(each));
             let Some((value, _)) = values.find(|&(value, _)| self.survey.used_lanes[value] != 0) else { continue };
             self.values[value] = Some(argument.map(Value::from).unwrap_or_else(|| {
-                let ty = self.program.data_type(parameter.ty, parameter.qualifiers);
+                let ty = self.program.memory_type(parameter.ty, parameter.qualifiers);
                 let pointer = self.program.module.types.pointer(ty, 0);
                 self.call(Opcode::GetMeshPayload, pointer, ())
             }));
@@ -57,13 +69,13 @@ impl Code<'_, '_> {
             // A longer path is written as one instruction, at its end.
             Op::Access => self.program.ir.types.part_count(self.pointee(value)).is_none().then(|| self.address(value)),
             Op::Load => {
-                let (pointer, scalar) = (self.pointer(operands[0]), self.scalar_of(value));
+                let (pointer, scalar) = (self.scalar_pointer(operands[0]), self.scalar_of(value));
                 let operation = Operation::Load { alignment: scalar.size() as u8, volatile: false };
                 let loaded = self.body.value(operation, stored_type(scalar), &[pointer]);
                 Some(self.loaded(loaded, scalar))
             }
             Op::Store => {
-                let (pointer, stored) = (self.pointer(operands[0]), self.stored(operands[1]));
+                let (pointer, stored) = (self.scalar_pointer(operands[0]), self.stored(operands[1]));
                 let operation =
                     Operation::Store { alignment: self.scalar_of(operands[1]).size() as u8, volatile: false };
                 self.body.statement(operation, &[pointer, stored]);
@@ -178,18 +190,22 @@ impl Code<'_, '_> {
         }
     }
 
-    /// The whole path from the root of `access`.
-    fn address(&mut self, access: ir::Value) -> Value {
-        let mut operands = SmallVec::<[Value; 8]>::new();
-        let qualifiers = self.push_path(access, &mut operands);
-        if qualifiers.single_lane && self.program.ir.types.scalar_of(self.pointee(access)).is_some() {
-            operands.push(self.i32(0));
-        }
-        let part = self.program.data_type(self.pointee(access), Qualifiers { single_lane: false, ..qualifiers });
-        self.element_pointer(&operands, part)
+    fn scalar_pointer(&mut self, pointer: ir::Value) -> Value {
+        if self.qualifiers_of(pointer).single_lane { self.address(pointer) } else { self.pointer(pointer) }
     }
 
-    /// `path` is a pointer and the indices that lead from it to a `part`.
+    /// The whole path from the root of `access`.
+    fn address(&mut self, access: ir::Value) -> Value {
+        let (mut path, ty) = (Path::new(), self.pointee(access));
+        let mut qualifiers = self.push_path(access, &mut path);
+        if let (true, Type::Scalar(_)) = (qualifiers.single_lane, self.program.ir.types[ty]) {
+            path.push(self.i32(0));
+            qualifiers.single_lane = false;
+        }
+        let part = self.program.memory_type(ty, qualifiers);
+        self.element_pointer(&path, part)
+    }
+
     pub(super) fn element_pointer(&mut self, path: &[Value], part: TypeId) -> Value {
         let hlslc_bitcode::Type::Pointer { pointee, address_space } =
             self.program.module.types.get(self.value_type(path[0]))
@@ -206,35 +222,75 @@ impl Code<'_, '_> {
     }
 
     /// Returns the qualifiers of the innermost member on the path.
-    fn push_path(&mut self, pointer: ir::Value, operands: &mut SmallVec<[Value; 8]>) -> Qualifiers {
+    fn push_path(&mut self, pointer: ir::Value, path: &mut Path) -> Qualifiers {
         let (Op::Access, &[base, index]) = (self.function[pointer].op, self.function.operands(pointer)) else {
-            operands.extend([self.get(pointer), self.i32(0)]);
-            return Qualifiers::default();
+            path.extend([self.get(pointer), self.i32(0)]);
+            return self.qualifiers_of(pointer);
         };
-        let (mut qualifiers, types) = (self.push_path(base, operands), &self.program.ir.types);
-        let constant = self.function.constant_bits(index).map(|bits| bits as u32);
-        let index = match (types[self.pointee(base)], constant) {
+        let types = &self.program.ir.types;
+        let is_matrix =
+            |pointer: ir::Value| matches!(types[types.pointee(self.function[pointer].ty)], Type::Matrix { .. });
+        match (self.function[base].op, self.function.operands(base)) {
+            (Op::Access, &[matrix, row]) if is_matrix(matrix) => {
+                return self.push_matrix_path(matrix, row, Some(index), path);
+            }
+            _ if is_matrix(base) => return self.push_matrix_path(base, index, None, path),
+            _ => {}
+        }
+        let (mut qualifiers, outer) = (self.push_path(base, path), self.pointee(base));
+        path.push(match (types[outer], self.function.constant_bits(index)) {
             (Type::Struct(id), Some(member)) => {
                 qualifiers = types[id].members[member as usize].qualifiers;
-                let field =
-                    data_members(types, self.pointee(base)).take_while(|&(other, _)| other < member as usize).count();
-                self.i32(field as u32)
+                self.i32(data_members(types, outer).take_while(|&(other, _)| other < member as usize).count() as u32)
             }
             // The validator refuses a constant index that is out of bounds, which may be in code that never runs.
-            (_, Some(constant)) => self.i32(constant.min(types.part_count(self.pointee(base)).unwrap_or(1).max(1) - 1)),
+            (_, Some(constant)) => self.i32((constant as u32).min(types.part_count(outer).unwrap_or(1).max(1) - 1)),
             (_, None) => self.get(index),
-        };
-        operands.push(index);
-        let is_matrix = |pointer| matches!(types[self.pointee(pointer)], Type::Matrix { .. });
-        let (base_is_row, last) =
-            (self.function[base].op == Op::Access && is_matrix(self.function.operands(base)[0]), operands.len() - 1);
-        if let (true, Type::Matrix { columns: 1, .. }) = (is_matrix(base), types[self.pointee(base)]) {
-            // A row of one is already a scalar.
-            let zero = self.i32(0);
-            operands.insert(if qualifiers.row_major { last + 1 } else { last }, zero);
-        } else if base_is_row && !qualifiers.row_major {
-            operands.swap(last - 1, last);
+        });
+        qualifiers
+    }
+
+    /// A matrix's type always has its shape, but its scalars lie in the order that it was declared with.
+    fn push_matrix_path(
+        &mut self,
+        matrix: ir::Value,
+        row: ir::Value,
+        column: Option<ir::Value>,
+        path: &mut Path,
+    ) -> Qualifiers {
+        let (qualifiers, ty) = (self.push_path(matrix, path), self.pointee(matrix));
+        let Type::Matrix { scalar, rows, columns } = self.program.ir.types[ty] else { return qualifiers };
+        let (rows, columns) = (u32::from(rows), u32::from(columns));
+        let (major, minor, stride) =
+            if qualifiers.row_major { (Some(row), column, columns) } else { (column, Some(row), rows) };
+        let constant = |index: Option<ir::Value>| index.map_or(Some(0), |index| self.function.constant_bits(index));
+        if let (Some(major), Some(minor)) = (constant(major), constant(minor)) {
+            let position = major as u32 * stride + minor as u32;
+            let steps: &[u32] =
+                if self.program.is_library() { &[0, position / columns, position % columns] } else { &[position] };
+            path.extend(steps.iter().map(|&step| self.i32(step)));
+            return qualifiers;
         }
+        let zero = self.i32(0);
+        let [major, minor] = [major, minor].map(|index| index.map_or(zero, |index| self.get(index)));
+        let stride = self.i32(stride);
+        let start = self.binary(BinaryOperator::Mul, TypeId::I32, major, stride);
+        let position = self.binary(BinaryOperator::Add, TypeId::I32, start, minor);
+        if self.program.is_library() {
+            let (whole, flat) = (
+                self.program.memory_type(ty, qualifiers),
+                self.program.module.types.array(stored_type(scalar), rows * columns),
+            );
+            let whole = self.element_pointer(path, whole);
+            let hlslc_bitcode::Type::Pointer { address_space, .. } =
+                self.program.module.types.get(self.value_type(whole))
+            else {
+                return qualifiers;
+            };
+            let flat = self.program.module.types.pointer(flat, address_space);
+            *path = Path::from_slice(&[self.bits_as(whole, flat), zero]);
+        }
+        path.push(position);
         qualifiers
     }
 
@@ -267,7 +323,7 @@ impl Program<'_> {
             return known;
         }
         let global = &self.ir.globals[id];
-        let ty = self.data_type(global.ty, Qualifiers::default());
+        let ty = self.memory_type(global.ty, Qualifiers::default());
         let (initializer, space) = match &global.storage {
             Storage::Private => (Some(self.module.constants.undef(ty)), 0),
             Storage::Kept => (Some(self.module.constants.intern(ty, hlslc_bitcode::Constant::Null, &[])), 0),

@@ -5,6 +5,7 @@ mod buffers;
 mod calls;
 mod flow;
 mod handles;
+mod linkage;
 mod memory;
 mod rays;
 mod stage;
@@ -13,11 +14,12 @@ mod waves;
 
 use hlslc_base::{Diagnostic, HashMap, IndexVec, ShaderModel, Span, Stage};
 use hlslc_bitcode::{Body, Constant, Operation, TypeId, Value};
-use hlslc_interface::{ResourceId, Scalar, Type};
+use hlslc_interface::{Qualifiers, ResourceId, Scalar, Type};
 use hlslc_ir::{self as ir, Effect, Flags, FunctionId, Op};
 
 use self::flow::Flow;
 use crate::flags::ShaderFlags;
+use crate::functions::Written;
 use crate::numbers::scalar_type;
 use crate::program::Program;
 use crate::survey::Survey;
@@ -29,17 +31,19 @@ pub(crate) struct Needs {
     pub(crate) model: ShaderModel,
     /// A bit for each stage that can run it.
     pub(crate) stages: u16,
+    /// The functions of other libraries that it calls, in order.
+    pub(crate) imports: Vec<hlslc_bitcode::FunctionId>,
 }
 
 impl Default for Needs {
     fn default() -> Self {
-        Self { flags: ShaderFlags::empty(), model: ShaderModel::new(6, 0), stages: u16::MAX }
+        Self { flags: ShaderFlags::empty(), model: ShaderModel::new(6, 0), stages: u16::MAX, imports: Vec::new() }
     }
 }
 
 pub(crate) fn write(program: &mut Program, id: FunctionId, survey: &Survey) -> Result<(), Diagnostic> {
     let (function, written) = (&program.ir.functions[id], &program.functions[id]);
-    let (target, interface) = (written.id, written.interface);
+    let Written { id: target, interface, linkage, .. } = *written;
     let parameters = program.module.types.members(program.module.functions[target].ty);
     let mut code = Code {
         function,
@@ -51,18 +55,28 @@ pub(crate) fn write(program: &mut Program, id: FunctionId, survey: &Survey) -> R
         flow: Flow::new(function),
         fixed_handles: HashMap::default(),
         reads: HashMap::default(),
+        root_qualifiers: HashMap::default(),
+        scratch: Vec::new(),
+        result_qualifiers: linkage.map(|linkage| linkage.result.1).unwrap_or_default(),
         needs: Needs { flags: program.option_flags(), ..Needs::default() },
         span: function.span,
         is_precise: false,
         error: None,
         program,
     };
+    code.note_passed_variables();
     code.allocate_variables();
+    code.allocate_scratch();
+    if let Some(linkage) = linkage {
+        code.receive_arguments(linkage);
+    }
     code.receive_payloads();
     code.create_fixed_handles();
     code.function_body();
 
     let Code { body, mut needs, error, stage, .. } = code;
+    needs.imports.sort_unstable();
+    needs.imports.dedup();
     needs.flags |= ShaderFlags::of_types(&program.module, &body);
     needs.flags |=
         interface.map_or(ShaderFlags::empty(), |index| ShaderFlags::of_interface(&program.interfaces[index]));
@@ -89,6 +103,11 @@ struct Code<'a, 'p> {
     fixed_handles: HashMap<(ResourceId, u32), Value>,
     /// The structs that reads of resources returned, if any status is asked.
     reads: HashMap<ir::Value, Value>,
+    /// How the memory that another library sees is laid out.
+    root_qualifiers: HashMap<ir::Value, Qualifiers>,
+    result_qualifiers: Qualifiers,
+    /// Memory that is not yet used, with its type.
+    scratch: Vec<(TypeId, Value)>,
     needs: Needs,
     /// Of the current instruction.
     span: Span,
@@ -105,7 +124,10 @@ impl Code<'_, '_> {
             op if op.effect() == Effect::Lanewise => Some(self.arithmetic(instruction, operands)),
             // Vectors are taken apart where they are used.
             Op::Construct | Op::Swizzle | Op::Insert => None,
-            Op::Extract => Some(self.lane(operands[0], instruction.immediate as usize)),
+            Op::Extract => {
+                (self.lane_count(value) == 1).then(|| self.lane(operands[0], instruction.immediate as usize))
+            }
+            Op::CallImport => self.call_import(value),
             Op::Dot | Op::DotBytes | Op::DotHalves | Op::PackBytes | Op::UnpackBytes => {
                 Some(self.packed(instruction, operands))
             }
@@ -200,6 +222,14 @@ impl Code<'_, '_> {
         let (instruction, operands) = (&self.function[value], self.function.operands(value));
         match instruction.op {
             _ if self.program.ir.types.part_count(instruction.ty).is_none() => self.get(value),
+            _ if matches!(self.program.ir.types[instruction.ty], Type::Matrix { .. }) => {
+                self.matrix_leaf(value, lane, 0)
+            }
+            Op::Extract => self.matrix_leaf(operands[0], instruction.immediate as usize, lane),
+            Op::Argument | Op::CallImport => {
+                let vector = self.get(value);
+                self.vector_lane(vector, lane as u32)
+            }
             Op::Construct | Op::Composite => self.get(operands[lane]),
             Op::Swizzle => self.lane(operands[0], instruction.immediate.to_le_bytes()[lane].into()),
             Op::Insert if instruction.immediate == lane as u64 => self.get(operands[1]),

@@ -1,15 +1,21 @@
-//! The names, offsets and types of buffers' members, which reflection shows.
+//! Annotations of types: buffers' members for reflection, and functions and payloads for linking.
 
 use hlslc_base::HashMap;
 use hlslc_interface::{Member, Placed, Qualifiers, Type, TypeId};
 use smallvec::SmallVec;
 
-use super::Item;
-use crate::data_types::{Described, data_members};
+use super::{Item, Reader};
+use crate::data_types::{Described, data_members, is_empty};
 use crate::numbers::component_type;
 use crate::program::Program;
 
 const STRUCTS: u32 = 0;
+const FUNCTIONS: u32 = 1;
+const PAYLOAD_ACCESS: u32 = 0;
+
+const IN: u32 = 0;
+const OUT: u32 = 1;
+const IN_AND_OUT: u32 = 2;
 
 const MATRIX: u32 = 2;
 const OFFSET: u32 = 3;
@@ -26,7 +32,62 @@ const COLUMN_MAJOR: u32 = 2;
 type Tags = SmallVec<[Item; 12]>;
 
 impl Program<'_> {
-    pub(super) fn annotate_types(&mut self) {
+    pub(super) fn annotate(&mut self, reader: Reader) {
+        let structs = if reader == Reader::Reflection { self.struct_annotations() } else { None };
+        let functions = if self.is_library() { self.function_annotations() } else { None };
+        let nodes: Vec<_> = structs.into_iter().chain(functions).collect();
+        if !nodes.is_empty() {
+            self.module.name_metadata("dx.typeAnnotations", &nodes);
+        }
+        if self.model().at_least(6, 7) {
+            self.annotate_payloads();
+        }
+    }
+
+    /// Which stages read and write each member of a ray's payload.
+    fn annotate_payloads(&mut self) {
+        let mut items = vec![self.word(STRUCTS)];
+        for (id, ty) in self.data_types.memory_structs.clone() {
+            let accesses = || data_members(&self.ir.types, id).map(|(_, member)| member.varying.payload_access);
+            if accesses().any(|access| access != 0) {
+                let fields: Vec<_> = accesses().map(|access| self.words(&[PAYLOAD_ACCESS, access.into()])).collect();
+                items.extend([self.type_item(ty), self.node(&fields)]);
+            }
+        }
+        if items.len() > 1 {
+            self.name_node("dx.dxrPayloadAnnotations", &items);
+        }
+    }
+
+    /// A linker wants the direction and the type of each function's result and parameters.
+    fn function_annotations(&mut self) -> Item {
+        let imports = self.imports.iter().filter_map(|(id, function)| Some(((*function)?, Some(&self.ir.imports[id]))));
+        let functions: Vec<_> =
+            self.functions.values().map(|written| (written.id, written.linkage)).chain(imports).collect();
+        let (mut items, nothing) = (vec![self.word(FUNCTIONS)], self.node(&[]));
+        for (function, linkage) in functions {
+            let count = self.module.types.members(self.module.functions[function].ty).len();
+            let mut parameters = Vec::new();
+            for index in 0..=count {
+                let passed = linkage
+                    .map(|linkage| index.checked_sub(1).map_or(linkage.result, |index| linkage.parameters[index]));
+                let (ty, qualifiers) = passed.unwrap_or((TypeId::VOID, Qualifiers::default()));
+                let (direction, ty) = match self.ir.types[ty] {
+                    _ if index == 0 => (OUT, ty),
+                    Type::Pointer(pointee) => (IN_AND_OUT, pointee),
+                    Type::Void => (IN_AND_OUT, ty),
+                    _ => (IN, ty),
+                };
+                let tags = self.type_tags(ty, qualifiers);
+                let fields = [self.word(direction), self.node(&tags), nothing];
+                parameters.push(self.node(&fields));
+            }
+            items.extend([self.item(function.into()), self.node(&parameters)]);
+        }
+        self.list(if items.len() > 1 { &items } else { &[] })
+    }
+
+    fn struct_annotations(&mut self) -> Item {
         let mut reads = HashMap::<TypeId, Vec<u32>>::default();
         for bound in self.bindings.list.iter_mut().filter(|bound| !bound.read_offsets.is_empty()) {
             let offsets = reads.entry(bound.ty.element).or_default();
@@ -36,6 +97,7 @@ impl Program<'_> {
         let mut items = vec![self.word(STRUCTS)];
         for (ty, described) in std::mem::take(&mut self.data_types.described) {
             let annotation = match described {
+                Described::Struct(id) if is_empty(&self.ir.types, id) => continue,
                 Described::Struct(id) => self.struct_annotation(id, reads.get(&id).map_or(&[], Vec::as_slice)),
                 Described::Wrapper { member, resource } => {
                     let size =
@@ -46,16 +108,12 @@ impl Program<'_> {
                     self.node(&fields)
                 }
             };
-            if annotation.is_some() {
-                items.extend([self.type_item(ty), annotation]);
-            }
+            items.extend([self.type_item(ty), annotation]);
         }
-        if items.len() > 1 {
-            self.name_node("dx.typeAnnotations", &items);
-        }
+        self.list(if items.len() > 1 { &items } else { &[] })
     }
 
-    /// `reads` are the offsets that the code reads, in order. An empty struct has no annotation.
+    /// `reads` are the offsets that the code reads, in order.
     fn struct_annotation(&mut self, ty: TypeId, reads: &[u32]) -> Item {
         let types = &self.ir.types;
         let (size, offsets) = (self.rows.size(types, Placed::new(ty, false)), self.rows.offsets(types, ty).to_vec());
@@ -64,13 +122,14 @@ impl Program<'_> {
             let (start, size) = (offsets[index], self.rows.size(types, Placed::member(member)));
             let is_used =
                 reads.get(reads.partition_point(|&read| read < start)).is_some_and(|&read| read - start < size);
-            let mut tags = self.field_tags(&member.name, member.ty, member.qualifiers, start, is_used);
+            let name = if member.bit_fields.is_empty() { &member.name } else { "" };
+            let mut tags = self.field_tags(name, member.ty, member.qualifiers, start, is_used);
             if !member.bit_fields.is_empty() {
                 tags.extend([self.word(BIT_FIELDS), self.bit_fields(member, start)]);
             }
             items.push(self.node(&tags));
         }
-        self.list(if items.len() > 1 { &items } else { &[] })
+        self.node(&items)
     }
 
     fn bit_fields(&mut self, member: &Member, offset: u32) -> Item {
@@ -85,21 +144,26 @@ impl Program<'_> {
     }
 
     fn field_tags(&mut self, name: &str, ty: TypeId, qualifiers: Qualifiers, offset: u32, is_used: bool) -> Tags {
-        let innermost = self.ir.types.innermost(ty);
-        let mut tags = Tags::from_slice(&[self.word(NAME), self.text(name)]);
-        if let Type::Matrix { rows, columns, .. } = self.ir.types[innermost] {
-            let order = if qualifiers.row_major { ROW_MAJOR } else { COLUMN_MAJOR };
-            tags.extend([self.word(MATRIX), self.words(&[rows.into(), columns.into(), order])]);
-        }
-        tags.extend([self.word(OFFSET), self.word(offset)]);
-        if let Some(scalar) = self.ir.types.scalar_of(innermost) {
-            tags.extend([self.word(COMPONENT_TYPE), self.word(component_type(scalar, qualifiers.norm))]);
-        }
+        let mut tags = self.type_tags(ty, qualifiers);
+        tags.extend([self.word(NAME), self.text(name), self.word(OFFSET), self.word(offset)]);
         if is_used {
             tags.extend([self.word(USED), self.truth(true)]);
         }
-        if let Type::Vector(_, lanes) = self.ir.types[innermost] {
-            tags.extend([self.word(VECTOR_SIZE), self.word(lanes)]);
+        tags
+    }
+
+    fn type_tags(&mut self, ty: TypeId, qualifiers: Qualifiers) -> Tags {
+        let (innermost, mut tags) = (self.ir.types.innermost(ty), Tags::new());
+        if let Some(scalar) = self.ir.types.scalar_of(innermost) {
+            tags.extend([self.word(COMPONENT_TYPE), self.word(component_type(scalar, qualifiers.norm))]);
+        }
+        match self.ir.types[innermost] {
+            Type::Vector(_, lanes) => tags.extend([self.word(VECTOR_SIZE), self.word(lanes)]),
+            Type::Matrix { rows, columns, .. } => {
+                let order = if qualifiers.row_major { ROW_MAJOR } else { COLUMN_MAJOR };
+                tags.extend([self.word(MATRIX), self.words(&[rows.into(), columns.into(), order])]);
+            }
+            _ => {}
         }
         tags
     }

@@ -23,6 +23,7 @@ const STAGE: u32 = 8;
 const MESH_STATE: u32 = 9;
 const AMPLIFICATION_STATE: u32 = 10;
 const WAVE_SIZE: u32 = 11;
+const ROOT_SIGNATURE: u32 = 12;
 const WAVE_SIZE_RANGE: u32 = 23;
 
 const ELEMENT_STREAM: u32 = 0;
@@ -66,6 +67,13 @@ impl Program<'_> {
             properties.push((STAGE, self.word(interface.point.stage as u32)));
         }
         self.add_stage_properties(interface, &mut properties);
+        if let Some(bytes) = &interface.root_signature {
+            let ty = self.module.types.array(TypeId::I8, bytes.len() as u32);
+            let bytes: Vec<_> = bytes.iter().map(|&byte| self.module.constants.i8(byte)).collect();
+            let array = self.module.constants.aggregate(ty, &bytes);
+            let array = [self.item(array)];
+            properties.push((ROOT_SIGNATURE, self.node(&array)));
+        }
         let name = Some(self.module.metadata.string(self.module.functions[function].name));
         let items = [self.item(function.into()), name, signatures, resources, self.properties(flags, properties)];
         self.node(&items)

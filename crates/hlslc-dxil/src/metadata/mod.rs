@@ -47,9 +47,7 @@ impl Program<'_> {
         if let Some(resources) = resources {
             self.module.name_metadata("dx.resources", &[resources]);
         }
-        if reader == Reader::Reflection {
-            self.annotate_types();
-        }
+        self.annotate(reader);
         if view_state.iter().any(|&word| word != 0) {
             let ty = self.module.types.array(TypeId::I32, view_state.len() as u32);
             let words: Vec<_> = view_state.iter().map(|&word| self.module.constants.i32(word)).collect();

@@ -4,7 +4,7 @@ mod pipeline_state;
 mod runtime_data;
 mod signatures;
 
-use hlslc_base::Profile;
+use hlslc_base::{Diagnostic, Profile};
 use hlslc_bitcode::{self as bitcode, Linkage, MetadataTable};
 use hlslc_container::{Container, PutBytes, md5};
 use hlslc_interface::SignatureKind;
@@ -19,7 +19,7 @@ const PROGRAM_HEADER_SIZE: usize = 24;
 /// From the mark `DXIL` in that header to the bitcode.
 const BITCODE_OFFSET: u32 = 16;
 
-pub(crate) fn assemble(mut program: Program) -> Vec<u8> {
+pub(crate) fn assemble(mut program: Program) -> Result<Vec<u8>, Diagnostic> {
     let (interfaces, flags, profile) =
         (std::mem::take(&mut program.interfaces), program.module_flags(), program.ir.target.profile);
     let instructions: usize =
@@ -30,7 +30,8 @@ pub(crate) fn assemble(mut program: Program) -> Vec<u8> {
 
     let mut view_state = Vec::new();
     if program.is_library() {
-        container.part(b"RDAT", |bytes| runtime_data::write(bytes, &mut program, &interfaces));
+        let tables = runtime_data::gather(&mut program, &interfaces)?;
+        container.part(b"RDAT", |bytes| tables.write(bytes));
     } else {
         view_state = add_pipeline_parts(&mut container, &mut program, &interfaces[0], flags);
     }
@@ -52,7 +53,7 @@ pub(crate) fn assemble(mut program: Program) -> Vec<u8> {
         bytes.extend(md5(&code[PROGRAM_HEADER_SIZE..]));
     });
     container.part(b"DXIL", |bytes| bytes.extend(code));
-    container.sign()
+    Ok(container.sign())
 }
 
 /// Returns the dependencies on the view, for the metadata.

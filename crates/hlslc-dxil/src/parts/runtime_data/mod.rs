@@ -2,8 +2,9 @@
 
 mod tables;
 
-use hlslc_base::{Profile, ShaderModel, Stage};
-use hlslc_interface::{Access, Role};
+use hlslc_base::{Diagnostic, Profile, ShaderModel, Stage};
+use hlslc_interface::root_signature::Scope;
+use hlslc_interface::{Access, Role, Subobject, SubobjectKind};
 use hlslc_ir::FunctionId;
 
 use self::tables::{NONE, Section, Tables};
@@ -11,8 +12,8 @@ use super::program_version;
 use crate::code::Needs;
 use crate::flags::ShaderFlags;
 use crate::interface::Interface;
-use crate::numbers;
 use crate::program::Program;
+use crate::{Options, numbers};
 
 /// The flags that a shader model brought, by its minor version.
 const FLAGS_BY_MODEL: [(u8, ShaderFlags); 6] = [
@@ -24,7 +25,7 @@ const FLAGS_BY_MODEL: [(u8, ShaderFlags); 6] = [
     (8, ShaderFlags::SAMPLE_COMPARE_GRADIENT_OR_BIAS.union(ShaderFlags::EXTENDED_COMMAND_INFO)),
 ];
 
-pub(super) fn write(bytes: &mut Vec<u8>, program: &mut Program, interfaces: &[Interface]) {
+pub(super) fn gather(program: &mut Program, interfaces: &[Interface]) -> Result<Tables, Diagnostic> {
     let mut tables = Tables::new();
     for bound in &program.bindings.list {
         let resource = &program.ir.resources[bound.resource];
@@ -43,10 +44,49 @@ pub(super) fn write(bytes: &mut Vec<u8>, program: &mut Program, interfaces: &[In
             &[bound.class() as u32, kind, bound.id, at.space, at.register, bound.last_register(), name, flags],
         );
     }
+    let mut imports: Vec<_> = program.imports.values().flatten().collect();
+    imports.sort_unstable();
+    for &import in imports {
+        tables.string(program.module.names.text(program.module.functions[import].name));
+    }
     for id in program.functions.ids() {
         add_function(&mut tables, program, interfaces, id);
     }
-    tables.write(bytes);
+    program.ir.subobjects.iter().try_for_each(|subobject| add_subobject(&mut tables, subobject, program.options))?;
+    Ok(tables)
+}
+
+fn add_subobject(tables: &mut Tables, subobject: &Subobject, options: &Options) -> Result<(), Diagnostic> {
+    let name = tables.string(&subobject.name);
+    let (kind, [a, b, c, d]) = match &subobject.kind {
+        &SubobjectKind::StateObjectConfig { flags } => (0, [flags, 0, 0, 0]),
+        SubobjectKind::RootSignature { is_local, text } => {
+            let bytes = options.serialize_root_signature(
+                text,
+                subobject.span,
+                if *is_local { Scope::Local } else { Scope::Global },
+            )?;
+            (1 + u32::from(*is_local), [tables.bytes(&bytes), bytes.len() as u32, 0, 0])
+        }
+        SubobjectKind::ExportsAssociation { subobject, exports } => {
+            let subobject = tables.string(subobject);
+            let exports: Vec<_> = exports.iter().map(|export| tables.string(export)).collect();
+            (8, [subobject, tables.list(&exports), 0, 0])
+        }
+        &SubobjectKind::ShaderConfig { max_payload_size, max_attribute_size } => {
+            (9, [max_payload_size, max_attribute_size, 0, 0])
+        }
+        &SubobjectKind::PipelineConfig { max_recursion_depth, flags: None } => (10, [max_recursion_depth, 0, 0, 0]),
+        &SubobjectKind::PipelineConfig { max_recursion_depth, flags: Some(flags) } => {
+            (12, [max_recursion_depth, flags, 0, 0])
+        }
+        SubobjectKind::HitGroup { any_hit, closest_hit, intersection } => {
+            let names = [any_hit, closest_hit, intersection.as_deref().unwrap_or("")].map(|name| tables.string(name));
+            (11, [intersection.is_some().into(), names[0], names[1], names[2]])
+        }
+    };
+    tables.record(Section::Subobjects, &[kind, name, a, b, c, d]);
+    Ok(())
 }
 
 fn add_function(tables: &mut Tables, program: &mut Program, interfaces: &[Interface], id: FunctionId) {
@@ -56,13 +96,10 @@ fn add_function(tables: &mut Tables, program: &mut Program, interfaces: &[Interf
     let (stage, needs) = (interface.map_or(Stage::Library, |interface| interface.point.stage), written.needs.clone());
     let symbol = program.module.names.text(program.module.functions[written.id].name);
     let plain_name = symbol.strip_prefix("\x01?").and_then(|rest| rest.split('@').next()).unwrap_or(symbol);
-    let mut fields = vec![
-        tables.string(symbol),
-        tables.string(plain_name),
-        tables.list_or_none(&written.resources),
-        NONE,
-        stage as u32,
-    ];
+    let mut fields = vec![tables.string(symbol), tables.string(plain_name), tables.list_or_none(&written.resources)];
+    let imports = needs.imports.iter().map(|&import| program.module.names.text(program.module.functions[import].name));
+    let imports: Vec<_> = imports.map(|symbol| tables.string(symbol)).collect();
+    fields.extend([tables.list_or_none(&imports), stage as u32]);
     for role in [Role::RayPayload, Role::HitAttributes] {
         fields.push(
             interface

@@ -30,7 +30,7 @@ struct Pool {
     stride: Option<u32>,
 }
 
-pub(super) struct Tables {
+pub(crate) struct Tables {
     pools: [Pool; ORDER.len()],
 }
 
@@ -43,6 +43,10 @@ impl Tables {
 
     pub(super) fn string(&mut self, text: &str) -> u32 {
         self.add(Section::Strings, [text.as_bytes(), &[0]].concat())
+    }
+
+    pub(super) fn bytes(&mut self, bytes: &[u8]) -> u32 {
+        self.add(Section::Bytes, bytes.to_vec())
     }
 
     pub(super) fn list(&mut self, items: &[u32]) -> u32 {
@@ -71,7 +75,7 @@ impl Tables {
         })
     }
 
-    pub(super) fn write(&self, bytes: &mut Vec<u8>) {
+    pub(crate) fn write(&self, bytes: &mut Vec<u8>) {
         let sections = ORDER
             .iter()
             .map(|&section| (section, &self.pools[section as usize - 1]))

@@ -1,0 +1,136 @@
+//! Values that cross between libraries. Only here are vectors and matrices LLVM's own.
+//!
+//! A matrix is a struct, which no instruction may take apart, so it passes through memory.
+
+use hlslc_bitcode::{LocalId, Operation, TypeId, Value};
+use hlslc_interface::{Linkage, Qualifiers, Type};
+use hlslc_ir::{self as ir, Op};
+use smallvec::SmallVec;
+
+use super::Code;
+use crate::numbers::stored_type;
+
+impl Code<'_, '_> {
+    /// Notes how the variables that are passed to other libraries are laid out.
+    pub(super) fn note_passed_variables(&mut self) {
+        for &call in &self.survey.calls {
+            let linkage = &self.program.ir.imports[self.function[call].id::<hlslc_interface::ImportId>()];
+            let pairs = self.function.operands(call).iter().zip(&linkage.parameters);
+            let variables = pairs.filter(|(argument, _)| self.function[**argument].op == Op::Variable);
+            self.root_qualifiers.extend(variables.map(|(&variable, &(_, qualifiers))| (variable, qualifiers)));
+        }
+    }
+
+    pub(super) fn receive_arguments(&mut self, linkage: &Linkage) {
+        let parameters = &self.function.lists[self.function.body.parameters];
+        for (index, (&parameter, &(_, qualifiers))) in parameters.iter().zip(&linkage.parameters).enumerate() {
+            self.root_qualifiers.insert(parameter, qualifiers);
+            if self.survey.used_lanes[parameter] != 0 {
+                self.values[parameter] =
+                    Some(self.unpack(LocalId::new(index).into(), self.function[parameter].ty, qualifiers));
+            }
+        }
+    }
+
+    pub(super) fn call_import(&mut self, call: ir::Value) -> Option<Value> {
+        let (instruction, import) = (&self.function[call], self.function[call].id());
+        let (linkage, callee) = (&self.program.ir.imports[import], self.program.import(import));
+        self.needs.imports.push(callee);
+        let mut operands = SmallVec::<[Value; 8]>::from_slice(&[callee.into()]);
+        for (&argument, &(_, qualifiers)) in self.function.operands(call).iter().zip(&linkage.parameters) {
+            operands.push(self.pack(argument, qualifiers));
+        }
+        let ty = self.program.passed_type(linkage.result);
+        if ty == TypeId::VOID {
+            self.body.statement(Operation::Call(None), &operands);
+            return None;
+        }
+        let result = self.body.value(Operation::Call(None), ty, &operands);
+        Some(self.unpack(result, instruction.ty, linkage.result.1))
+    }
+
+    pub(super) fn pack(&mut self, value: ir::Value, qualifiers: Qualifiers) -> Value {
+        let ty = self.program.passed_type((self.function[value].ty, qualifiers));
+        match self.program.ir.types[self.function[value].ty] {
+            Type::Pointer(_) => self.pointer(value),
+            Type::Matrix { scalar, rows, columns } => {
+                let memory = self.scratch(ty);
+                for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
+                    let leaf = self.matrix_leaf(value, row.into(), column.into());
+                    let leaf = if stored_type(scalar) == TypeId::I32 {
+                        self.convert(leaf, scalar, scalar.in_memory())
+                    } else {
+                        leaf
+                    };
+                    let place = self.matrix_place(memory, row.into(), column.into(), stored_type(scalar));
+                    self.body.statement(Operation::Store { alignment: 0, volatile: false }, &[place, leaf]);
+                }
+                self.body.value(Operation::Load { alignment: 0, volatile: false }, ty, &[memory])
+            }
+            _ if self.program.module.types.scalar(ty) == ty => self.get(value),
+            _ => (0..self.lane_count(value)).fold(self.undef(ty), |vector, lane| {
+                let operands = [vector, self.lane(value, lane), self.i32(lane as u32)];
+                self.body.value(Operation::InsertElement, ty, &operands)
+            }),
+        }
+    }
+
+    /// A matrix is left in memory, and a vector as it is.
+    fn unpack(&mut self, passed: Value, ty: hlslc_interface::TypeId, qualifiers: Qualifiers) -> Value {
+        match self.program.ir.types[ty] {
+            Type::Matrix { .. } => {
+                let memory = self.scratch(self.value_type(passed));
+                self.body.statement(Operation::Store { alignment: 0, volatile: false }, &[memory, passed]);
+                memory
+            }
+            Type::Scalar(_) if qualifiers.single_lane => self.vector_lane(passed, 0),
+            _ => passed,
+        }
+    }
+
+    pub(super) fn vector_lane(&mut self, vector: Value, lane: u32) -> Value {
+        let (ty, index) = (self.program.module.types.scalar(self.value_type(vector)), self.i32(lane));
+        self.body.value(Operation::ExtractElement, ty, &[vector, index])
+    }
+
+    pub(super) fn matrix_leaf(&mut self, matrix: ir::Value, row: usize, column: usize) -> Value {
+        let (instruction, operands) = (&self.function[matrix], self.function.operands(matrix));
+        match instruction.op {
+            Op::Construct | Op::Composite => self.lane(operands[row], column),
+            Op::Undefined => self.get(matrix),
+            _ => {
+                let (memory, scalar) = (self.get(matrix), self.scalar_of(matrix));
+                let place = self.matrix_place(memory, row as u32, column as u32, stored_type(scalar));
+                let leaf =
+                    self.body.value(Operation::Load { alignment: 0, volatile: false }, stored_type(scalar), &[place]);
+                self.loaded(leaf, scalar)
+            }
+        }
+    }
+
+    fn matrix_place(&mut self, memory: Value, row: u32, column: u32, ty: TypeId) -> Value {
+        let path = [memory, self.i32(0), self.i32(0), self.i32(row), self.i32(column)];
+        self.element_pointer(&path, ty)
+    }
+
+    /// One of the places that [`Self::allocate_scratch`] set aside.
+    fn scratch(&mut self, ty: TypeId) -> Value {
+        match self.scratch.iter().position(|&(other, _)| other == ty) {
+            Some(position) => self.scratch.swap_remove(position).1,
+            None => self.allocate(ty, 0),
+        }
+    }
+
+    /// Memory is allocated in the first block, so each matrix that is passed later gets its place there.
+    pub(super) fn allocate_scratch(&mut self) {
+        for &user in self.survey.calls.iter().chain(&self.survey.returns) {
+            for &value in self.function.operands(user).iter().chain([&user]) {
+                if let Type::Matrix { .. } = self.program.ir.types[self.function[value].ty] {
+                    let ty = self.program.passed_type((self.function[value].ty, Qualifiers::default()));
+                    let memory = self.allocate(ty, 0);
+                    self.scratch.push((ty, memory));
+                }
+            }
+        }
+    }
+}
