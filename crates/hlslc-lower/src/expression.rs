@@ -153,6 +153,13 @@ impl Body<'_, '_> {
 
     /// Returns the target and its new value.
     pub(crate) fn assign(&mut self, target: ExprId, value: ExprId) -> (Place, Value) {
+        if self.is_reference(self.program[target].ty) {
+            // A fresh query is as good as an old one, since tracing resets it.
+            if !matches!(self.program[value].kind, ExprKind::Aggregate(_)) {
+                self.error(TypeId::VOID, "a ray query or a stream can be initialised from another, but not assigned");
+            }
+            return (self.place(target), Value::ABSENT);
+        }
         let value = self.precisely(self.is_precise(target), |this| this.value(value));
         let value = self.with_precise_members(value);
         let place = self.place(target);

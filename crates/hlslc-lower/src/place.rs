@@ -28,6 +28,8 @@ pub(crate) enum Selection {
     Components(SmallVec<[u8; 4]>),
     /// The same, for one component that is chosen at run time.
     Component(Value),
+    /// What a cast to the place's type keeps.
+    Start,
     Bits {
         offset: u8,
         width: u8,
@@ -95,6 +97,9 @@ impl Body<'_, '_> {
             {
                 self.converted_place(operand, id)
             }
+            ExprKind::Aggregate(_) if matches!(self.types[ty], Type::RayQuery { .. }) => {
+                Place::whole(Root::Pointer(self.variable(ty)), ty)
+            }
             ExprKind::Assign { target, value } => self.assign(target, value).0,
             ExprKind::Update { op, target, value, gives_old: false } => self.update(op, target, value).0,
             _ => Place::whole(Root::Value(self.value(id)), ty),
@@ -157,12 +162,17 @@ impl Body<'_, '_> {
             }
             return place;
         }
+        self.narrow(place, ty)
+    }
+
+    fn narrow(&mut self, place: Place, ty: TypeId) -> Place {
         match (self.types[place.ty], self.types[ty]) {
             _ if place.ty == ty => place,
-            (Type::Vector(from, _), Type::Scalar(to) | Type::Vector(to, ..=4)) if from == to => {
+            (Type::Vector(..) | Type::Matrix { .. }, Type::Scalar(_) | Type::Vector(_, ..=4)) => {
                 let lanes = self.types.lanes(ty) as usize;
                 self.components(place, &[0, 1, 2, 3][..lanes], ty)
             }
+            _ if place.pointer().is_some() => Place { root: place.root, selection: Selection::Start, ty },
             _ => {
                 let value = self.read(&place);
                 Place::whole(Root::Value(self.cast(value, ty)), ty)
@@ -175,12 +185,33 @@ impl Body<'_, '_> {
             _ if object.ty == ty && lanes.iter().copied().eq(0..lanes.len() as u8) => return object,
             Selection::Components(outer) => lanes.iter().map(|&lane| outer[usize::from(lane)]).collect(),
             Selection::Whole => lanes.into(),
-            Selection::Component(_) | Selection::Bits { .. } => {
-                let scalar = self.read(&object);
-                return Place::whole(Root::Value(self.swizzle(scalar, lanes)), ty);
+            Selection::Start if let Some(lanes) = self.in_whole_matrix(&object, lanes) => lanes,
+            Selection::Component(_) | Selection::Start | Selection::Bits { .. } => {
+                let value = Place::whole(Root::Value(self.read(&object)), object.ty);
+                return self.components(value, lanes, ty);
             }
         };
         Place { root: object.root, selection: Selection::Components(selection), ty }
+    }
+
+    /// Where components of a matrix's corner are in that matrix.
+    fn in_whole_matrix(&self, corner: &Place, lanes: &[u8]) -> Option<SmallVec<[u8; 4]>> {
+        let Root::Pointer(pointer) = corner.root else { return None };
+        let whole = self.types.pointee(self.type_of(pointer));
+        let (Type::Matrix { columns: all, .. }, Type::Matrix { columns, .. }) =
+            (self.types[whole], self.types[corner.ty])
+        else {
+            return None;
+        };
+        Some(lanes.iter().map(|lane| lane / columns * all + lane % columns).collect())
+    }
+
+    /// Whether each element or row of `start` is the start of the same one of what `pointer` points to.
+    fn lines_up(&self, pointer: Value, start: TypeId) -> bool {
+        match (self.types[self.types.pointee(self.type_of(pointer))], self.types[start]) {
+            (Type::Array { element: a, .. }, Type::Array { element: b, .. }) => a == b,
+            (whole, start) => matches!((whole, start), (Type::Matrix { .. }, Type::Matrix { .. })),
+        }
     }
 
     fn element(&mut self, object: Place, index: Value, ty: TypeId) -> Place {
@@ -188,6 +219,11 @@ impl Body<'_, '_> {
         let selection = match (object.root, &object.selection) {
             (Root::Pointer(pointer), Selection::Whole) => {
                 return Place::whole(Root::Pointer(self.access(pointer, index)), ty);
+            }
+            (Root::Pointer(pointer), Selection::Start) if self.lines_up(pointer, object.ty) => {
+                let pointer = self.access(pointer, index);
+                let whole = self.types.pointee(self.type_of(pointer));
+                return self.narrow(Place::whole(Root::Pointer(pointer), whole), ty);
             }
             (Root::Texel { .. }, Selection::Whole) if is_vector => Selection::Component(index),
             (Root::Pointer(_) | Root::Texel { .. }, Selection::Components(lanes)) => {
@@ -245,7 +281,7 @@ impl Body<'_, '_> {
         let whole = self.read_root(place.root);
         match place.selection {
             Selection::Whole if self.type_of(whole) == place.ty => whole,
-            Selection::Whole => self.cast(whole, place.ty),
+            Selection::Whole | Selection::Start => self.cast(whole, place.ty),
             Selection::Components(ref lanes) => match self.types[self.type_of(whole)] {
                 Type::Matrix { columns, .. } => {
                     let component = |&lane: &u8| {
@@ -287,6 +323,17 @@ impl Body<'_, '_> {
         match (place.root, &place.selection) {
             (Root::Value(_), _) => _ = self.error(TypeId::VOID, "this cannot be assigned to"),
             (Root::Pointer(pointer), Selection::Whole) => self.store(pointer, value),
+            (Root::Pointer(pointer), Selection::Start) if self.lines_up(pointer, place.ty) => {
+                for position in 0..self.types.part_count(place.ty).unwrap_or(0) {
+                    let (index, part) = (self.u32(position), self.extract(value, position));
+                    let element = self.element(place.clone(), index, self.type_of(part));
+                    self.write(&element, part);
+                }
+            }
+            (Root::Pointer(pointer), Selection::Start) => {
+                let scalars = self.leaves(value);
+                self.store_scalars(pointer, &mut scalars.as_slice());
+            }
             (Root::Pointer(pointer), Selection::Components(lanes)) => {
                 for (&lane, source) in lanes.iter().zip(0..) {
                     let (lane, component) = (self.u32(lane.into()), self.lane(value, source));
@@ -308,6 +355,19 @@ impl Body<'_, '_> {
                 let ty = self.resource_type(handle).element;
                 let texel = self.cast(texel, ty);
                 self.void(Op::TexelStore, &[handle, coordinate, level, texel]);
+            }
+        }
+    }
+
+    /// Stores to the first scalars behind `pointer`, as many as there are.
+    fn store_scalars(&mut self, pointer: Value, scalars: &mut &[Value]) {
+        let Some(count) = self.types.part_count(self.types.pointee(self.type_of(pointer))) else {
+            return scalars.split_off_first().into_iter().for_each(|&scalar| self.store(pointer, scalar));
+        };
+        for index in 0..count {
+            if !scalars.is_empty() {
+                let part = self.access_part(pointer, index);
+                self.store_scalars(part, scalars);
             }
         }
     }

@@ -29,23 +29,25 @@ const TOPOLOGIES: [(&str, Topology); 5] = [
     ("triangle_ccw", Topology::TriangleCounterclockwise),
 ];
 
-fn required_attributes(stage: Stage) -> &'static [AttributeKind] {
+/// In Vulkan either tessellation stage may say how to tessellate.
+fn required_attributes(stage: Stage, is_vulkan: bool) -> &'static [AttributeKind] {
     use AttributeKind::*;
     match stage {
         Stage::Compute | Stage::Amplification => &[NumThreads],
         Stage::Mesh => &[NumThreads, OutputTopology],
         Stage::Geometry => &[MaxVertexCount],
+        Stage::Hull if is_vulkan => &[PatchConstantFunc, OutputControlPoints],
         Stage::Hull => &[PatchConstantFunc, Domain, Partitioning, OutputTopology, OutputControlPoints],
-        Stage::Domain => &[Domain],
+        Stage::Domain if !is_vulkan => &[Domain],
         _ => &[],
     }
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
     pub(crate) fn properties(&mut self, function: FunctionId, stage: Stage) -> Properties {
         let (program, function) = (self.program, &self.program[function]);
         let attributes = function.attributes;
-        for &kind in required_attributes(stage) {
+        for &kind in required_attributes(stage, self.is_vulkan()) {
             if !self.has_attribute(attributes, kind) {
                 let message = format!("a {} shader needs the attribute '{}'", stage.name(), kind.name());
                 self.diagnostics.error(function.span, message);
@@ -60,8 +62,7 @@ impl Context<'_> {
                     properties.thread_group_size = Some(numbers.map(|count| count.unwrap_or(1)));
                 }
                 AttributeKind::RootSignature => {
-                    let text = self.string_argument(attributes, attribute.kind);
-                    properties.root_signature = text.map(|(text, _)| (text.to_owned(), attribute.span));
+                    properties.root_signature = self.text_of(attribute).map(|text| (text.to_owned(), attribute.span));
                 }
                 AttributeKind::WaveSize => properties.wave_size = self.wave_size(attribute, numbers),
                 AttributeKind::EarlyDepthStencil => properties.early_depth_stencil = stage == Stage::Pixel,
@@ -89,8 +90,13 @@ impl Context<'_> {
         properties
     }
 
+    fn text_of(&self, attribute: &Attribute) -> Option<&'a str> {
+        Some(self.names.text(self.program.string(*self.program[attribute.arguments].first()?)?))
+    }
+
+    /// The limits are Direct3D's. Those of Vulkan depend on the device.
     fn within(&mut self, attribute: &Attribute, number: Option<u32>, range: RangeInclusive<u32>) -> Option<u32> {
-        if number.is_some_and(|number| !range.contains(&number)) {
+        if !self.is_vulkan() && number.is_some_and(|number| !range.contains(&number)) {
             let (name, low, high) = (attribute.kind.name(), range.start(), range.end());
             self.diagnostics.error(attribute.span, format!("'{name}' must be between {low} and {high}"));
         }
@@ -98,7 +104,7 @@ impl Context<'_> {
     }
 
     fn one_of<T: Copy>(&mut self, attribute: &Attribute, choices: &[(&str, T)]) -> Option<T> {
-        let text = self.names.text(self.program.string(*self.program[attribute.arguments].first()?)?);
+        let text = self.text_of(attribute)?;
         let choice = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(text));
         if choice.is_none() {
             let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();

@@ -41,6 +41,7 @@ struct Declaration {
     attributes: Attributes,
     registers: List<Register>,
     globally_coherent: bool,
+    is_struct: bool,
     /// How many registers of each class the resources so far take.
     taken: [u32; 4],
     /// And how many Vulkan bindings.
@@ -49,7 +50,7 @@ struct Declaration {
 
 impl Declaration {
     fn new(span: Span, attributes: Attributes, registers: List<Register>) -> Self {
-        Self { span, attributes, registers, globally_coherent: false, taken: [0; 4], bindings: 0 }
+        Self { span, attributes, registers, globally_coherent: false, is_struct: false, taken: [0; 4], bindings: 0 }
     }
 }
 
@@ -126,6 +127,7 @@ impl Context<'_> {
                 let origin = origin.unwrap_or(Origin::Variable);
                 self.add_resource(name.into(), ty, resource.register_class(), origin, &declaration);
             } else if summary.has_resources {
+                declaration.is_struct = true;
                 self.declare_inner_resources(types, name.into(), ty, &mut declaration);
             }
             // Direct3D lists even a struct that is left empty.
@@ -190,6 +192,8 @@ impl Context<'_> {
         let Declaration { span, attributes, globally_coherent, .. } = *declaration;
         let registers = &self.program[declaration.registers];
         let own = registers.iter().find(|each| each.slot.is_some_and(|slot| char::from(slot.0) == class.letter()));
+        // A variable that is one resource takes its register even if that has another letter.
+        let own = own.or_else(|| registers.iter().find(|each| each.slot.is_some() && !declaration.is_struct));
         let number = |kind, index| self.number_argument(attributes, kind, index);
         let resource = Resource {
             name,

@@ -74,7 +74,7 @@ impl Cursor<'_> {
     fn function_or_variables(&mut self, ty: TypeExprId, context: Context) -> DeclKind {
         let is_plain =
             self.token.is_name() && !matches!(self.peek(1).kind, Kind::OpenParen | Kind::ColonColon | Kind::Less);
-        if is_plain || self.at(Kind::Semicolon) {
+        if is_plain || matches!(self.token.kind, Kind::Semicolon | Kind::Colon) {
             return DeclKind::Variables { ty, declarators: self.declarators(context, NameClass::Value) };
         }
         if self.at(Kind::OpenParen) && context == Context::Member {

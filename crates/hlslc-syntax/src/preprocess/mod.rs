@@ -51,7 +51,7 @@ pub struct SourceFacts {
     /// Each file that was included, once, in order.
     pub included_files: Vec<PathBuf>,
     pub warning_pragmas: WarningPragmas,
-    /// The strings in [`PreprocessOptions::root_signature_macro`] joined, and its place. `None` if it is not defined.
+    /// What [`PreprocessOptions::root_signature_macro`] expands to, unquoted, and its place. `None` if it is not defined.
     pub root_signature: Option<(String, Span)>,
 }
 
@@ -196,8 +196,8 @@ impl Preprocessor<'_> {
             if token.kind == Kind::String {
                 literal::unescape(spelling, &mut text);
             } else {
-                self.error(span, format!("the macro '{name}' must expand to string literals"));
-                break;
+                text.push_str(if token.flags.intersects(Flags::SPACING) { " " } else { "" });
+                text.push_str(spelling);
             }
         }
         Some((text, span))

@@ -78,8 +78,9 @@ impl Checker<'_> {
             match kind {
                 AnnotationKind::Semantic(symbol) => annotations.semantic = Some(Name { symbol, span }),
                 AnnotationKind::Register(register) => {
-                    // One for this very profile overrides a general one, and the first of each letter counts.
-                    let position = if register.profile.is_some() { 0 } else { registers.len() };
+                    // The first of each letter counts. One for this very profile overrides a general one.
+                    let position =
+                        if register.profile.is_some() || self.ignores_register_details() { 0 } else { registers.len() };
                     registers.insert_many(position, self.register(register, span));
                 }
                 AnnotationKind::PackOffset { register, component } => {
@@ -97,15 +98,22 @@ impl Checker<'_> {
         }
     }
 
+    /// For DXIL the last `register` counts, whatever its profile, and without its offset.
+    fn ignores_register_details(&self) -> bool {
+        self.options.target.format == hlslc_base::Format::Dxil
+    }
+
     fn register(&mut self, written: ast::Register, span: Span) -> Option<Register> {
         let profile = self.options.target.profile;
         if let Some(wanted) = written.profile.map(|wanted| self.text(wanted))
+            && !self.ignores_register_details()
             && Some(wanted) != profile.stage.profile_prefix()
             && wanted != profile.to_string()
         {
             return None;
         }
         let offset = written.offset.map_or(Some(0), |offset| self.integer_constant(offset, "a register's offset"))?;
+        let offset = if self.ignores_register_details() { 0 } else { offset };
         let slot = written.slot.map(|(letter, number)| (letter, number.wrapping_add(offset as u32)));
         Some(Register { slot, space: written.space, span })
     }

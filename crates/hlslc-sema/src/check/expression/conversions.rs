@@ -6,7 +6,10 @@ use hlslc_interface::ResourceKind;
 use super::flatten::Runs;
 use super::promotion::shape_converts;
 use crate::check::Checker;
-use crate::{Base, Category, ExprId, ExprKind, Lanes, Object, Qualified, Shape, StructId, Ty, Type};
+use crate::{Base, Category, ExprId, ExprKind, Object, Qualified, Shape, StructId, Ty, Type};
+
+/// A cast of anything larger gives a value, which spares listing its scalars.
+const MAX_RESHAPED_LEAVES: u64 = 1 << 12;
 
 impl Checker<'_> {
     /// Converts implicitly, or reports that it cannot.
@@ -40,21 +43,19 @@ impl Checker<'_> {
                     .fail(span, format!("cannot cast from '{}' to '{}'", self.type_name(from), self.type_name(to)));
             }
         }
-        self.leading_lanes(value, to, span).unwrap_or_else(|| self.apply_conversion(value, to))
+        self.leading_part(value, to, span).unwrap_or_else(|| self.apply_conversion(value, to))
     }
 
-    /// A vector that is cut down stays a place.
-    fn leading_lanes(&mut self, object: ExprId, to: Ty, span: Span) -> Option<ExprId> {
-        let (Type::Numeric(from_base, Shape::Vector(from)), Type::Numeric(base, Shape::Vector(len @ 2..=4))) =
-            (self.program[self.ty(object)], self.program[to])
-        else {
-            return None;
-        };
-        let category = self.program[object].category;
-        (from_base == base && len < from && category == Category::Place).then_some(())?;
-        let mut lanes = Lanes::default();
-        (0..len as u8).try_for_each(|lane| lanes.push(lane))?;
-        Some(self.node(ExprKind::Swizzle { object, lanes }, to, category, span))
+    /// A place that is only cut down, or seen in another shape, stays a place.
+    fn leading_part(&mut self, object: ExprId, to: Ty, span: Span) -> Option<ExprId> {
+        let from = self.ty(object);
+        let is_part = self.program[object].category == Category::Place
+            && from != to
+            && self.is_plain_data(from)
+            && self.leaf_count(from) <= MAX_RESHAPED_LEAVES
+            && !matches!((self.program[from], self.program[to]), (Type::Struct(a), Type::Struct(b)) if self.program.base_path(a, b).is_some())
+            && starts_with(&self.leaves(from, true), &self.leaves(to, true));
+        is_part.then(|| self.node(ExprKind::Convert(object), to, Category::Place, span))
     }
 
     pub(super) fn converts(&self, from: Ty, to: Ty) -> bool {
@@ -73,6 +74,11 @@ impl Checker<'_> {
             }
             (Type::Object(_), Type::Struct(_)) => self.contents_type(from).is_some_and(|from| self.converts(from, to)),
             (Type::Struct(derived), Type::Struct(base)) if self.program.base_path(derived, base).is_some() => true,
+            (Type::Array { element: a, len: from }, Type::Array { element: b, len: to })
+                if from.is_none() || to.is_none() =>
+            {
+                a == b
+            }
             (Type::Struct(_), Type::Struct(_)) if self.dialect().has_strict_struct_casts() => false,
             (Type::Struct(_) | Type::Array { .. }, Type::Struct(_) | Type::Array { .. }) => {
                 self.leaf_count(from) == self.leaf_count(to) && self.leaves(from, true) == self.leaves(to, true)
