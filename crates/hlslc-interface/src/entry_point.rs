@@ -2,7 +2,7 @@
 
 use hlslc_base::{IndexVec, Span, Stage, define_index};
 
-use crate::{Qualifiers, TypeId};
+use crate::{InlineDecoration, Qualifiers, TypeId};
 
 define_index! { pub struct ParameterId; }
 
@@ -68,6 +68,7 @@ pub struct Varying {
     pub location: Option<u32>,
     pub blend_index: Option<u32>,
     pub built_in: Option<String>,
+    pub decorations: Vec<InlineDecoration>,
     /// In a ray payload, four bits for each of caller, closest hit, miss and any hit, from the lowest: 1 if that stage
     /// reads the member, and 2 if it writes it.
     pub payload_access: u16,

@@ -139,6 +139,7 @@ impl Layouts {
                 Extent { size, alignment }
             }
             Type::Struct(_) => self.struct_layout(types, placed.ty).0,
+            Type::Inline { size, alignment, .. } => Extent { size, alignment: alignment.max(1) },
             _ => Extent { size: 0, alignment: 1 },
         }
     }

@@ -2,7 +2,7 @@
 
 use hlslc_base::{Span, define_index};
 
-use crate::{Qualifiers, TypeId};
+use crate::{InlineDecoration, Qualifiers, TypeId};
 
 define_index! { pub struct ResourceId; }
 define_index! { pub struct SpecializationId; }
@@ -189,6 +189,7 @@ pub struct VulkanAttributes {
     pub input_attachment_index: Option<u32>,
     pub image_format: Option<String>,
     pub combined_image_sampler: bool,
+    pub decorations: Vec<InlineDecoration>,
 }
 
 /// A scalar whose value the Vulkan application may replace.

@@ -35,6 +35,12 @@ pub enum Type {
     RayQuery {
         flags: u32,
     },
+    /// A `vk::SpirvType`, which the module describes under this index. Its size and alignment may be zero.
+    Inline {
+        index: u32,
+        size: u32,
+        alignment: u32,
+    },
 }
 
 /// What a declaration says of its innermost element (below any arrays) that changes how it is stored or reflected, but
@@ -47,6 +53,8 @@ pub struct Qualifiers {
     pub single_lane: bool,
     /// The 32-bit float was declared as `half`, which gives a Vulkan storage image a 16-bit format.
     pub half: bool,
+    /// The texel is of a `vk::SampledTexture`, which brings its own sampler.
+    pub sampled: bool,
     pub norm: Norm,
 }
 

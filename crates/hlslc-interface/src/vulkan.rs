@@ -99,3 +99,10 @@ pub struct RegisterBinding {
     pub binding: u32,
     pub set: u32,
 }
+
+/// From `[[vk::ext_decorate]]`: a decoration's number, the numbers that it takes, and then any string.
+#[derive(Clone, Debug)]
+pub struct InlineDecoration {
+    pub words: Vec<u32>,
+    pub text: Option<String>,
+}

@@ -6,7 +6,7 @@ use hlslc_interface::{
     Types,
 };
 
-use crate::Function;
+use crate::{Function, InlineSpirv};
 
 define_index! { pub struct FunctionId; }
 define_index! { pub struct GlobalId; }
@@ -24,6 +24,7 @@ pub struct Module {
     pub exports: Vec<Export>,
     pub imports: IndexVec<ImportId, Linkage>,
     pub subobjects: Vec<Subobject>,
+    pub inline: InlineSpirv,
 }
 
 /// A function that other libraries can call. Its parameters and result are those of the linkage.
@@ -76,6 +77,7 @@ impl Module {
             exports: Vec::new(),
             imports: IndexVec::new(),
             subobjects: Vec::new(),
+            inline: InlineSpirv::default(),
         }
     }
 }

@@ -399,4 +399,13 @@ ops! {
     QueryCommit "query_commit" 2 Writes;
     /// `(pointer to the query, constant bool: committed, not candidate) [RayProperty]`
     QueryValue "query_value" 2 Reads;
+
+    /// A pointer into device memory. `(u64 address) [twice its alignment, plus 1 if its matrices are row-major]`
+    AtAddress "at_address" 1 Pure;
+    /// `(constant scope)`
+    ReadClock "read_clock" 1 Writes;
+    /// `(operands...) [InlineInstructionId]`
+    Inline "inline" any Writes;
+    /// A pointer. `[InlineVariableId]`
+    InlineVariable "inline_variable" 0 Pure;
 }

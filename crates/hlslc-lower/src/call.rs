@@ -81,6 +81,7 @@ impl Context<'_> {
             };
             *body.context.locals.slot(parameter) = Some(root);
         }
+        body.apply_inline_attributes(source.attributes);
         body.statement(statement);
         body.builder.finish()
     }
@@ -101,6 +102,9 @@ impl Body<'_, '_> {
     }
 
     pub(crate) fn call(&mut self, function: sema::FunctionId, this: Option<ExprId>, arguments: List<ExprId>) -> Value {
+        if let Some(result) = self.inline_call(function, arguments) {
+            return result;
+        }
         let (program, span) = (self.program, self.span);
         let mut values = Values::new();
         let mut copies = SmallVec::<[(Output, Value); 2]>::new();

@@ -22,6 +22,7 @@ mod properties;
 mod statement;
 mod statics;
 mod usage;
+mod vulkan;
 
 use hlslc_base::{Diagnostics, Format, IndexVec, Interner, Span, Stage, Target};
 use hlslc_interface::{Partitioning, Types};
@@ -64,6 +65,7 @@ pub fn lower(
         locals: IndexVec::new(),
         statics: Statics::default(),
         calls: Calls::default(),
+        inline_variables: Vec::new(),
         partitioning: None,
     };
     context.declare_uniforms(&mut types);
@@ -85,6 +87,8 @@ struct Context<'a> {
     locals: IndexVec<VariableId, Option<Root>>,
     statics: Statics,
     calls: Calls,
+    /// The source of each of the module's inline variables.
+    inline_variables: Vec<VariableId>,
     /// That of the hull shader being lowered.
     partitioning: Option<Partitioning>,
 }

@@ -82,6 +82,13 @@ impl Body<'_, '_> {
                 let (object, index) = (self.place(object), self.value(index));
                 if is_single_lane { object } else { self.element(object, index, ty) }
             }
+            ExprKind::Contents(pointer)
+                if let sema::Type::Object(sema::Object::DevicePointer { row_major, alignment, .. }) =
+                    self.program[self.program[pointer].ty] =>
+            {
+                let address = self.value(pointer);
+                Place::whole(Root::Pointer(self.at_address(ty, address, alignment, row_major)), ty)
+            }
             ExprKind::Contents(buffer) => {
                 let handle = self.value(buffer);
                 Place::whole(Root::Pointer(self.contents(handle)), ty)
@@ -109,6 +116,9 @@ impl Body<'_, '_> {
     }
 
     pub(crate) fn variable_root(&mut self, variable: VariableId) -> Root {
+        if let Some(pointer) = self.inline_variable(variable) {
+            return Root::Pointer(pointer);
+        }
         match self.program[variable].storage {
             Storage::Uniform { .. } if !self.context.usage.is_written(variable) => self.uniform(variable),
             Storage::Uniform { .. } | Storage::Static | Storage::StaticLocal | Storage::GroupShared => {

@@ -4,6 +4,7 @@ use hlslc_base::IndexVec;
 use hlslc_sema::{Category, ExprId, ExprKind, Program, VariableId};
 
 use crate::builtin::atomic_operation;
+use crate::vulkan::is_inline_reference;
 
 pub(crate) struct Usage(IndexVec<VariableId, Use>);
 
@@ -22,6 +23,16 @@ impl Usage {
                 ExprKind::Assign { target: place, .. }
                 | ExprKind::Update { target: place, .. }
                 | ExprKind::Output { place, .. } => (place, Use::Written),
+                ExprKind::Call { function, arguments, this: None } if !program[function].attributes.is_empty() => {
+                    let pairs = program[arguments].iter().zip(&program[program[function].parameters]);
+                    let lent = pairs.filter(|&(&argument, &parameter)| {
+                        program[argument].category == Category::Place && is_inline_reference(program, parameter)
+                    });
+                    for variable in lent.filter_map(|(&argument, _)| root_variable(program, argument)) {
+                        uses[variable] = Use::Written.max(uses[variable]);
+                    }
+                    continue;
+                }
                 ExprKind::Call { this: Some(this), .. } if program[this].category == Category::Place => {
                     (this, Use::Written)
                 }

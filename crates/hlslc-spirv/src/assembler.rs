@@ -29,10 +29,15 @@ impl Section {
 
     #[inline]
     pub(crate) fn push_parts(&mut self, op: Op, first: &[u32], rest: &[u32]) {
+        self.push_any(op as u32, first, rest);
+    }
+
+    #[inline]
+    pub(crate) fn push_any(&mut self, opcode: u32, first: &[u32], rest: &[u32]) {
         let len = 1 + first.len() + rest.len();
         self.overflowed |= len > MAX_WORDS;
         self.words.reserve(len);
-        self.words.push((len as u32) << 16 | op as u32);
+        self.words.push((len as u32) << 16 | opcode & 0xffff);
         self.words.extend_from_slice(first);
         self.words.extend_from_slice(rest);
     }
@@ -59,7 +64,8 @@ impl Section {
 #[derive(Default)]
 pub(crate) struct Assembler {
     last_id: Id,
-    pub(crate) imports: Section,
+    imports: Section,
+    imported: Vec<(String, Id)>,
     pub(crate) entry_points: Section,
     pub(crate) modes: Section,
     pub(crate) sources: Section,
@@ -69,7 +75,7 @@ pub(crate) struct Assembler {
     pub(crate) globals: Section,
     pub(crate) functions: Section,
     /// By opcode, result type or stride, and operands.
-    interned: HashMap<(Op, u32, SmallVec<[u32; 4]>), Id>,
+    interned: HashMap<(u32, u32, SmallVec<[u32; 4]>), Id>,
 }
 
 impl Assembler {
@@ -80,14 +86,14 @@ impl Assembler {
     }
 
     pub(crate) fn ty(&mut self, op: Op, operands: &[u32]) -> Id {
-        self.strided_type(op, operands, None)
+        self.any_type(op as u32, operands, None)
     }
 
     /// Arrays that differ only in stride are different types.
-    pub(crate) fn strided_type(&mut self, op: Op, operands: &[u32], stride: Option<u32>) -> Id {
-        *self.interned.entry((op, stride.unwrap_or(u32::MAX), operands.into())).or_insert_with(|| {
+    pub(crate) fn any_type(&mut self, opcode: u32, operands: &[u32], stride: Option<u32>) -> Id {
+        *self.interned.entry((opcode, stride.unwrap_or(u32::MAX), operands.into())).or_insert_with(|| {
             self.last_id += 1;
-            self.globals.push_parts(op, &[self.last_id], operands);
+            self.globals.push_any(opcode, &[self.last_id], operands);
             if let Some(stride) = stride {
                 self.decorations.push(Op::Decorate, words![self.last_id, Decoration::ArrayStride, stride]);
             }
@@ -108,7 +114,7 @@ impl Assembler {
     }
 
     pub(crate) fn constant(&mut self, op: Op, ty: Id, operands: &[u32]) -> Id {
-        *self.interned.entry((op, ty, operands.into())).or_insert_with(|| {
+        *self.interned.entry((op as u32, ty, operands.into())).or_insert_with(|| {
             self.last_id += 1;
             self.globals.push_parts(op, &[ty, self.last_id], operands);
             self.last_id
@@ -119,6 +125,21 @@ impl Assembler {
         let (ty, id) = (self.pointer_type(storage, pointee), self.fresh_id());
         self.globals.push_parts(Op::Variable, words![ty, id, storage], initial.as_slice());
         self.name(id, name);
+        id
+    }
+
+    pub(crate) fn import(&mut self, set: &str) -> Id {
+        self.imported.iter().find(|each| each.0 == set).map(|each| each.1).unwrap_or_else(|| {
+            let id = self.fresh_id();
+            self.imports.push_text(Op::ExtInstImport, &[id], set, &[]);
+            self.imported.push((set.into(), id));
+            id
+        })
+    }
+
+    pub(crate) fn string(&mut self, text: &str) -> Id {
+        let id = self.fresh_id();
+        self.sources.push_text(Op::String, &[id], text, &[]);
         id
     }
 

@@ -78,8 +78,7 @@ impl<'a> Bindings<'a> {
             return Ok(slot);
         }
         let resource = &self.module.resources[id];
-        let set = self.set_of(resource);
-        let slot = self.next_free(set, self.automatic_shift(resource, set), 1, resource.span)?;
+        let slot = self.next_free(self.set_of(resource), 0, 1, resource.span)?;
         self.counters.insert(id, slot);
         Ok(slot)
     }

@@ -1,7 +1,10 @@
 //! The capabilities and extensions that a module needs, and whether its options allow them.
 
+use std::collections::BTreeSet;
+
 use hlslc_base::{Diagnostic, Span};
 use hlslc_interface::VulkanOptions;
+use hlslc_ir::InlineSpirv;
 use spirv::{Capability, Op};
 
 use crate::assembler::Section;
@@ -18,6 +21,7 @@ impl Extension {
     pub(crate) const HLSL_FUNCTIONALITY: Self = Self("SPV_GOOGLE_hlsl_functionality1", NEVER);
     pub(crate) const MAXIMAL_RECONVERGENCE: Self = Self("SPV_KHR_maximal_reconvergence", NEVER);
     pub(crate) const MESH: Self = Self("SPV_EXT_mesh_shader", NEVER);
+    pub(crate) const NON_SEMANTIC_INFO: Self = Self("SPV_KHR_non_semantic_info", 6);
     pub(crate) const NV_DERIVATIVES: Self = Self("SPV_NV_compute_shader_derivatives", NEVER);
     pub(crate) const NV_MESH: Self = Self("SPV_NV_mesh_shader", NEVER);
     pub(crate) const NV_RAY_TRACING: Self = Self("SPV_NV_ray_tracing", NEVER);
@@ -101,9 +105,9 @@ impl Features {
         }
     }
 
-    pub(crate) fn finish(mut self, options: &VulkanOptions) -> Result<Section, Diagnostic> {
+    pub(crate) fn finish(mut self, options: &VulkanOptions, inline: &InlineSpirv) -> Result<Section, Diagnostic> {
         let version = options.environment.spirv_minor_version();
-        let mut section = Section::default();
+        let (mut capabilities, mut extensions) = (Vec::new(), Vec::new());
         for (capability, span) in std::mem::take(&mut self.capabilities) {
             let too_old = match capability {
                 Capability::GroupNonUniform if version < 3 => Some(("wave operations need", "vulkan1.1")),
@@ -115,7 +119,7 @@ impl Features {
             if let Some((what, environment)) = too_old {
                 return Err(Diagnostic::error(span, format!("{what} -fspv-target-env={environment} or later")));
             }
-            section.push(Op::Capability, words![capability]);
+            capabilities.push(capability as u32);
             if let Some(extension) = Extension::of(capability, options) {
                 self.add_extension(extension, span);
             }
@@ -125,7 +129,16 @@ impl Features {
                 let message = format!("this needs the extension {}, which no -fspv-extension flag names", extension.0);
                 return Err(Diagnostic::error(span, message));
             }
-            section.push_text(Op::Extension, &[], extension.0, &[]);
+            extensions.push(extension.0);
+        }
+        capabilities.extend(&inline.capabilities);
+        extensions.extend(inline.extensions.iter().map(String::as_str));
+        let mut section = Section::default();
+        for capability in BTreeSet::from_iter(capabilities) {
+            section.push(Op::Capability, &[capability]);
+        }
+        for extension in BTreeSet::from_iter(extensions) {
+            section.push_text(Op::Extension, &[], extension, &[]);
         }
         Ok(section)
     }

@@ -5,7 +5,7 @@ use hlslc_interface::{
     Element, ElementId, InterpolationModifiers, RangeSet, Signature, SignatureKind, SignaturePoint, SystemValue, Type,
     Types, VulkanOptions,
 };
-use spirv::BuiltIn;
+use spirv::{BuiltIn, Decoration};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Link {
@@ -36,7 +36,10 @@ pub(crate) fn link(
     }
     for is_input in [true, false] {
         let is_located = |&(id, element): &(ElementId, &Element)| {
-            element.point.is_input() == is_input && element.same_as.is_none() && !matches!(links[id], Link::BuiltIn(_))
+            element.point.is_input() == is_input
+                && element.same_as.is_none()
+                && !places_itself(element)
+                && !matches!(links[id], Link::BuiltIn(_))
         };
         let mut located: Vec<_> = signature.elements.iter().filter(is_located).collect();
         if located.iter().any(|(_, element)| element.location.is_some()) {
@@ -64,6 +67,14 @@ pub(crate) fn link(
         }
     }
     Ok(links)
+}
+
+/// Whether an inline decoration gives the element its location, or makes it a built-in.
+pub(crate) fn places_itself(element: &Element) -> bool {
+    element
+        .decorations
+        .iter()
+        .any(|each| [Decoration::Location as u32, Decoration::BuiltIn as u32].contains(&each.words[0]))
 }
 
 fn built_in(element: &Element) -> Result<Option<BuiltIn>, Diagnostic> {

@@ -1,7 +1,7 @@
 //! The few facts about a function that must be known before its first word is written.
 
 use hlslc_base::{HashSet, IndexVec};
-use hlslc_interface::{Access, ParameterId, Type, Types};
+use hlslc_interface::{Access, ParameterId, ResourceId, Type, Types};
 use hlslc_ir::{Function, GlobalId, Label, Op, Region, Value};
 use smallvec::SmallVec;
 
@@ -12,6 +12,8 @@ pub(crate) struct Survey {
     pub(crate) left_from_depth: IndexVec<Label, bool>,
     /// The loads and samples whose residency is asked for.
     pub(crate) sparse: HashSet<Value>,
+    /// The arrays of resources that are indexed at run time.
+    pub(crate) indexed_resources: HashSet<ResourceId>,
     /// The inputs that are read at single vertices.
     pub(crate) per_vertex: Vec<(ParameterId, MemberPath)>,
     /// The group-shared variable that holds a mesh payload.
@@ -42,10 +44,14 @@ impl Survey {
                     let payload = &function[function.operands(value)[3]];
                     self.mesh_payload = (payload.op == Op::Global).then(|| payload.id());
                 }
-                Op::Resource | Op::HeapResource
-                    if types.resource(instruction.ty).is_some_and(|ty| ty.access == Access::RasterizerOrdered) =>
-                {
-                    self.first_ordered.get_or_insert(outermost.unwrap_or(value));
+                Op::Resource | Op::HeapResource => {
+                    if types.resource(instruction.ty).is_some_and(|ty| ty.access == Access::RasterizerOrdered) {
+                        self.first_ordered.get_or_insert(outermost.unwrap_or(value));
+                    }
+                    let index = function.operands(value)[0].present().filter(|_| instruction.op == Op::Resource);
+                    if index.is_some_and(|index| !function.is_constant(index)) {
+                        self.indexed_resources.insert(instruction.id());
+                    }
                 }
                 _ => {}
             }

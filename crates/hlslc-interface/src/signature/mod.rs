@@ -10,7 +10,7 @@ mod traversal;
 use hlslc_base::{Diagnostic, IndexVec, Span, Target, define_index};
 use smallvec::SmallVec;
 
-use crate::{EntryPoint, InterpolationModifiers, ParameterId, Scalar, TypeId, Types};
+use crate::{EntryPoint, InlineDecoration, InterpolationModifiers, ParameterId, Scalar, TypeId, Types};
 pub use packing::{Location, PackedElement, Packing};
 pub use semantics::{Interpretation, SignatureKind, SignaturePoint, SystemValue};
 
@@ -61,6 +61,7 @@ pub struct Element {
     pub location: Option<u32>,
     pub blend_index: Option<u32>,
     pub built_in: Option<String>,
+    pub decorations: Vec<InlineDecoration>,
     /// Of the semantic.
     pub span: Span,
 }

@@ -222,6 +222,7 @@ impl<'a> Walk<'a> {
             location: varying.location,
             blend_index: varying.blend_index,
             built_in: varying.built_in.clone(),
+            decorations: varying.decorations.clone(),
             span: semantic.span,
         })
     }

@@ -57,6 +57,7 @@ fn type_name(types: &Types, ty: TypeId) -> String {
         }
         Type::Struct(id) => types[id].name.clone(),
         Type::Pointer(pointee) => format!("*{}", type_name(types, pointee)),
+        Type::Inline { index, .. } => format!("Inline<{index}>"),
         Type::RayQuery { flags } => format!("RayQuery<{flags}>"),
         Type::Resource(resource) => {
             let prefix = ACCESS_PREFIXES.iter().find(|row| row.0 == resource.access).map_or("", |row| row.1);

@@ -161,7 +161,9 @@ impl Body<'_, '_> {
         if let Some(operation) = atomic_operation(intrinsic) {
             return self.atomic(operation, arguments);
         }
-        if let Some(value) = self.ray_intrinsic(intrinsic, ty, arguments) {
+        if let Some(value) =
+            self.ray_intrinsic(intrinsic, ty, arguments).or_else(|| self.vulkan_intrinsic(intrinsic, ty, arguments))
+        {
             return value;
         }
         if let (I::DispatchMesh, &[x, y, z, payload]) = (intrinsic, arguments) {

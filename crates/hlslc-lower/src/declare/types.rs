@@ -54,6 +54,7 @@ impl TypeMap {
             match types[next] {
                 Type::Void | Type::Pointer(_) | Type::RayQuery { .. } => {}
                 Type::Resource(_) => summary.has_resources = true,
+                Type::Inline { .. } => summary.has_data = true,
                 Type::Scalar(_) | Type::Vector(..) => (summary.leaves, summary.has_data) = (types.lanes(next), true),
                 Type::Matrix { rows, columns, .. } => {
                     (summary.leaves, summary.has_data) = ((rows * columns).into(), true)
@@ -130,6 +131,8 @@ impl Context<'_> {
             }
             sema::Type::Object(Object::Stream { element, .. }) => self.convert_type(types, element),
             sema::Type::Object(Object::RayQuery { flags }) => types.intern(Type::RayQuery { flags }),
+            sema::Type::Object(Object::DevicePointer { .. }) => TypeId::scalar(Scalar::U64),
+            sema::Type::Object(Object::Inline(index)) => self.convert_inline_type(types, index),
             _ => TypeId::VOID,
         };
         *self.type_map.types.slot(ty).insert(converted)
@@ -138,7 +141,7 @@ impl Context<'_> {
     fn convert_resource(&mut self, types: &mut Types, resource: ResourceObject) -> TypeId {
         let ResourceObject { kind, access, .. } = resource;
         let mut element = self.convert_type(types, resource.element.ty);
-        let mut qualifiers = self.qualifiers(resource.element);
+        let mut qualifiers = Qualifiers { sampled: resource.has_sampler, ..self.qualifiers(resource.element) };
         let has_texels =
             !kind.is_structured() && !matches!(kind, ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer);
         if has_texels && !matches!(types[element], Type::Void | Type::Scalar(_) | Type::Vector(..)) {
@@ -175,8 +178,12 @@ impl Context<'_> {
                 continue;
             };
             let scalar = types.scalar_of(member.ty).unwrap_or(Scalar::U32);
-            let unit_size = members.last().and_then(|last: &Member| types.scalar_of(last.ty)).map(Scalar::size);
-            let fits = |&taken: &u8| unit_size == Some(scalar.size()) && u32::from(taken + width) <= scalar.size() * 8;
+            let last_field = members.last().and_then(|last: &Member| last.bit_fields.last());
+            // Vulkan also starts a new unit where the signedness changes.
+            let is_alike = |last: &BitField| {
+                if self.is_vulkan() { last.scalar == scalar } else { last.scalar.size() == scalar.size() }
+            };
+            let fits = |&taken: &u8| last_field.is_some_and(is_alike) && u32::from(taken + width) <= scalar.size() * 8;
             let shared = taken.filter(fits);
             let offset = shared.unwrap_or(0);
             taken = (width > 0).then_some(offset + width);
@@ -197,6 +204,7 @@ impl Context<'_> {
     /// A field, or a variable as a member of its constant buffer.
     pub(super) fn member(&mut self, types: &mut Types, id: VariableId) -> Member {
         let variable = &self.program[id];
+        self.require_inline_features(variable.attributes);
         Member {
             qualifiers: self.qualifiers(variable.ty),
             span: variable.span,
@@ -212,6 +220,7 @@ impl Context<'_> {
         Qualifiers {
             row_major: self.program.is_row_major(ty),
             single_lane: matches!(numeric, Some((_, Shape::Vector(1)))),
+            sampled: false,
             half: matches!(numeric, Some((Base::Half, _))),
             norm: ty.norm,
         }
@@ -243,6 +252,7 @@ impl Context<'_> {
             payload_access: self.program[annotations.payload_accesses]
                 .iter()
                 .fold(0, |bits, each| bits | access_bit(each)),
+            decorations: self.inline_decorations(attributes),
             built_in: self.string_argument(attributes, AttributeKind::VkBuiltIn).map(|(name, _)| name.into()),
         }
     }

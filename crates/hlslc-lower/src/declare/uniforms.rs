@@ -61,7 +61,10 @@ impl Context<'_> {
         for &global in &program.globals {
             match global {
                 Global::Buffer(buffer) => self.declare_buffer(types, buffer),
-                Global::Variable(id) if matches!(program[id].storage, Storage::Uniform { .. }) => {
+                Global::Variable(id)
+                    if matches!(program[id].storage, Storage::Uniform { .. })
+                        && !self.has_attribute(program[id].attributes, AttributeKind::VkStorageClass) =>
+                {
                     self.declare_variable(types, id, &mut globals);
                     if globals_id.is_none() && !globals.members.is_empty() {
                         let declaration = Declaration::new(program[id].span, List::EMPTY, List::EMPTY);
@@ -209,6 +212,7 @@ impl Context<'_> {
                 counter_binding: number(AttributeKind::VkCounterBinding, 0),
                 input_attachment_index: number(AttributeKind::VkInputAttachmentIndex, 0),
                 image_format: self.string_argument(attributes, AttributeKind::VkImageFormat).map(|text| text.0.into()),
+                decorations: self.inline_decorations(attributes),
                 combined_image_sampler: self.has_attribute(attributes, AttributeKind::VkCombinedImageSampler),
             },
             binding: None,

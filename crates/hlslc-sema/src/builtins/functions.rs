@@ -284,6 +284,13 @@ Function {
     ObjectToWorld "ObjectToWorld" { Plain () -> of(Float, Form::Grid(3, 4)) } "The hit's transform."
     WorldToObject "WorldToObject" { Plain () -> of(Float, Form::Grid(3, 4)) } "The hit's inverse transform."
 
+    // The checker matches the arguments of these itself.
+    Printf "printf" {} "Sends a message to Vulkan's debugging layers."
+    VkExecutionMode "vk::ext_execution_mode" {} "Sets an execution mode, with numbers as its operands."
+    VkExecutionModeId "vk::ext_execution_mode_id" {} "Sets an execution mode, with constants as its operands."
+    VkStaticPointerCast "vk::static_pointer_cast" {} "A pointer to the base of what a pointer points to."
+    VkReinterpretPointerCast "vk::reinterpret_pointer_cast" {} "A pointer to another type, at the same address."
+
     VkReadClock "vk::ReadClock" { Plain (UINT) -> one(Uint64) } "The clock of the subgroup or the device."
     VkRawBufferLoad "vk::RawBufferLoad" { Plain (one(Uint64); UINT) -> Data }
         "Reads from a device address, with an optional alignment."

@@ -24,6 +24,29 @@ pub(crate) enum BuiltinType {
     Subobject(SubobjectKind),
     String,
     Effect,
+    SampledTexture(ResourceKind),
+    Vulkan(VulkanTemplate),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum VulkanTemplate {
+    BufferPointer,
+    SpirvType,
+    SpirvOpaqueType,
+    IntegralConstant,
+    Literal,
+}
+
+impl VulkanTemplate {
+    pub(crate) fn argument_counts(self) -> std::ops::RangeInclusive<usize> {
+        match self {
+            Self::BufferPointer => 1..=2,
+            Self::SpirvType => 3..=usize::MAX,
+            Self::SpirvOpaqueType => 1..=usize::MAX,
+            Self::IntegralConstant => 2..=2,
+            Self::Literal => 1..=1,
+        }
+    }
 }
 
 impl BuiltinType {
@@ -31,6 +54,7 @@ impl BuiltinType {
         match self {
             Self::Resource(kind, _) => !matches!(kind, RawBuffer | Sampler { .. } | AccelerationStructure),
             Self::Vector | Self::Matrix | Self::Patch { .. } | Self::Stream(_) | Self::RayQuery => true,
+            Self::SampledTexture(_) | Self::Vulkan(_) => true,
             _ => false,
         }
     }
@@ -141,6 +165,11 @@ const OTHERS: &[(&str, BuiltinType)] = &[
     ("RayQuery", BuiltinType::RayQuery),
     ("RayDesc", BuiltinType::RayDesc),
     ("BuiltInTriangleIntersectionAttributes", BuiltinType::TriangleAttributes),
+    ("vk::BufferPointer", BuiltinType::Vulkan(VulkanTemplate::BufferPointer)),
+    ("vk::SpirvType", BuiltinType::Vulkan(VulkanTemplate::SpirvType)),
+    ("vk::SpirvOpaqueType", BuiltinType::Vulkan(VulkanTemplate::SpirvOpaqueType)),
+    ("vk::integral_constant", BuiltinType::Vulkan(VulkanTemplate::IntegralConstant)),
+    ("vk::Literal", BuiltinType::Vulkan(VulkanTemplate::Literal)),
     ("RAY_FLAG", BuiltinType::Numeric(Base::Uint, Shape::Scalar)),
     ("COMMITTED_STATUS", BuiltinType::Numeric(Base::Uint, Shape::Scalar)),
     ("CANDIDATE_TYPE", BuiltinType::Numeric(Base::Uint, Shape::Scalar)),
@@ -167,8 +196,15 @@ pub(crate) fn find_type(name: &str, scalars: ScalarNames) -> Option<BuiltinType>
     numeric_type(name, scalars)
         .or_else(|| RESOURCES.iter().find(|row| row.0 == name).map(|row| BuiltinType::Resource(row.1, row.2)))
         .or_else(|| OTHERS.iter().find(|row| row.0 == name).map(|row| row.1))
+        .or_else(|| sampled_texture(name))
         .or_else(|| SUBOBJECTS.iter().find(|row| row.0 == name).map(|row| BuiltinType::Subobject(row.1)))
         .or_else(|| EFFECT_OBJECTS.contains(&name).then_some(BuiltinType::Effect))
+}
+
+fn sampled_texture(name: &str) -> Option<BuiltinType> {
+    let texture = name.strip_prefix("vk::Sampled").filter(|rest| rest.starts_with("Texture"))?;
+    let row = RESOURCES.iter().find(|row| row.0.eq_ignore_ascii_case(texture) && row.1.shape().is_some())?;
+    Some(BuiltinType::SampledTexture(row.1))
 }
 
 fn numeric_type(name: &str, scalars: ScalarNames) -> Option<BuiltinType> {

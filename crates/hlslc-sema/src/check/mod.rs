@@ -6,6 +6,7 @@ mod expression;
 mod name;
 mod statement;
 mod template;
+mod vulkan;
 
 use hlslc_base::{Diagnostic, Diagnostics, HashMap, IndexVec, Interner, Span, Symbol, Target};
 use hlslc_syntax::ast::{Ast, Item};

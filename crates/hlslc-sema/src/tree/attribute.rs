@@ -78,6 +78,18 @@ attributes! {
     VkCombinedImageSampler "vk::combinedimagesampler" "";
     VkShaderRecordExt "vk::shader_record_ext" "";
     VkShaderRecordNv "vk::shader_record_nv" "";
+    VkCapability "vk::ext_capability" "i";
+    VkExtension "vk::ext_extension" "s";
+    VkInstruction "vk::ext_instruction" "i?s";
+    VkReference "vk::ext_reference" "";
+    VkLiteral "vk::ext_literal" "";
+    VkDecorate "vk::ext_decorate" "i?iiii";
+    VkDecorateString "vk::ext_decorate_string" "is";
+    VkStorageClass "vk::ext_storage_class" "i";
+    VkBuiltInInput "vk::ext_builtin_input" "i";
+    VkBuiltInOutput "vk::ext_builtin_output" "i";
+    VkExecutionMode "vk::spvexecutionmode" "i";
+    VkAliasedPointer "vk::aliased_pointer" "";
     VkPostDepthCoverage "vk::post_depth_coverage" "";
     VkEarlyAndLateTests "vk::early_and_late_tests" "";
     VkDepthUnchanged "vk::depth_unchanged" "";

@@ -37,6 +37,7 @@ macro_rules! storage {
             pub globals: Vec<Global>,
             /// The orientation of a matrix that has none of its own.
             pub row_major_by_default: bool,
+            pub inline_types: Vec<crate::InlineType>,
             $(pub $arena: IndexVec<$id, $node>,)*
             $($pool: ListPool<$item>,)*
         }

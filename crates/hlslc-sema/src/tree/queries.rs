@@ -123,6 +123,11 @@ impl Program {
             Object::Descriptor { is_sampler } => {
                 if is_sampler { "sampler descriptor" } else { "resource descriptor" }.into()
             }
+            Object::DevicePointer { pointee, .. } => format!("vk::BufferPointer<{}>", self.type_name(pointee)),
+            Object::Inline(index) => format!("vk::SpirvType<{}>", self.inline_types[index as usize].opcode),
+            Object::InlineConstant { ty, value, .. } => {
+                format!("vk::integral_constant<{}, {value}>", self.type_name(ty))
+            }
             Object::Effect => "effect object".into(),
         }
     }

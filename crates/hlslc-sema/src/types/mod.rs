@@ -7,7 +7,7 @@ pub use base::Base;
 use hlslc_base::{HashMap, IndexVec, define_index};
 use hlslc_interface::Norm;
 use hlslc_syntax::ast::Orientation;
-pub use object::{Object, ResourceObject, SubobjectKind};
+pub use object::{InlineType, Object, ResourceObject, SubobjectKind};
 
 use crate::{EnumId, StructId};
 

@@ -20,6 +20,20 @@ pub enum Object {
         flags: u32,
     },
     Subobject(SubobjectKind),
+    /// `vk::BufferPointer`, which is a 64-bit address. An alignment of 0 is the pointee's own.
+    DevicePointer {
+        pointee: Ty,
+        row_major: bool,
+        alignment: u32,
+    },
+    /// A `vk::SpirvType`, by its index among the program's.
+    Inline(u32),
+    /// `vk::integral_constant`, or a `vk::Literal` of it: an operand of such a type.
+    InlineConstant {
+        ty: Ty,
+        value: i64,
+        is_literal: bool,
+    },
     /// `ResourceDescriptorHeap` or `SamplerDescriptorHeap`. Only the checker sees this and the next.
     Heap {
         of_samplers: bool,
@@ -38,6 +52,17 @@ pub struct ResourceObject {
     pub access: Access,
     /// Void for the kinds that have no element.
     pub element: Qualified,
+    /// A `vk::SampledTexture`, whose methods take no sampler.
+    pub has_sampler: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InlineType {
+    pub opcode: u32,
+    /// Both are 0 for an opaque type.
+    pub size: u32,
+    pub alignment: u32,
+    pub operands: Vec<Ty>,
 }
 
 /// A part of a ray tracing pipeline. A variable of such a type has an [`Aggregate`](crate::ExprKind::Aggregate) of

@@ -14,7 +14,7 @@ pub(super) struct BufferTypes {
 }
 
 /// A type under a layout.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Stored {
     pub(super) ty: TypeId,
     pub(super) row_major: bool,
@@ -120,6 +120,7 @@ impl Writer<'_> {
         let id = self.out.struct_type(name, &members);
         for (member, index) in types.members(stored.ty).iter().zip(0..) {
             self.out.names.push_text(Spv::MemberName, &[id, index], &member.name, &[]);
+            self.apply_decorations(id, Some(index), &member.varying.decorations);
             self.lay_out_member(id, index, self.stored_part(stored, index), offsets[index as usize]);
         }
         id

@@ -92,7 +92,7 @@ impl Writer<'_> {
             BuiltIn::BaseVertex | BuiltIn::BaseInstance | BuiltIn::DrawIndex => Capability::DrawParameters,
             BuiltIn::DeviceIndex => Capability::DeviceGroup,
             BuiltIn::ViewIndex => Capability::MultiView,
-            BuiltIn::ViewportMaskNV => Capability::ShaderViewportMaskNV,
+            BuiltIn::ViewportMaskNV if stage != Stage::Mesh => Capability::ShaderViewportMaskNV,
             BuiltIn::FragStencilRefEXT => Capability::StencilExportEXT,
             BuiltIn::FullyCoveredEXT => Capability::FragmentFullyCoveredEXT,
             BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR => Capability::FragmentBarycentricKHR,

@@ -1,14 +1,14 @@
 //! The variables of resources, and the way from a handle to its descriptor.
 
-use hlslc_base::{Diagnostic, HashMap};
-use hlslc_interface::{Origin, Resource, ResourceId, ResourceKind, ResourceType, Scalar, TypeId};
+use hlslc_base::{Diagnostic, HashMap, HashSet};
+use hlslc_interface::{Origin, Resource, ResourceId, ResourceKind, ResourceType, Scalar, Type, TypeId};
 use hlslc_ir::{Flags, Op, Value};
 use spirv::{Capability, Decoration, Op as Spv, StorageClass};
 
 use super::buffer_types::Stored;
 use super::memory_model::Sharing;
 use super::places::{Buffer, Index, Place, Root};
-use super::{Variable, Writer};
+use super::{Derived, Variable, Writer};
 use crate::assembler::Id;
 use crate::bindings::{Heap, Slot, has_counter_from_the_start};
 
@@ -16,7 +16,10 @@ use crate::bindings::{Heap, Slot, has_counter_from_the_start};
 pub(super) struct Descriptors {
     /// With the element, if that has a binding of its own.
     variables: HashMap<(Source, View, Option<u32>), Declared>,
+    /// The arrays that have such elements.
+    flattened: HashSet<ResourceId>,
     blocks: HashMap<(ResourceType, StorageClass, View), Id>,
+    addressed: HashMap<Stored, Id>,
     /// The variables that still need their heap's binding.
     in_heaps: Vec<(Heap, Id)>,
 }
@@ -84,36 +87,34 @@ impl<'a> Writer<'a> {
         resource = declaration.and_then(|each| self.types.resource(each.ty)).unwrap_or(resource);
         let mut index = self.function.operands(handle)[0].present().map(|index| self.index_of(index));
         let mut element = None;
-        if view != View::Counter && declaration.is_some_and(|each| self.is_flattened(each)) {
-            match index {
-                Some(Index::Constant(number)) => (element, index) = (Some(number), None),
-                _ if self.options.flattens_resource_arrays => {
-                    self.report(
-                        "-fspv-flatten-resource-arrays needs every index into an array of resources to be constant",
-                    );
-                }
-                _ => {}
-            }
+        if let (Source::Declaration(id), Some(Index::Constant(number))) = (source, index)
+            && view != View::Counter
+            && self.is_flattened(id)
+        {
+            (element, index) = (Some(number), None);
+            self.descriptors.flattened.insert(id);
         }
         let non_uniform = instruction.flags.contains(Flags::NON_UNIFORM) && matches!(index, Some(Index::Dynamic(_)));
-        if let Some(Index::Dynamic(_)) = index {
-            self.require_indexing(resource, non_uniform);
+        if non_uniform {
+            self.require_non_uniform_indexing(resource);
         }
         let Declared { variable, ty } = self.declared(source, resource, view, element);
         Descriptor { variable, ty, index, non_uniform, resource, declaration }
     }
 
-    fn is_flattened(&self, resource: &Resource) -> bool {
+    /// An array that is indexed at run time stays whole, at its first binding.
+    fn is_flattened(&self, id: ResourceId) -> bool {
+        let resource = &self.module.resources[id];
         let is_bounded_array =
             self.types.innermost(resource.ty) != resource.ty && self.types.flat_len(resource.ty).is_some();
-        is_bounded_array && (self.options.flattens_resource_arrays || resource.name.contains('.'))
+        is_bounded_array
+            && (self.options.flattens_resource_arrays || resource.name.contains('.'))
+            && !self.body.survey.indexed_resources.contains(&id)
     }
 
-    fn require_indexing(&mut self, resource: ResourceType, non_uniform: bool) {
+    fn require_non_uniform_indexing(&mut self, resource: ResourceType) {
         use Capability::*;
-        if !non_uniform {
-            return;
-        }
+
         self.require(ShaderNonUniform);
         self.require(match (resource.kind, resource.is_writable()) {
             (ResourceKind::AccelerationStructure, _) => return,
@@ -157,11 +158,61 @@ impl<'a> Writer<'a> {
         })
     }
 
+    /// The id of any value, even of a handle or a pointer.
+    pub(super) fn operand(&mut self, value: Value) -> Id {
+        match self.types[self.ty_of(value)] {
+            Type::Resource(_) => {
+                let descriptor = self.descriptor(value, View::Main);
+                self.load_descriptor(value, &descriptor)
+            }
+            Type::Pointer(_) => self.pointer(value),
+            _ => self.id(value),
+        }
+    }
+
+    /// Only a struct can give a matrix its layout, so the pointer is to one that holds just `ty`.
+    pub(super) fn at_address(&mut self, pointer: Value, ty: TypeId) -> Place {
+        let (immediate, storage) = (self.function[pointer].immediate, StorageClass::PhysicalStorageBuffer);
+        let stored = Stored { ty, row_major: immediate & 1 != 0, rule: self.layout_rule(false) };
+        self.require(Capability::PhysicalStorageBufferAddresses);
+        if self.scalar_sizes(ty) & 2 != 0 {
+            self.require(Capability::StorageBuffer16BitAccess);
+        }
+        let block = self.descriptors.addressed.get(&stored).copied().unwrap_or_else(|| {
+            let member = self.stored_type(stored);
+            let id = self.out.struct_type("", &[member]);
+            self.lay_out_member(id, 0, stored, 0);
+            self.out.decorate(id, Decoration::Block, &[]);
+            self.descriptors.addressed.insert(stored, id);
+            id
+        });
+        let id = self.derive(pointer, Derived::Pointer, |writer| {
+            let (ty, address) =
+                (writer.out.pointer_type(storage, block), writer.id(writer.function.operands(pointer)[0]));
+            let id = writer.emit_raw(Spv::ConvertUToPtr, ty, &[address]);
+            writer.share(id, Sharing::Ordered);
+            id
+        });
+        let buffer = Buffer {
+            variable: Variable { id, storage },
+            rule: stored.rule,
+            row_major: stored.row_major,
+            non_uniform: false,
+            alignment: (immediate >> 1) as u32,
+            scattered_row: None,
+        };
+        let mut place = Place::new(ty, Root::Buffer(buffer));
+        place.indices.push(Index::Constant(0));
+        place
+    }
+
     pub(super) fn contents(&mut self, ty: TypeId, handle: Value) -> Place {
         let Descriptor { variable, index, non_uniform, resource, .. } = self.descriptor(handle, View::Main);
         let Stored { rule, row_major, .. } = self.stored_element(resource, variable.storage);
-        let mut place =
-            Place::new(ty, Root::Buffer(Buffer { variable, rule, row_major, non_uniform, scattered_row: None }));
+        let mut place = Place::new(
+            ty,
+            Root::Buffer(Buffer { variable, rule, row_major, non_uniform, alignment: 0, scattered_row: None }),
+        );
         place.indices.extend(index);
         place.indices.extend(resource.kind.is_structured().then_some(Index::Constant(0)));
         place
@@ -193,7 +244,7 @@ impl<'a> Writer<'a> {
             }
             self.span = declaration.span;
             let source = Source::Declaration(id);
-            let elements = self.types.flat_len(declaration.ty).filter(|_| self.is_flattened(declaration));
+            let elements = self.types.flat_len(declaration.ty).filter(|_| self.descriptors.flattened.contains(&id));
             for element in 0..elements.unwrap_or(1) {
                 let declared = self.declared(source, resource, View::Main, elements.map(|_| element));
                 self.add_to_interface(declared.variable);
@@ -261,6 +312,9 @@ impl<'a> Writer<'a> {
         }
         if let Some(index) = declaration.vulkan.input_attachment_index {
             self.out.decorate(variable, Decoration::InputAttachmentIndex, &[index]);
+        }
+        if view == View::Main {
+            self.apply_decorations(variable, None, &declaration.vulkan.decorations);
         }
         if view == View::Main && self.options.reflects {
             self.reflect_resource(variable, declaration, resource);
@@ -335,8 +389,7 @@ impl<'a> Writer<'a> {
             ResourceKind::AccelerationStructure => self.acceleration_structure_type(),
             _ => {
                 let image = self.image_type(resource, declaration);
-                let is_combined = declaration.is_some_and(|each| each.vulkan.combined_image_sampler);
-                if is_combined { self.out.ty(Spv::TypeSampledImage, &[image]) } else { image }
+                if is_combined(resource, declaration) { self.out.ty(Spv::TypeSampledImage, &[image]) } else { image }
             }
         }
     }
@@ -374,7 +427,7 @@ impl<'a> Writer<'a> {
         }
         let is_old_storage = storage == StorageClass::Uniform && !is_uniform;
         self.out.decorate(id, if is_old_storage { Decoration::BufferBlock } else { Decoration::Block }, &[]);
-        if view == View::Main && self.contains_16bit(element.ty) {
+        if view == View::Main && self.scalar_sizes(element.ty) & 2 != 0 {
             self.require(match storage {
                 StorageClass::PushConstant => Capability::StoragePushConstant16,
                 StorageClass::Uniform if is_uniform => Capability::UniformAndStorageBuffer16BitAccess,
@@ -383,6 +436,11 @@ impl<'a> Writer<'a> {
         }
         id
     }
+}
+
+/// Whether a texture has its sampler in the same descriptor.
+pub(super) fn is_combined(resource: ResourceType, declaration: Option<&Resource>) -> bool {
+    resource.qualifiers.sampled || declaration.is_some_and(|each| each.vulkan.combined_image_sampler)
 }
 
 /// Whether Vulkan sees it as a block of memory, rather than as an opaque object.

@@ -9,7 +9,7 @@ use hlslc_ir::{Entry, Function};
 use spirv::{BuiltIn, Capability, ExecutionMode, ExecutionModel, FunctionControl, Op as Spv, StorageClass};
 
 use super::{Body, Known, Variable, Writer};
-use crate::assembler::Id;
+use crate::assembler::{Id, Words};
 use crate::features::Extension;
 use crate::locations::{self, Link};
 use crate::survey::{MemberPath, Survey};
@@ -39,7 +39,7 @@ pub(super) struct EntryState<'a> {
     pub(super) built_ins: Vec<(BuiltIn, Variable)>,
     pub(super) payloads: Vec<(TypeId, Variable)>,
     pub(super) payload_members: Vec<(MemberPath, Variable)>,
-    modes: Vec<ExecutionMode>,
+    modes: Vec<Words>,
     interface: Vec<Id>,
     in_interface: HashSet<Id>,
 }
@@ -91,6 +91,9 @@ impl<'a> Writer<'a> {
             Some(patch) => self.hull_functions(id, function, survey, &self.module.functions[patch]),
             None => self.write_function(id, function, survey),
         }
+        if self.options.preserves_bindings {
+            self.declare_all_resources();
+        }
         let renamed =
             self.options.entry_point_name.as_ref().filter(|_| self.module.target.profile.stage != Stage::Library);
         let name = renamed.unwrap_or(&point.name);
@@ -116,14 +119,11 @@ impl<'a> Writer<'a> {
         {
             self.parameter(id);
         }
-        if self.options.preserves_bindings {
-            self.declare_all_resources();
-        }
     }
 
     pub(super) fn add_to_interface(&mut self, variable: Variable) {
         let is_listed = match variable.storage {
-            StorageClass::Function => false,
+            StorageClass::Function | StorageClass::PhysicalStorageBuffer => false,
             StorageClass::Input | StorageClass::Output => true,
             _ => self.version >= 4,
         };
@@ -199,9 +199,14 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn add_mode(&mut self, mode: ExecutionMode, operands: &[u32]) {
-        if !self.entry.modes.contains(&mode) {
-            self.entry.modes.push(mode);
-            self.out.modes.push_parts(Spv::ExecutionMode, words![self.entry.function, mode], operands);
+        self.inline_mode(Spv::ExecutionMode, &[&[mode as u32], operands].concat());
+    }
+
+    /// `words` holds the mode and its operands.
+    pub(super) fn inline_mode(&mut self, op: Spv, words: &[u32]) {
+        if !self.entry.modes.iter().any(|other| **other == *words) {
+            self.entry.modes.push(words.into());
+            self.out.modes.push_parts(op, &[self.entry.function], words);
         }
     }
 
@@ -240,7 +245,6 @@ impl<'a> Writer<'a> {
             (ExecutionMode::DepthReplacing, less || greater || self.has_system_value(SystemValue::Depth)),
             (ExecutionMode::DepthLess, less),
             (ExecutionMode::DepthGreater, greater),
-            (ExecutionMode::StencilRefReplacingEXT, self.has_system_value(SystemValue::StencilRef)),
         ];
         modes.into_iter().filter(|row| row.1).for_each(|(mode, _)| self.add_mode(mode, &[]));
         for (_, mode) in

@@ -36,8 +36,7 @@ impl Writer<'_> {
             (_, Some(TextureShape::D1 | TextureShape::D1Array)) => (Dim::Dim1D, Some(Capability::Sampled1D)),
             (_, Some(TextureShape::D2 | TextureShape::D2Array)) => (Dim::Dim2D, None),
             (_, Some(TextureShape::D3)) => (Dim::Dim3D, None),
-            (_, Some(TextureShape::Cube)) => (Dim::DimCube, None),
-            (_, Some(TextureShape::CubeArray)) => (Dim::DimCube, Some(Capability::SampledCubeArray)),
+            (_, Some(TextureShape::Cube | TextureShape::CubeArray)) => (Dim::DimCube, None),
         };
         capability.into_iter().for_each(|capability| self.require(capability));
         let (is_arrayed, is_multisampled) = (shape.is_some_and(TextureShape::is_arrayed), is_multisampled(resource));

@@ -4,7 +4,7 @@ use hlslc_interface::{ResourceKind, Scalar, TypeId};
 use hlslc_ir::{AtomicOp, Op, Value, sample_operand};
 use spirv::{Capability, ImageFormat, ImageOperands, Op as Spv, Scope, StorageClass};
 
-use super::descriptors::{Descriptor, View, is_buffer};
+use super::descriptors::{Descriptor, View, is_buffer, is_combined};
 use super::image_types::is_multisampled;
 use super::memory_model::Sharing;
 use super::{Derived, Writer};
@@ -253,7 +253,7 @@ impl Writer<'_> {
 
     fn image(&mut self, handle: Value, descriptor: &Descriptor) -> Id {
         let loaded = self.load_descriptor(handle, descriptor);
-        if !is_combined(descriptor) {
+        if !is_combined(descriptor.resource, descriptor.declaration) {
             return loaded;
         }
         let ty = self.image_type(descriptor.resource, descriptor.declaration);
@@ -268,7 +268,7 @@ impl Writer<'_> {
     fn sampled_image(&mut self, texture: Value, sampler: Value) -> Id {
         let of_texture = self.descriptor(texture, View::Main);
         let image = self.load_descriptor(texture, &of_texture);
-        if is_combined(&of_texture) {
+        if is_combined(of_texture.resource, of_texture.declaration) {
             return image;
         }
         let of_sampler = self.descriptor(sampler, View::Main);
@@ -280,8 +280,4 @@ impl Writer<'_> {
         }
         id
     }
-}
-
-fn is_combined(descriptor: &Descriptor) -> bool {
-    descriptor.declaration.is_some_and(|each| each.vulkan.combined_image_sampler)
 }

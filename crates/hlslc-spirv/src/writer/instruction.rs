@@ -2,7 +2,7 @@
 
 use hlslc_interface::TypeId;
 use hlslc_ir::{AtomicOp, BarrierFlags, Flags, Op, RayProperty, Value};
-use spirv::Op as Spv;
+use spirv::{Op as Spv, Scope};
 
 use super::{Derived, Writer};
 
@@ -16,7 +16,13 @@ impl Writer<'_> {
         self.precise = instruction.flags.contains(Flags::PRECISE);
         let id = match op {
             // These are written where they are used.
-            Op::Access | Op::Contents | Op::Resource | Op::HeapResource | Op::Extract => return,
+            Op::Access
+            | Op::Contents
+            | Op::AtAddress
+            | Op::InlineVariable
+            | Op::Resource
+            | Op::HeapResource
+            | Op::Extract => return,
             Op::Construct if self.splat_of(value).is_some() => return,
 
             Op::Block | Op::If => return self.block_or_if(instruction.label(), operands.first().copied()),
@@ -106,6 +112,16 @@ impl Writer<'_> {
             }
             Op::QueryValue => self.query_value(ty, operands, RayProperty::from_immediate(immediate)),
 
+            Op::Inline => self.inline_instruction(instruction.id(), ty, operands),
+            Op::ReadClock => {
+                self.require(spirv::Capability::ShaderClockKHR);
+                if !matches!(self.function.constant_bits(operands[0]), Some(scope) if scope == Scope::Device as u64 || scope == Scope::Subgroup as u64)
+                {
+                    self.report("only the device and the subgroup have a clock");
+                }
+                let scope = self.id(operands[0]);
+                self.emit(Spv::ReadClockKHR, ty, &[scope])
+            }
             Op::GatherRaw => self.fail("Vulkan has no raw gathers"),
             Op::WriteFeedback => self.fail("Vulkan has no sampler feedback"),
             _ => self.arithmetic(op, ty, operands, immediate),

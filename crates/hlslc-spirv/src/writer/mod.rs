@@ -10,6 +10,7 @@ mod descriptors;
 mod entry;
 mod image_types;
 mod images;
+mod inline;
 mod instruction;
 mod interpolation;
 mod memory_model;
@@ -24,7 +25,7 @@ mod waves;
 
 use hlslc_base::{Diagnostic, HashMap, HashSet, IndexVec, Span, Stage};
 use hlslc_interface::{Scalar, SpecializationId, TypeId, Types, VulkanOptions};
-use hlslc_ir::{Function, GlobalId, Module, Value};
+use hlslc_ir::{Function, GlobalId, InlineVariableId, Module, Value};
 use spirv::{AddressingModel, Capability, Decoration, GlslStd450Op as Glsl, MemoryModel, Op as Spv, StorageClass};
 
 use crate::assembler::{Assembler, Id, Section};
@@ -50,6 +51,7 @@ pub(crate) fn write(module: &Module, options: &VulkanOptions) -> Result<Vec<u8>,
         buffer_types: buffer_types::BufferTypes::default(),
         descriptors: descriptors::Descriptors::default(),
         globals: HashMap::default(),
+        inline_variables: HashMap::default(),
         specializations: HashMap::default(),
         tables: HashMap::default(),
         non_uniform: HashSet::default(),
@@ -90,6 +92,7 @@ struct Writer<'a> {
     buffer_types: buffer_types::BufferTypes,
     descriptors: descriptors::Descriptors,
     globals: HashMap<GlobalId, Variable>,
+    inline_variables: HashMap<InlineVariableId, Variable>,
     specializations: HashMap<SpecializationId, Id>,
     /// The variable of each constant that is indexed at run time.
     tables: HashMap<Id, Id>,
@@ -140,6 +143,8 @@ struct Known {
 enum Derived {
     /// A variable that holds the value, so that it can be indexed.
     Spill,
+    /// An address, as a pointer.
+    Pointer,
     /// A byte offset, in words.
     WordIndex,
     /// The residency code of a load or sample.
@@ -162,9 +167,15 @@ impl<'a> Writer<'a> {
         self.out.sources.push(Spv::Source, words![spirv::SourceLanguage::HLSL, source_version]);
         let mut memory_model = Section::default();
         let model = if self.options.vulkan_memory_model { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
-        memory_model.push(Spv::MemoryModel, words![AddressingModel::Logical, model]);
+        let has_addresses = self.features.has(Capability::PhysicalStorageBufferAddresses)
+            || self.module.inline.capabilities.contains(&(Capability::PhysicalStorageBufferAddresses as u32));
+        let addressing =
+            if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
+        memory_model.push(Spv::MemoryModel, words![addressing, model]);
         let too_long = || Diagnostic::error(Span::NONE, "an aggregate or a name is too large for a SPIR-V instruction");
-        self.out.finish(self.version, self.features.finish(self.options)?, memory_model).ok_or_else(too_long)
+        self.out
+            .finish(self.version, self.features.finish(self.options, &self.module.inline)?, memory_model)
+            .ok_or_else(too_long)
     }
 
     #[cold]
@@ -226,11 +237,7 @@ impl<'a> Writer<'a> {
     }
 
     fn emit_glsl(&mut self, op: Glsl, ty: TypeId, operands: &[Id]) -> Id {
-        let set = *self.glsl.get_or_insert_with(|| {
-            let id = self.out.fresh_id();
-            self.out.imports.push_text(Spv::ExtInstImport, &[id], "GLSL.std.450", &[]);
-            id
-        });
+        let set = *self.glsl.get_or_insert_with(|| self.out.import("GLSL.std.450"));
         let mut words = [set, op as u32, 0, 0, 0];
         words[2..][..operands.len()].copy_from_slice(operands);
         self.emit(Spv::ExtInst, ty, &words[..2 + operands.len()])

@@ -6,7 +6,7 @@
 use hlslc_interface::{LayoutRule, ParameterId, Scalar, Type, TypeId};
 use hlslc_ir::{AtomicOp, GlobalId, Op, Storage, Value};
 use smallvec::SmallVec;
-use spirv::{Capability, Op as Spv, Scope, StorageClass};
+use spirv::{Capability, MemoryAccess, Op as Spv, Scope, StorageClass};
 
 use super::buffer_types::{Loaded, MatrixForm, Stored};
 use super::memory_model::{Sharing, is_group_shared};
@@ -42,6 +42,8 @@ pub(super) struct Buffer {
     pub(super) rule: LayoutRule,
     pub(super) row_major: bool,
     pub(super) non_uniform: bool,
+    /// What the source promises of a device address, or 0.
+    pub(super) alignment: u32,
     /// Set for a row of a matrix that is stored by columns: its index, which must follow the column's, unless the
     /// matrix has no other row.
     pub(super) scattered_row: Option<Option<Index>>,
@@ -77,6 +79,8 @@ impl Writer<'_> {
             }
             Op::Global => Place::new(ty, Root::Plain(self.global(instruction.id()))),
             Op::Parameter => self.parameter(instruction.id()),
+            Op::AtAddress => self.at_address(pointer, ty),
+            Op::InlineVariable => Place::new(ty, Root::Plain(self.inline_variable(instruction.id(), ty))),
             Op::Contents => self.contents(ty, operands[0]),
             _ => Place::new(ty, Root::Plain(Variable { id: self.id(pointer), storage: StorageClass::Function })),
         };
@@ -215,6 +219,14 @@ impl Writer<'_> {
     fn access_operands(&mut self, place: &Place, value: Option<Id>) -> Words {
         let words: Words = [self.address(place)].into_iter().chain(value).collect();
         match place.root {
+            Root::Buffer(Buffer { variable, alignment, .. })
+                if variable.storage == StorageClass::PhysicalStorageBuffer =>
+            {
+                let promised = if place.indices.len() == 1 { alignment } else { 0 };
+                let widest_scalar = 1 << self.scalar_sizes(place.ty).max(1).ilog2();
+                let sharing = self.with_access(&[], variable, value.is_some()).pop().unwrap_or(0);
+                words.into_iter().chain([sharing | MemoryAccess::ALIGNED.bits(), promised.max(widest_scalar)]).collect()
+            }
             Root::Plain(variable) | Root::Buffer(Buffer { variable, .. }) => {
                 self.with_access(&words, variable, value.is_some())
             }

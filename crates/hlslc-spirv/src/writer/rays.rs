@@ -5,7 +5,6 @@ use hlslc_ir::{Op, RayProperty, Value};
 use spirv::{BuiltIn, Capability, Decoration, Op as Spv, StorageClass};
 
 use super::Writer;
-use super::descriptors::View;
 use crate::assembler::{Id, Words};
 use crate::features::Extension;
 
@@ -54,15 +53,7 @@ impl Writer<'_> {
     }
 
     fn ray_arguments(&mut self, arguments: &[Value]) -> Words {
-        let argument = |&value: &Value| match self.types[self.ty_of(value)] {
-            Type::Resource(_) => {
-                let descriptor = self.descriptor(value, View::Main);
-                self.load_descriptor(value, &descriptor)
-            }
-            Type::Pointer(_) => self.pointer(value),
-            _ => self.id(value),
-        };
-        arguments.iter().map(argument).collect()
+        arguments.iter().map(|&argument| self.operand(argument)).collect()
     }
 
     fn require_for_ray_flags(&mut self, flags: u64) {

@@ -12,7 +12,7 @@ use super::built_ins::{Shape, shape_of};
 use super::places::{Index, Place, Root};
 use super::{Variable, Writer};
 use crate::assembler::{Id, Words};
-use crate::locations::Link;
+use crate::locations::{Link, places_itself};
 
 /// A pointer into a stage variable.
 pub(super) struct StagePointer {
@@ -284,7 +284,9 @@ impl<'a> Writer<'a> {
         let name = format!("{}.var.{}", if element.point.is_input() { "in" } else { "out" }, element.spelling);
         let variable = Variable { id: self.out.variable(&name, storage, ty, None), storage };
         self.add_to_interface(variable);
-        self.out.decorate(variable.id, Decoration::Location, &[location]);
+        if !places_itself(element) {
+            self.out.decorate(variable.id, Decoration::Location, &[location]);
+        }
         if component != 0 {
             self.out.decorate(variable.id, Decoration::Component, &[component]);
         }
@@ -328,12 +330,13 @@ impl<'a> Writer<'a> {
                 _ => {}
             }
         }
+        self.apply_decorations(id, None, &element.decorations);
         if element.stream != 0 {
             self.require(Capability::GeometryStreams);
             self.out.decorate(id, Decoration::Stream, words![element.stream]);
         }
         if self.options.reflects {
-            self.reflect_semantic(id, &element.spelling);
+            self.reflect_semantic(id, if is_distance { element.system_value.name() } else { &element.spelling });
         }
     }
 

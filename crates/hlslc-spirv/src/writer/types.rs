@@ -45,6 +45,7 @@ impl Writer<'_> {
                 self.require(Capability::RayQueryKHR);
                 self.out.ty(Spv::TypeRayQueryKHR, &[])
             }
+            Type::Inline { index, .. } => self.inline_type(index),
             Type::Resource(_) | Type::Pointer(_) => self.unresolved_resource(),
         }
     }
@@ -81,9 +82,9 @@ impl Writer<'_> {
         match len {
             Some(len) => {
                 let len = self.u32(len);
-                self.out.strided_type(Spv::TypeArray, &[element, len], stride)
+                self.out.any_type(Spv::TypeArray as u32, &[element, len], stride)
             }
-            None => self.out.strided_type(Spv::TypeRuntimeArray, &[element], stride),
+            None => self.out.any_type(Spv::TypeRuntimeArray as u32, &[element], stride),
         }
     }
 
@@ -92,10 +93,11 @@ impl Writer<'_> {
         matches!(self.types[ty], Type::Matrix { rows: 1, .. })
     }
 
-    pub(super) fn contains_16bit(&self, ty: TypeId) -> bool {
+    /// The sizes of the scalars in `ty`, each as a bit.
+    pub(super) fn scalar_sizes(&self, ty: TypeId) -> u32 {
         let ty = self.types.innermost(ty);
-        self.types.scalar_of(ty).is_some_and(|scalar| scalar.size() == 2)
-            || self.types.members(ty).iter().any(|member| self.contains_16bit(member.ty))
+        let own = self.types.scalar_of(ty).map_or(0, Scalar::size);
+        self.types.members(ty).iter().fold(own, |sizes, member| sizes | self.scalar_sizes(member.ty))
     }
 
     #[inline]

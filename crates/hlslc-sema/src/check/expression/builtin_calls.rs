@@ -34,6 +34,11 @@ impl Bindings {
         !matches!(pattern, Pattern::Number(_, Form::Offset)) || !self.texture().is_some_and(TextureShape::is_cube)
     }
 
+    fn supplies(&self, pattern: Pattern) -> bool {
+        let is_sampler = matches!(pattern, Pattern::Sampler | Pattern::ComparisonSampler | Pattern::AnySampler);
+        is_sampler && self.resource().is_some_and(|resource| resource.has_sampler)
+    }
+
     fn shape_of(&self, form: Form) -> Option<Shape> {
         let texture = self.texture().unwrap_or(TextureShape::D1);
         Some(match (form, self.shape.unwrap_or(Shape::Scalar)) {
@@ -64,6 +69,9 @@ impl Checker<'_> {
         given: &[ExprId],
         span: Span,
     ) -> Option<ExprId> {
+        if first.row().signatures.is_empty() && first != Intrinsic::Mul {
+            return self.call_vulkan(first, segment, given, span);
+        }
         let bindings = Bindings { data: self.data_argument(segment), ..Bindings::default() };
         let (intrinsic, (arguments, ty)) = match (first, given) {
             (Intrinsic::Mul, &[a, b]) => (first, self.match_product(a, b)?),
@@ -76,6 +84,9 @@ impl Checker<'_> {
     pub(super) fn call_method(&mut self, object: ExprId, segment: &Segment, given: &[ExprId], span: Span) -> ExprId {
         let Type::Object(kind) = self.program[self.ty(object)] else { return self.invalid(span) };
         let name = self.text(segment.name.symbol);
+        if let (Object::DevicePointer { pointee, .. }, "Get", []) = (kind, name, given) {
+            return self.dereference(object, pointee, span);
+        }
         let row = Method::find(name)
             .and_then(|first| first.namesakes().find(|row| row.receivers.intersects(receivers(kind))));
         let Some(row) = row else {
@@ -117,6 +128,7 @@ impl Checker<'_> {
         for (index, &pattern) in signature.required.iter().chain(signature.optional).enumerate() {
             match remaining.len() {
                 0 if index >= signature.required.len() => break,
+                _ if bindings.supplies(pattern) => pairs.push((pattern, None)),
                 _ if bindings.has_parameter(pattern) => pairs.push((pattern, Some(remaining.next()?))),
                 _ if index >= signature.required.len() => pairs.push((pattern, None)),
                 _ => return None,
@@ -273,7 +285,7 @@ impl Checker<'_> {
             Pattern::ComparisonSampler => ResourceKind::Sampler { comparison: true },
             _ => return None,
         };
-        let resource = ResourceObject { kind, access: Access::Read, element: Ty::VOID.into() };
+        let resource = ResourceObject { kind, access: Access::Read, element: Ty::VOID.into(), has_sampler: false };
         Some(self.program.types.intern(Type::Object(Object::Resource(resource))))
     }
 

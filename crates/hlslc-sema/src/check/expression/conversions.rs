@@ -69,7 +69,7 @@ impl Checker<'_> {
             }
             (Type::Object(Object::Resource(a)), Type::Object(Object::Resource(b))) => {
                 // An element's qualifiers do not make another type.
-                (a.kind, a.access, a.element.ty) == (b.kind, b.access, b.element.ty)
+                (a.kind, a.access, a.element.ty, a.has_sampler) == (b.kind, b.access, b.element.ty, b.has_sampler)
                     && a.element.row_major == b.element.row_major
             }
             (Type::Object(_), Type::Struct(_)) => self.contents_type(from).is_some_and(|from| self.converts(from, to)),

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::check::Checker;
-use crate::{Base, Storage, StructId, Summary, Ty, Type};
+use crate::{Base, Object, Storage, StructId, Summary, Ty, Type};
 
 /// Each scalar or object type, with how often it repeats.
 pub(super) type Runs = SmallVec<[(Ty, u64); 8]>;
@@ -19,7 +19,12 @@ impl Checker<'_> {
     fn summary(&self, ty: Ty) -> Summary {
         match self.program[ty] {
             Type::Numeric(_, shape) => Summary { leaves: shape.size().into(), ..Summary::default() },
-            Type::Enum(_) | Type::Error => Summary { leaves: 1, ..Summary::default() },
+            Type::Object(Object::Inline(index)) => {
+                Summary { leaves: 1, has_objects: self.program.inline_types[index as usize].size == 0, depth: 0 }
+            }
+            Type::Enum(_) | Type::Error | Type::Object(Object::DevicePointer { .. }) => {
+                Summary { leaves: 1, ..Summary::default() }
+            }
             Type::Struct(id) => self.program[id].summary,
             Type::Array { element, len } => {
                 let each = self.summary(element);
@@ -80,6 +85,7 @@ impl Checker<'_> {
 
     pub(super) fn natural_layout(&self, ty: Ty) -> Option<Layout> {
         match self.program[ty] {
+            Type::Object(Object::DevicePointer { .. }) => Some(Layout { size: 8, alignment: 8 }),
             Type::Array { element, len } => {
                 let each = self.natural_layout(element)?;
                 Some(Layout { size: each.size.checked_mul(len?.into())?, ..each })

@@ -18,7 +18,7 @@ use super::Checker;
 use super::name::{Builtin, Entity, Want};
 use crate::{Category, Constant, ExprId, ExprKind, Object, Storage, Ty, Type, VariableId};
 
-type Arguments = smallvec::SmallVec<[ExprId; 8]>;
+pub(super) type Arguments = smallvec::SmallVec<[ExprId; 8]>;
 
 impl Checker<'_> {
     /// The result may have a literal type, which a conversion or [`concrete`](Self::concrete) must then settle.

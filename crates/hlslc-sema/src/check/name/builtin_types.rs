@@ -1,7 +1,7 @@
 //! Built-in types, and the arguments that the templates among them take.
 
 use hlslc_base::{Span, Symbol};
-use hlslc_interface::ResourceKind;
+use hlslc_interface::{Access, ResourceKind};
 use hlslc_syntax::ast::{Name, Segment, TemplateArgument};
 use hlslc_syntax::names;
 
@@ -23,6 +23,8 @@ impl Checker<'_> {
             }
             BuiltinType::Vector | BuiltinType::Resource(ResourceKind::MultisampledTexture { .. }, _) => 0..=2,
             BuiltinType::Matrix => 0..=3,
+            BuiltinType::SampledTexture(_) => 0..=2,
+            BuiltinType::Vulkan(template) => template.argument_counts(),
             BuiltinType::Patch { .. } => 2..=2,
             BuiltinType::RayQuery => 1..=2,
             BuiltinType::Resource(
@@ -44,8 +46,13 @@ impl Checker<'_> {
             BuiltinType::String => return Some(Ty::STRING.into()),
             BuiltinType::Resource(kind, access) => {
                 let (kind, element) = self.resource_arguments(kind, arguments, span)?;
-                Object::Resource(ResourceObject { kind, access, element })
+                Object::Resource(ResourceObject { kind, access, element, has_sampler: false })
             }
+            BuiltinType::SampledTexture(kind) => {
+                let (kind, element) = self.resource_arguments(kind, arguments, span)?;
+                Object::Resource(ResourceObject { kind, access: Access::Read, element, has_sampler: true })
+            }
+            BuiltinType::Vulkan(template) => self.vulkan_type(template, arguments, span)?,
             BuiltinType::Patch { is_output } => Object::Patch {
                 is_output,
                 element: self.element_argument(arguments[0], span)?.ty,
