@@ -68,7 +68,7 @@ pub(crate) fn bind(
             id: std::mem::replace(next_id, *next_id + 1),
             binding: resource
                 .binding
-                .unwrap_or(Binding { space: resource.space.unwrap_or(UNKNOWN), register: UNKNOWN }),
+                .unwrap_or(Binding { space: resource.fixed_space().unwrap_or(UNKNOWN), register: UNKNOWN }),
             count: module.types.flat_len(resource.ty).unwrap_or(UNKNOWN),
             symbol: None,
             global: None,

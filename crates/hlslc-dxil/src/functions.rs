@@ -36,7 +36,14 @@ impl Program<'_> {
             resources.dedup();
             let point = interface.map(|index| self.interfaces[index].point);
             let (ty, attributes) = (self.function_type(point, linkage), self.attributes(point));
-            let id = self.module.declare(&function.name, ty, attributes);
+            // Each hull shader has its own copy of a patch constant function.
+            let is_taken = self
+                .module
+                .names
+                .get(&function.name)
+                .is_some_and(|name| self.module.functions.values().any(|other| other.name == name));
+            let symbol = if is_taken { &format!("{}.{}", function.name, id.index()) } else { &function.name };
+            let id = self.module.declare(symbol, ty, attributes);
             self.functions.push(Written { id, interface, linkage, needs: Needs::default(), resources });
         }
         surveys.iter().try_for_each(|(id, survey)| code::write(self, id, survey))

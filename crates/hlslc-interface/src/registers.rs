@@ -50,7 +50,7 @@ pub fn allocate_registers(
     for id in used {
         let resource = &mut resources[id];
         let Some(ty) = types.resource(resource.ty).filter(|_| resource.register.is_none()) else { continue };
-        let (class, space) = (ty.register_class(), resource.space.unwrap_or(automatic_space));
+        let (class, space) = (ty.register_class(), resource.fixed_space().unwrap_or(automatic_space));
         let set = taken.entry((class, space)).or_default();
         let register = match types.flat_len(resource.ty) {
             Some(count) => set.take(0, count),

@@ -161,6 +161,13 @@ pub struct Resource {
     pub binding: Option<Binding>,
 }
 
+impl Resource {
+    /// Its space, if that is not left to be chosen. `$Globals` is always in the first.
+    pub fn fixed_space(&self) -> Option<u32> {
+        self.space.or((self.origin == Origin::Globals).then_some(0))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
     /// A variable of a resource type, `ConstantBuffer<T>` included.

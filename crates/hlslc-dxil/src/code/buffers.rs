@@ -84,9 +84,9 @@ impl Code<'_, '_> {
             if numbers::is_typed(self.resource(handle).kind) {
                 self.needs.flags |= ShaderFlags::INT64_ATOMICS_ON_TYPED_RESOURCES;
             }
-            match self.bound(handle) {
-                Some(bound) => bound.has_64bit_atomics = true,
-                None => self.needs.flags |= ShaderFlags::INT64_ATOMICS_ON_HEAP_RESOURCES,
+            match (self.is_in_library_array(handle), self.bound(handle)) {
+                (false, Some(bound)) => bound.has_64bit_atomics = true,
+                _ => self.needs.flags |= ShaderFlags::INT64_ATOMICS_ON_HEAP_RESOURCES,
             }
         }
         let ty = if scalar == Scalar::F32 { TypeId::I32 } else { scalar_type(scalar) };

@@ -3,7 +3,7 @@
 //! A block that would hold only a jump is skipped, and one with a single way in goes on in its predecessor.
 
 use hlslc_base::{IndexVec, List, ListPool};
-use hlslc_bitcode::{Label, MetadataId, Operation, TypeId, Value};
+use hlslc_bitcode::{Label, MetadataId, Operation, Predicate, TypeId, Value};
 use hlslc_ir::{self as ir, Effect, Hint, Op, Region};
 use smallvec::SmallVec;
 
@@ -134,7 +134,14 @@ impl Code<'_, '_> {
             );
         }
         let (condition, last) = (self.get(selector), targets[targets.len() - 1].0.into());
-        if is_switch {
+        if let (true, [region, _]) = (is_switch, regions)
+            && let [bits] = function.selectors[region.selectors]
+        {
+            let ty = self.type_of(selector);
+            let case = self.program.module.constants.scalar(ty, bits);
+            let is_case = self.compare(Predicate::Equal, ty, condition, case);
+            self.body.statement(Operation::Branch, &[targets[0].0.into(), last, is_case]);
+        } else if is_switch {
             let (mut operands, ty) = (Values::from_slice(&[condition, last]), self.type_of(selector));
             for (region, &(target, _)) in regions[..regions.len() - 1].iter().zip(&targets) {
                 for &bits in &function.selectors[region.selectors] {

@@ -146,6 +146,12 @@ impl Code<'_, '_> {
         self.program.ir.types.resource(self.function[handle].ty).expect("a handle has a resource's type")
     }
 
+    pub(super) fn is_in_library_array(&self, handle: ir::Value) -> bool {
+        self.program.is_library()
+            && self.function[handle].op == Op::Resource
+            && self.function.operands(handle)[0].present().is_some()
+    }
+
     /// `None` for a handle from a heap.
     pub(super) fn bound(&mut self, handle: ir::Value) -> Option<&mut Bound> {
         let position = (self.function[handle].op == Op::Resource)

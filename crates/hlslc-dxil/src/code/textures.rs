@@ -188,7 +188,9 @@ impl Code<'_, '_> {
             unreachable!("a load has four operands")
         };
         let (resource, ty) = (self.resource(handle), self.type_of(value));
-        if resource.is_writable() && self.program.ir.types.lanes(resource.element) > 1 {
+        // The validator knows a library's array of resources only by its annotation.
+        let is_known = self.program.model().at_least(6, 6) || !self.is_in_library_array(handle);
+        if resource.is_writable() && self.program.ir.types.lanes(resource.element) > 1 && is_known {
             self.needs.flags |= ShaderFlags::TYPED_UAV_LOAD_FORMATS;
         }
         let loaded = if resource.kind == ResourceKind::TypedBuffer {
