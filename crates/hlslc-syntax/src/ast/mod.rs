@@ -1,7 +1,10 @@
-//! The syntax tree: small `Copy` nodes in flat arenas, never changed once parsed.
+//! The syntax tree: small `Copy` nodes in flat arenas.
 //!
 //! Index an [`Ast`] with any id or list: `ast[expression].kind`, `for &argument in &ast[arguments]`.
 //! An `Error` node stands where the parser has already reported something.
+//!
+//! The body of a function lasts only until the next item is parsed, unless the item has a template in it. Most of a
+//! shader is bodies, so they all share a little memory that stays in the cache.
 //!
 //! Nesting is limited to [`MAX_DEPTH`], with one exception: the left operands of [`ExprKind::Binary`] form chains of
 //! any length, which a consumer walks with a loop.
@@ -85,6 +88,29 @@ macro_rules! storage {
         pub struct Ast {
             $(pub(crate) $arena: IndexVec<$id, $node>,)*
             $($pool: ListPool<$item>,)*
+        }
+
+        /// How full each arena and pool is.
+        #[derive(Clone, Copy)]
+        pub(crate) struct Lengths {
+            $($arena: usize,)*
+            $($pool: usize,)*
+        }
+
+        impl Ast {
+            pub(crate) fn lengths(&self) -> Lengths {
+                Lengths { $($arena: self.$arena.len(),)* $($pool: self.$pool.len(),)* }
+            }
+
+            /// Frees what was added between `start` and `end`, wherever nothing has been added since.
+            pub(crate) fn reclaim(&mut self, start: Lengths, end: Lengths) {
+                // A template may yet call the methods of a local struct.
+                if start.functions != end.functions {
+                    return;
+                }
+                $(if self.$arena.len() == end.$arena { self.$arena.truncate(start.$arena) })*
+                $(if self.$pool.len() == end.$pool { self.$pool.truncate(start.$pool) })*
+            }
         }
 
         $(impl std::ops::Index<$id> for Ast {

@@ -196,7 +196,9 @@ impl Cursor<'_> {
                 if context == Context::Local {
                     this.error(this.token.span, "a function cannot be defined inside another");
                 }
+                let start = this.ast.lengths();
                 this.ast.functions[id].body = Some(this.statement());
+                this.bodies = Some((start, this.ast.lengths()));
             }
             id
         })

@@ -16,7 +16,7 @@ mod types;
 use hlslc_base::{Diagnostics, FileSystem, Interner, SourceMap, Span, Symbol};
 
 use self::scope::Scopes;
-use crate::ast::{Ast, Item, MAX_DEPTH, Name};
+use crate::ast::{Ast, Item, Lengths, MAX_DEPTH, Name};
 use crate::preprocess::{self, Consumer, MAX_ERRORS, PreprocessOptions, Preprocessed, Source, SourceFacts};
 use crate::token::{Flags, Kind, Token};
 use crate::{Dialect, NameLookup, names};
@@ -29,6 +29,8 @@ pub struct Parser {
     scopes: Scopes,
     /// The opening brace of each namespace that is open. `namespace a::b {` opens two, and only the outer has a brace.
     namespaces: Vec<Option<Span>>,
+    /// The nodes of the last item's function bodies.
+    bodies: Option<(Lengths, Lengths)>,
 }
 
 /// All that is left when parsing is over.
@@ -62,12 +64,16 @@ impl Parser {
             dialect: options.dialect,
             scopes: Scopes::default(),
             namespaces: Vec::new(),
+            bodies: None,
         }
     }
 
     /// `lookup` must know every item returned so far. Each namespace that is opened is also closed.
     pub fn next_item(&mut self, lookup: &dyn NameLookup) -> Option<Item> {
         let Parsed { ast, names, diagnostics, .. } = &mut self.parsed;
+        if let Some((start, end)) = self.bodies.take() {
+            ast.reclaim(start, end);
+        }
         let mut cursor = Cursor {
             tokens: &self.tokens,
             position: self.position,
@@ -79,6 +85,8 @@ impl Parser {
             lookup,
             scopes: &mut self.scopes,
             deferred: Vec::new(),
+            bodies: None,
+            has_templates: false,
             depth: 0,
             deepest: 0,
             in_template_arguments: false,
@@ -89,7 +97,7 @@ impl Parser {
         if cursor.halted {
             self.namespaces.fill(None);
         }
-        self.position = cursor.position;
+        (self.position, self.bodies) = (cursor.position, cursor.bodies.filter(|_| !cursor.has_templates));
         self.scopes.clear();
         item
     }
@@ -118,6 +126,9 @@ struct Cursor<'a> {
     scopes: &'a mut Scopes,
     /// The method bodies of the innermost struct.
     deferred: Vec<record::DeferredBody>,
+    /// The nodes of the function bodies that were parsed last.
+    bodies: Option<(Lengths, Lengths)>,
+    has_templates: bool,
     depth: u32,
     /// The greatest depth in the current operand, to which each postfix operator adds one.
     deepest: u32,

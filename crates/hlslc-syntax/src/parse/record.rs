@@ -111,7 +111,7 @@ impl Cursor<'_> {
     }
 
     fn deferred_bodies(&mut self, bodies: Vec<DeferredBody>) {
-        let resume = self.position;
+        let (resume, start) = (self.position, self.ast.lengths());
         for DeferredBody { function, position, template_parameters } in bodies {
             if self.halted {
                 return;
@@ -127,6 +127,7 @@ impl Cursor<'_> {
                 this.ast.functions[function].body = Some(this.statement());
             });
         }
+        self.bodies = Some((start, self.ast.lengths()));
         if !self.halted {
             self.go_to(resume);
         }

@@ -21,6 +21,7 @@ pub(super) fn class_of(parameter: TemplateParameterKind) -> NameClass {
 impl Cursor<'_> {
     pub(super) fn template(&mut self, context: Context, attributes: Attributes) -> DeclId {
         let start = self.bump().span;
+        self.has_templates = true;
         self.require(self.dialect.has_templates(), start, "templates", 2021);
         if !self.at(Kind::Less) {
             // An explicit instantiation makes nothing that a use would not.

@@ -2,7 +2,7 @@
 
 use hlslc_base::{Interner, List, MemoryFiles};
 use hlslc_syntax::ast::*;
-use hlslc_syntax::{NameClass, NameLookup, Parsed, Parser};
+use hlslc_syntax::{NameClass, NameLookup, Parser, Parts};
 
 use crate::{errors, options, source};
 
@@ -19,9 +19,9 @@ impl NameLookup for Builtins {
     }
 }
 
-struct Tree(Parsed);
+struct Tree<'a>(Parts<'a>);
 
-impl Tree {
+impl Tree<'_> {
     fn join<T>(&self, items: &[T], show: impl Fn(&Self, &T) -> String) -> String {
         items.iter().map(|item| show(self, item)).collect::<Vec<_>>().join(" ")
     }
@@ -127,15 +127,17 @@ impl Tree {
 /// The tree and the errors.
 fn parse(text: &str) -> (String, Vec<String>) {
     let mut parser = Parser::new(source(text), &options(), &MemoryFiles::default());
-    let items: Vec<_> = std::iter::from_fn(|| parser.next_item(&Builtins)).collect();
-    let tree = Tree(parser.finish());
-    let errors = errors(&tree.0.diagnostics, &tree.0.sources);
-    let shown = tree.join(if errors.is_empty() { &items } else { &[] }, |tree, item| match item {
-        Item::OpenNamespace(_) => "open".into(),
-        Item::CloseNamespace => "close".into(),
-        Item::Declaration(id) => tree.declaration(id),
-    });
-    (shown, errors)
+    let mut shown = Vec::new();
+    while let Some(item) = parser.next_item(&Builtins) {
+        let tree = Tree(parser.parts());
+        shown.push(match item {
+            Item::OpenNamespace(_) => "open".into(),
+            Item::CloseNamespace => "close".into(),
+            Item::Declaration(id) => tree.declaration(&id),
+        });
+    }
+    let parsed = parser.finish();
+    (shown.join(" "), errors(&parsed.diagnostics, &parsed.sources))
 }
 
 #[track_caller]
