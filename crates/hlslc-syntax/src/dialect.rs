@@ -52,6 +52,11 @@ impl Dialect {
         self >= Self::Hlsl2017
     }
 
+    /// A constant subscript that is out of bounds is an error, even where it is never run.
+    pub fn checks_constant_subscripts(self) -> bool {
+        self >= Self::Hlsl2017
+    }
+
     pub fn has_templates(self) -> bool {
         self >= Self::Hlsl2021
     }

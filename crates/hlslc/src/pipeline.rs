@@ -61,8 +61,12 @@ impl<'a> Pipeline<'a> {
         let options = self.options;
         let mut parser = Parser::new(source, &preprocess_options(options), self.files);
         self.end_phase("preprocess");
-        let checking =
-            hlslc_sema::Options { target, dialect: options.dialect(), row_major_by_default: options.row_major };
+        let checking = hlslc_sema::Options {
+            target,
+            dialect: options.dialect(),
+            row_major_by_default: options.row_major,
+            writable_uniforms: options.backwards_compatible,
+        };
         let program = hlslc_sema::check(&mut parser, &checking);
         let parsed = parser.finish();
         let root_signature = self.adopt(parsed.sources, parsed.diagnostics, parsed.facts);

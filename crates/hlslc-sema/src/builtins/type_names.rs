@@ -64,8 +64,6 @@ impl BuiltinType {
 #[derive(Clone, Copy)]
 enum Meaning {
     Always(Base),
-    /// Without real 16-bit types, and with them.
-    Either(Base, Base),
     Sized(Base),
     Sixteen(Base),
 }
@@ -75,14 +73,14 @@ const SCALARS: &[(&str, Meaning)] = &[
     ("uint", Meaning::Always(Base::Uint)),
     ("int", Meaning::Always(Base::Int)),
     ("bool", Meaning::Always(Base::Bool)),
-    ("half", Meaning::Either(Base::Half, Base::Float16)),
+    ("half", Meaning::Always(Base::Half)),
     ("double", Meaning::Always(Base::Double)),
     ("dword", Meaning::Always(Base::Uint)),
-    ("min16float", Meaning::Either(Base::Min16Float, Base::Float16)),
-    ("min10float", Meaning::Either(Base::Min10Float, Base::Float16)),
-    ("min16int", Meaning::Either(Base::Min16Int, Base::Int16)),
-    ("min12int", Meaning::Either(Base::Min12Int, Base::Int16)),
-    ("min16uint", Meaning::Either(Base::Min16Uint, Base::Uint16)),
+    ("min16float", Meaning::Always(Base::Min16Float)),
+    ("min10float", Meaning::Always(Base::Min10Float)),
+    ("min16int", Meaning::Always(Base::Min16Int)),
+    ("min12int", Meaning::Always(Base::Min12Int)),
+    ("min16uint", Meaning::Always(Base::Min16Uint)),
     ("int64_t", Meaning::Always(Base::Int64)),
     ("uint64_t", Meaning::Always(Base::Uint64)),
     ("int32_t", Meaning::Sized(Base::Int)),
@@ -216,8 +214,8 @@ fn numeric_type(name: &str, scalars: ScalarNames) -> Option<BuiltinType> {
         ref stem => (stem, Shape::Scalar),
     };
     let base = match SCALARS.iter().find(|row| row.0.as_bytes() == stem)?.1 {
-        Meaning::Either(_, base) | Meaning::Sixteen(base) if scalars.native_16bit => base,
-        Meaning::Always(base) | Meaning::Either(base, _) => base,
+        Meaning::Always(base) | Meaning::Sixteen(base) if scalars.native_16bit => base.native(),
+        Meaning::Always(base) => base,
         Meaning::Sized(base) if scalars.sized => base,
         Meaning::Sized(_) | Meaning::Sixteen(_) => return None,
     };

@@ -13,6 +13,8 @@ use crate::{
 /// The scalars of a value of any type, in order.
 pub(super) type Scalars = SmallVec<[Constant; 4]>;
 
+type Operands = SmallVec<[ExprId; 4]>;
+
 const MAX_DEPTH: u32 = 512;
 const MAX_SCALARS: u64 = 1 << 16;
 
@@ -147,7 +149,9 @@ impl Checker<'_> {
                 Some(lanes.as_slice().iter().map(|&lane| scalars[usize::from(lane)]).collect())
             }
             ExprKind::Convert(operand) => self.evaluate_conversion(&[operand], ty, depth),
-            ExprKind::Aggregate(operands) => self.evaluate_conversion(&self.program[operands].to_vec(), ty, depth),
+            ExprKind::Aggregate(operands) => {
+                self.evaluate_conversion(&Operands::from(&self.program[operands]), ty, depth)
+            }
             ExprKind::Unary(op, operand) => {
                 let base = self.program.numeric(ty)?.0;
                 Some(self.evaluate(operand, depth)?.into_iter().map(|scalar| scalar.unary(op, base)).collect())
@@ -164,7 +168,7 @@ impl Checker<'_> {
                 self.evaluate_choice(condition, then, otherwise, depth)
             }
             ExprKind::Intrinsic { intrinsic, arguments } => {
-                self.evaluate_intrinsic(intrinsic, &self.program[arguments].to_vec(), ty, depth)
+                self.evaluate_intrinsic(intrinsic, &Operands::from(&self.program[arguments]), ty, depth)
             }
             _ => None,
         }

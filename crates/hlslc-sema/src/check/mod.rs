@@ -25,6 +25,8 @@ pub struct Options {
     pub target: Target,
     pub dialect: Dialect,
     pub row_major_by_default: bool,
+    /// Lets code assign to uniforms, as old shaders do. It then changes a copy.
+    pub writable_uniforms: bool,
 }
 
 /// Parses and checks a whole source. Errors go to the parser's diagnostics, and a program that has any must not be

@@ -182,13 +182,14 @@ impl Checker<'_> {
         let selector = self.selector(selector);
         let could_break = std::mem::replace(&mut self.body.can_break, true);
         let ast = self.ast;
-        let is_label = |id: &ast::StmtId| matches!(ast[*id].kind, ast::StmtKind::Case(_) | ast::StmtKind::Default);
         let mut seen = HashSet::default();
         let mut cases = Vec::new();
-        let mut rest = &ast[body];
+        let mut flat = Vec::new();
+        lift_labels(ast, body, &mut flat);
+        let mut rest = flat.as_slice();
         while !rest.is_empty() {
-            let (written, after) = rest.split_at(rest.iter().take_while(|id| is_label(id)).count());
-            let (statements, after) = after.split_at(after.iter().take_while(|id| !is_label(id)).count());
+            let (written, after) = rest.split_at(rest.iter().take_while(|&&id| is_label(ast, id)).count());
+            let (statements, after) = after.split_at(after.iter().take_while(|&&id| !is_label(ast, id)).count());
             rest = after;
             let (mut labels, mut is_default) = (SmallVec::<[Constant; 4]>::new(), false);
             for &label in written {
@@ -245,6 +246,22 @@ impl Checker<'_> {
                 Some(value)
             }
             Some(written) => Some(self.initializer(result, written)),
+        }
+    }
+}
+
+fn is_label(ast: &ast::Ast, id: ast::StmtId) -> bool {
+    matches!(ast[id].kind, ast::StmtKind::Case(_) | ast::StmtKind::Default)
+}
+
+/// The statements of a switch, with any block that has labels of its own opened up.
+fn lift_labels(ast: &ast::Ast, statements: List<ast::StmtId>, flat: &mut Vec<ast::StmtId>) {
+    for &id in &ast[statements] {
+        match ast[id].kind {
+            ast::StmtKind::Block(inner) if ast[inner].iter().any(|&each| is_label(ast, each)) => {
+                lift_labels(ast, inner, flat)
+            }
+            _ => flat.push(id),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use hlslc_interface::Scalar;
 
-/// With real 16-bit types, `half` and the minimum-precision names mean the 16-bit bases instead of their own.
+/// With real 16-bit types, `half` means `Float16`, and the minimum-precision names mean the `Native` bases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Base {
     Bool,
@@ -26,10 +26,16 @@ pub enum Base {
     Half,
     Float,
     Double,
+    /// These are 16-bit types that overloads still tell apart.
+    NativeMin12Int,
+    NativeMin16Int,
+    NativeMin16Uint,
+    NativeMin10Float,
+    NativeMin16Float,
 }
 
 /// Each base, in declaration order, with its name and its representation.
-const BASES: [(Base, &str, Scalar); 20] = [
+const BASES: [(Base, &str, Scalar); 25] = [
     (Base::Bool, "bool", Scalar::Bool),
     (Base::LiteralInt, "literal int", Scalar::I64),
     (Base::Min12Int, "min12int", Scalar::MinI16),
@@ -50,6 +56,20 @@ const BASES: [(Base, &str, Scalar); 20] = [
     (Base::Half, "half", Scalar::F32),
     (Base::Float, "float", Scalar::F32),
     (Base::Double, "double", Scalar::F64),
+    (Base::NativeMin12Int, "min12int", Scalar::I16),
+    (Base::NativeMin16Int, "min16int", Scalar::I16),
+    (Base::NativeMin16Uint, "min16uint", Scalar::U16),
+    (Base::NativeMin10Float, "min10float", Scalar::F16),
+    (Base::NativeMin16Float, "min16float", Scalar::F16),
+];
+
+/// Each minimum-precision base, and what its name means with real 16-bit types.
+const NATIVE_FORMS: [(Base, Base); 5] = [
+    (Base::Min12Int, Base::NativeMin12Int),
+    (Base::Min16Int, Base::NativeMin16Int),
+    (Base::Min16Uint, Base::NativeMin16Uint),
+    (Base::Min10Float, Base::NativeMin10Float),
+    (Base::Min16Float, Base::NativeMin16Float),
 ];
 
 impl Base {
@@ -71,6 +91,17 @@ impl Base {
     #[inline]
     pub fn scalar(self) -> Scalar {
         BASES[self as usize].2
+    }
+
+    /// What this base's name means with real 16-bit types.
+    pub(crate) fn native(self) -> Base {
+        let own = if self == Base::Half { Base::Float16 } else { self };
+        NATIVE_FORMS.iter().find(|forms| forms.0 == self).map_or(own, |forms| forms.1)
+    }
+
+    /// The base whose rules of promotion this one follows.
+    pub(crate) fn nominal(self) -> Base {
+        NATIVE_FORMS.iter().find(|forms| forms.1 == self).map_or(self, |forms| forms.0)
     }
 
     pub fn is_literal(self) -> bool {

@@ -84,6 +84,21 @@ impl Checker<'_> {
                 self.program.globals.push(Global::Variable(id));
             }
         }
+        if self.options.writable_uniforms && matches!(storage, Storage::Uniform { .. }) {
+            self.shadow_uniform(id);
+        }
+    }
+
+    /// Gives the uniform's name to a static copy of it.
+    fn shadow_uniform(&mut self, id: VariableId) {
+        let Variable { name, span, ty, .. } = self.program[id];
+        if !ty.is_const && self.is_plain_data(ty.ty) {
+            let initializer = Some(self.variable_place(id, span));
+            let copy =
+                self.program.variables.push(Variable { initializer, ..Variable::new(name, span, ty, Storage::Static) });
+            self.program.globals.push(Global::Variable(copy));
+            self.scopes.insert(self.scope, name, Entity::Variable(copy));
+        }
     }
 
     pub(in crate::check) fn new_variable(
@@ -184,8 +199,12 @@ impl Checker<'_> {
         if matches!(storage, Storage::Field { .. }) {
             return self.error(self.ast[initializer].span, "a field cannot have an initializer");
         }
-        if matches!(self.program[self.program.types.innermost(ty.ty)], Type::Object(Object::Effect)) {
-            return;
+        let is_empty_constructor =
+            matches!(self.ast[initializer].kind, ast::ExprKind::Construct { arguments, .. } if arguments.is_empty());
+        match self.program[self.program.types.innermost(ty.ty)] {
+            Type::Object(Object::Effect) => return,
+            Type::Object(Object::RayQuery { .. }) if is_empty_constructor => return,
+            _ => {}
         }
         let value = self.initializer(ty, initializer);
         if matches!(self.program[ty.ty], Type::Array { len: None, .. }) {

@@ -74,12 +74,18 @@ impl Checker<'_> {
             }
             (Type::Object(_), Type::Struct(_)) => self.contents_type(from).is_some_and(|from| self.converts(from, to)),
             (Type::Struct(derived), Type::Struct(base)) if self.program.base_path(derived, base).is_some() => true,
+            (Type::Struct(a), Type::Struct(b))
+                if self.dialect().has_strict_struct_casts()
+                    && !self.program[a].name.is_empty()
+                    && !self.program[b].name.is_empty() =>
+            {
+                false
+            }
             (Type::Array { element: a, len: from }, Type::Array { element: b, len: to })
                 if from.is_none() || to.is_none() =>
             {
                 a == b
             }
-            (Type::Struct(_), Type::Struct(_)) if self.dialect().has_strict_struct_casts() => false,
             (Type::Struct(_) | Type::Array { .. }, Type::Struct(_) | Type::Array { .. }) => {
                 self.leaf_count(from) == self.leaf_count(to) && self.leaves(from, true) == self.leaves(to, true)
             }

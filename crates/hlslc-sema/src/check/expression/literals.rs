@@ -37,7 +37,7 @@ impl Checker<'_> {
                 if self.options.target.native_16bit {
                     Base::Float16
                 } else {
-                    Base::Half
+                    Base::Float
                 }
             }
             FloatSuffix::Double => Base::Double,
@@ -48,6 +48,14 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn has_literal_type(&self, value: ExprId) -> bool {
         matches!(self.program[self.ty(value)], Type::Numeric(base, _) if base.is_literal())
+    }
+
+    pub(in crate::check) fn concrete_type(&mut self, ty: Ty) -> Ty {
+        match self.program[ty] {
+            Type::Numeric(Base::LiteralInt, shape) => self.program.types.shaped(Base::Int, shape),
+            Type::Numeric(Base::LiteralFloat, shape) => self.program.types.shaped(Base::Float, shape),
+            _ => ty,
+        }
     }
 
     /// Gives a value of literal type the type that it has on its own: `float`, or the first integer that holds it.

@@ -90,12 +90,18 @@ impl Checker<'_> {
         };
         let index = self.index(index);
         match (self.program.constant(index).map(Constant::as_integer), len) {
-            // In a template, such a subscript can stand in a branch that this instance never takes.
-            (Some(index), Some(len)) if !(0..len.into()).contains(&index) && !self.is_in_template() => {
+            (Some(index), Some(len)) if !(0..len.into()).contains(&index) && self.checks_bounds(object, len) => {
                 self.fail(span, format!("the index {index} is out of bounds for '{}'", self.type_name(self.ty(object))))
             }
             _ => self.node(ExprKind::Index { object, index }, ty, category, span),
         }
+    }
+
+    /// A template can have a bad subscript in a branch that this instance never takes, and a field of one element
+    /// traditionally stands for more.
+    fn checks_bounds(&self, object: ExprId, len: u32) -> bool {
+        let is_open_ended = len == 1 && matches!(self.program[object].kind, ExprKind::Field { .. });
+        self.dialect().checks_constant_subscripts() && !self.is_in_template() && !is_open_ended
     }
 
     /// The object of a subscript, and the level if it is `texture.mips[level]` or `texture.sample[level]`.

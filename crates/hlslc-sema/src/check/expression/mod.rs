@@ -106,7 +106,7 @@ impl Checker<'_> {
         }
     }
 
-    fn variable_place(&mut self, id: VariableId, span: Span) -> ExprId {
+    pub(super) fn variable_place(&mut self, id: VariableId, span: Span) -> ExprId {
         let variable = &self.program[id];
         let is_read_only = variable.ty.is_const || matches!(variable.storage, Storage::Uniform { .. });
         let category = if is_read_only { Category::ReadOnlyPlace } else { Category::Place };

@@ -87,9 +87,9 @@ impl Checker<'_> {
             let left = self.concrete(left);
             return Some(self.value(ExprKind::Binary { op, left, right, short_circuit: false }, self.ty(right), span));
         }
-        let same_enums = is_comparison(op) && self.ty(left) == self.ty(right);
+        let shared_type = Some(self.ty(left)).filter(|&ty| ty == self.ty(right));
         let (a, b) = match self.program.numeric(self.ty(left)) {
-            Some(both) if same_enums => (both, both),
+            Some(both) if shared_type.is_some() && is_comparison(op) => (both, both),
             _ => (self.operand(left, op.spelling(), at)?, self.operand(right, op.spelling(), at)?),
         };
         let short_circuit = matches!(op, BinaryOp::And | BinaryOp::Or) && self.dialect().short_circuits();
@@ -121,7 +121,11 @@ impl Checker<'_> {
             let ty = self.program.types.shaped(if a == b { a } else { Base::Int64 }, shape);
             (left, right) = (self.apply_conversion(left, ty), self.apply_conversion(right, ty));
         }
-        Some(self.value(ExprKind::Binary { op, left, right, short_circuit }, result, span))
+        let value = self.value(ExprKind::Binary { op, left, right, short_circuit }, result, span);
+        // Unlike in C++, arithmetic on two values of one enum stays in that enum.
+        let enumeration = shared_type
+            .filter(|&ty| base != Base::Bool && !is_comparison(op) && matches!(self.program[ty], Type::Enum(_)));
+        Some(enumeration.map_or(value, |ty| self.apply_conversion(value, ty)))
     }
 
     /// The base that both operands are converted to.

@@ -17,9 +17,16 @@ fn width(base: Base) -> u32 {
 
 /// Any float beats any integer. Otherwise the wider wins, and the result is unsigned if either is.
 pub(super) fn common_base(a: Base, b: Base) -> Base {
+    if a == b {
+        return a;
+    }
+    let common = wider_base(a.nominal(), b.nominal());
+    if (a.nominal(), b.nominal()) == (a, b) { common } else { common.native() }
+}
+
+fn wider_base(a: Base, b: Base) -> Base {
     let (narrow, wide) = if width(a) <= width(b) { (a, b) } else { (b, a) };
     match (a.is_float(), b.is_float()) {
-        _ if a == b => a,
         (true, true) if wide.scalar() == Scalar::F32 && narrow != Base::LiteralFloat => Base::Float,
         (true, true) => wide,
         (false, false) if width(narrow) == 0 && width(wide) > 0 && wide.scalar() != Scalar::U32 => wide,
@@ -85,6 +92,7 @@ impl Cost {
 
 /// The parameter and the argument each pay for their distance from their common base.
 pub(super) fn base_cost(argument: Base, parameter: Base) -> u64 {
+    let (argument, parameter) = (argument.nominal(), parameter.nominal());
     let common = common_base(argument, parameter);
     let is_native = !common.scalar().is_min_precision();
     let is_same_kind = |base: Base| base != Base::Bool && base.is_float() == common.is_float();
@@ -96,7 +104,7 @@ pub(super) fn base_cost(argument: Base, parameter: Base) -> u64 {
         _ => conversion.weight(),
     };
     let keeps_sign = !argument.scalar().is_min_precision() || argument.is_unsigned() == common.is_unsigned();
-    let is_wider = width(argument) < width(common) || argument == Base::Half && common != Base::Half;
+    let is_wider = width(argument) < width(common) || argument.is_float() && argument != common;
     let argument_cost = if is_same_kind(argument) && !argument.is_literal() && is_wider && keeps_sign {
         Cost::Promotion.weight()
     } else {

@@ -119,19 +119,15 @@ impl Checker<'_> {
             None => self.program.types.shaped(Base::Float, Shape::Vector(4)).into(),
         };
         let name = || self.type_name(element.ty);
-        match kind {
-            ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer => {
-                if !matches!(self.program[element.ty], Type::Struct(_)) {
-                    return self.refuse(span, format!("this buffer must hold a struct, not '{}'", name()));
-                }
-            }
-            _ if !self.is_plain_data(element.ty) => {
-                return self.refuse(span, format!("a resource cannot hold '{}', which is not made of numbers", name()));
-            }
-            _ if !kind.is_structured() && self.leaf_count(element.ty) > 4 => {
-                return self.refuse(span, format!("'{}' does not fit in a texel, which has four components", name()));
-            }
-            _ => {}
+        let is_constant = matches!(kind, ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer);
+        if is_constant && !matches!(self.program[element.ty], Type::Struct(_)) {
+            return self.refuse(span, format!("this buffer must hold a struct, not '{}'", name()));
+        }
+        if !is_constant && !self.is_plain_data(element.ty) {
+            return self.refuse(span, format!("a resource cannot hold '{}', which is not made of numbers", name()));
+        }
+        if !is_constant && !kind.is_structured() && self.leaf_count(element.ty) > 4 {
+            return self.refuse(span, format!("'{}' does not fit in a texel, which has four components", name()));
         }
         Some((kind, element))
     }

@@ -15,6 +15,7 @@ impl Checker<'_> {
     /// The type of a declaration, which `#pragma pack_matrix` applies to.
     pub(in crate::check) fn declared_type(&mut self, id: TypeExprId) -> Qualified {
         let mut ty = self.written_type(id);
+        ty.ty = self.concrete_type(ty.ty);
         if let Some(orientation) = self.ast[id].pack_matrix
             && ty.row_major.is_none()
             && self.is_matrix(ty.ty)
@@ -40,7 +41,7 @@ impl Checker<'_> {
                 self.array_of(element, dimensions, written.span)
             }
             TypeExprKind::Of(expression) => {
-                let expression = self.concrete_expression(expression);
+                let expression = self.expression(expression);
                 self.ty(expression).into()
             }
             TypeExprKind::Auto => {

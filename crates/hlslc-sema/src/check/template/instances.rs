@@ -1,6 +1,6 @@
 //! Instantiating struct, alias, variable and function templates, each as late as possible.
 
-use hlslc_base::Span;
+use hlslc_base::{Diagnostic, Span};
 use hlslc_syntax::ast::{self, DeclKind, Segment, TemplateArgument};
 
 use super::arguments::Known;
@@ -9,7 +9,7 @@ use super::{Argument, ArgumentList, Instance, StructOrigin, TemplateId, Written}
 use crate::check::Checker;
 use crate::check::declare::Site;
 use crate::check::name::{Callee, ScopeId, ScopeKind};
-use crate::{Base, ExprId, FunctionId, Global, Qualified, Storage, StructId, Ty, Type, VariableId};
+use crate::{ExprId, FunctionId, Global, Qualified, Storage, StructId, Ty, Type, VariableId};
 
 /// How deeply one instantiation may need another.
 const MAX_DEPTH: u32 = 128;
@@ -31,7 +31,7 @@ impl Checker<'_> {
             return result;
         };
         if !std::mem::replace(&mut self.tables.templates.passed_limit, true) {
-            self.tables.instantiation_errors.push(hlslc_base::Diagnostic::error(span, limit));
+            self.tables.instantiation_errors.push(Diagnostic::error(span, limit));
         }
         None
     }
@@ -269,11 +269,7 @@ impl Checker<'_> {
     fn deduce_call(&mut self, deduction: &mut Deduction, function: ast::FunctionId, types: &[Ty]) -> Option<()> {
         for of_literals in [false, true] {
             for (parameter, &ty) in self.ast[self.ast[function].parameters].iter().zip(types) {
-                let concrete = match self.program[ty] {
-                    Type::Numeric(Base::LiteralInt, shape) => self.program.types.shaped(Base::Int, shape),
-                    Type::Numeric(Base::LiteralFloat, shape) => self.program.types.shaped(Base::Float, shape),
-                    _ => ty,
-                };
+                let concrete = self.concrete_type(ty);
                 if (concrete != ty) == of_literals {
                     self.deduce_array(deduction, parameter.ty, parameter.declarator.dimensions, concrete.into())?;
                 }

@@ -1,0 +1,168 @@
+//! One test shader: what its comments ask for, and checking that.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::gpu::Buffer;
+use crate::judges::{self, Target};
+
+const PRELUDE: &str = include_str!("../shaders/put.hlsli");
+/// Fills the results before the shader runs.
+const UNWRITTEN: u32 = 0xdead_beef;
+
+pub(crate) struct Case {
+    name: String,
+    source: String,
+    /// One list for each way to compile it.
+    arguments: Vec<Vec<String>>,
+    targets: Vec<Target>,
+    inputs: Vec<Buffer>,
+    /// Each word of `u0`, with the line that states it.
+    expected: Vec<(usize, Word)>,
+}
+
+#[derive(Clone, Copy)]
+enum Word {
+    Bits(u32),
+    Float(f32),
+}
+
+impl Word {
+    fn parse(text: &str) -> Result<Word> {
+        Ok(match text.strip_prefix("0x") {
+            Some(digits) => Word::Bits(u32::from_str_radix(digits, 16)?),
+            None => match text.parse::<i64>() {
+                Ok(integer) => Word::Bits(integer as u32),
+                Err(_) => Word::Float(text.parse().with_context(|| format!("'{text}' is not a number"))?),
+            },
+        })
+    }
+
+    fn bits(self) -> u32 {
+        match self {
+            Word::Bits(bits) => bits,
+            Word::Float(value) => value.to_bits(),
+        }
+    }
+
+    /// What is wrong with `bits` as this word.
+    fn objection(self, bits: u32) -> Option<String> {
+        let found = f32::from_bits(bits);
+        match self {
+            Word::Bits(wanted) => (wanted != bits)
+                .then(|| format!("expected {}, found {} ({bits:#x}, {found:?})", wanted as i32, bits as i32)),
+            Word::Float(wanted) => {
+                let is_close = wanted.is_finite() && (found - wanted).abs() <= 1e-4 * wanted.abs().max(1.0);
+                let is_right = is_close || found == wanted || found.is_nan() && wanted.is_nan();
+                (!is_right).then(|| format!("expected {wanted:?}, found {found:?} ({bits:#x})"))
+            }
+        }
+    }
+}
+
+struct Prelude;
+
+impl hlslc::Includes for Prelude {
+    fn read(&self, path: &Path) -> std::io::Result<Vec<u8>> {
+        if path.ends_with("put.hlsli") { Ok(PRELUDE.into()) } else { std::fs::read(path) }
+    }
+}
+
+impl Case {
+    pub(crate) fn read(path: &Path) -> Result<Case> {
+        let source = std::fs::read_to_string(path)?;
+        let mut case = Case {
+            name: path.display().to_string(),
+            source: source.clone(),
+            arguments: Vec::new(),
+            targets: vec![Target::Dxil, Target::Spirv],
+            inputs: Vec::new(),
+            expected: Vec::new(),
+        };
+        for (line, number) in source.lines().zip(1..) {
+            if let Some((_, comment)) = line.split_once("//") {
+                case.read_comment(comment.split_whitespace().collect(), number)
+                    .with_context(|| format!("line {number}"))?;
+            }
+        }
+        if case.arguments.is_empty() {
+            ensure!(!case.expected.is_empty(), "the shader states neither a command nor results");
+            case.arguments.push(vec!["-T".into(), "cs_6_0".into()]);
+        }
+        Ok(case)
+    }
+
+    fn read_comment(&mut self, words: Vec<&str>, line: usize) -> Result<()> {
+        let parse = |words: &[&str]| words.iter().map(|word| Word::parse(word)).collect::<Result<Vec<_>>>();
+        match words.as_slice() {
+            ["hlslc", arguments @ ..] => {
+                self.arguments
+                    .push(arguments.iter().filter(|word| !word.ends_with(".hlsl")).map(|&word| word.into()).collect());
+            }
+            ["targets:", names @ ..] => {
+                self.targets = names.iter().map(|name| Target::named(name)).collect::<Result<_>>()?
+            }
+            ["buffer", register, "=", values @ ..] => {
+                let (letter, number) = register.split_at(1);
+                let binding =
+                    judges::binding(letter.as_bytes()[0], number.parse()?).context("not a buffer's register")?;
+                let words = parse(values)?.into_iter().map(Word::bits).collect();
+                self.inputs.push(Buffer { binding, is_uniform: letter == "b", words });
+            }
+            ["=", values @ ..] => self.expected.extend(parse(values)?.into_iter().map(|word| (line, word))),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        for arguments in &self.arguments {
+            for &target in &self.targets {
+                for level in ["-Od", "-O3"] {
+                    self.check_one(arguments, target, level)
+                        .with_context(|| format!("{target:?} with {} {level}", arguments.join(" ")))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn check_one(&self, own: &[String], target: Target, level: &str) -> Result<()> {
+        let is_for_target =
+            |word: &&str| target == Target::Spirv || !word.starts_with("-fspv-") && !word.starts_with("-fvk-");
+        let own = own.iter().map(String::as_str).filter(is_for_target);
+        let arguments: Vec<&str> = target.arguments(!self.expected.is_empty()).chain(own).chain([level]).collect();
+        let compilation = hlslc::compile(&self.name, &self.source, &hlslc::Options::from_args(&arguments)?, &Prelude);
+        let Some(object) = compilation.object() else {
+            bail!(
+                "it does not compile:\n{}",
+                compilation.diagnostics().iter().map(|each| each.rendered()).collect::<String>()
+            );
+        };
+        target.validate(object, &arguments)?;
+        if self.expected.is_empty() {
+            return Ok(());
+        }
+        let results = target.run(object, self.buffers())?;
+        for (&(line, word), &found) in self.expected.iter().zip(&results) {
+            if let Some(objection) = word.objection(found) {
+                bail!("line {line}: {objection}");
+            }
+        }
+        ensure!(results[self.expected.len()] == UNWRITTEN, "the shader gives more results than it states");
+        Ok(())
+    }
+
+    /// The results first.
+    fn buffers(&self) -> Vec<Buffer> {
+        let buffer = |number, words| Buffer {
+            binding: judges::binding(b'u', number).expect("a valid register"),
+            is_uniform: false,
+            words,
+        };
+        let mut buffers = vec![buffer(0, vec![UNWRITTEN; self.expected.len() + 1]), buffer(15, vec![0])];
+        buffers.extend(self.inputs.iter().cloned());
+        buffers
+    }
+}

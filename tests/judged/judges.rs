@@ -1,0 +1,81 @@
+//! How each target is compiled, validated and run.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::gpu::{self, Buffer};
+use crate::{dxil_translator, dxil_validator};
+
+/// Gives SPIR-V the bindings of [`binding`], and Direct3D's layouts.
+const VULKAN_LIKE_DIRECT3D: &str = "-fvk-use-dx-layout -fvk-t-shift 16 0 -fvk-u-shift 32 0";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Target {
+    Dxil,
+    Spirv,
+}
+
+/// The Vulkan binding of a buffer's register.
+pub(crate) fn binding(letter: u8, number: u32) -> Option<u32> {
+    let class = b"btu".iter().position(|&each| each == letter)?;
+    (number < 16).then_some(class as u32 * 16 + number)
+}
+
+/// A file that `cargo xtask test` installed.
+pub(crate) fn installed(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("HLSLC_JUDGES").expect("run these tests with `cargo xtask test`")).join(path)
+}
+
+impl Target {
+    pub(crate) fn named(name: &str) -> Result<Target> {
+        match name {
+            "dxil" => Ok(Target::Dxil),
+            "spirv" => Ok(Target::Spirv),
+            _ => bail!("there is no target '{name}'"),
+        }
+    }
+
+    /// A test's own arguments come after these, and so override them.
+    pub(crate) fn arguments<'a>(self, will_run: bool) -> impl Iterator<Item = &'a str> {
+        let parts = match self {
+            Target::Dxil => ["", ""],
+            Target::Spirv => ["-spirv -fspv-target-env=vulkan1.3", if will_run { VULKAN_LIKE_DIRECT3D } else { "" }],
+        };
+        parts.into_iter().flat_map(str::split_whitespace)
+    }
+
+    pub(crate) fn validate(self, object: &[u8], arguments: &[&str]) -> Result<()> {
+        match self {
+            Target::Dxil => dxil_validator::validate(object),
+            Target::Spirv => validate_spirv(object, arguments),
+        }
+    }
+
+    /// Dispatches one thread group, and returns the first buffer.
+    pub(crate) fn run(self, object: &[u8], buffers: Vec<Buffer>) -> Result<Vec<u32>> {
+        match self {
+            Target::Dxil => gpu::dispatch(&dxil_translator::translate(object)?, &buffers),
+            Target::Spirv => gpu::dispatch(object, &buffers),
+        }
+    }
+}
+
+fn validate_spirv(module: &[u8], arguments: &[&str]) -> Result<()> {
+    let environment =
+        arguments.iter().rev().find_map(|word| word.strip_prefix("-fspv-target-env=")).unwrap_or("vulkan1.0");
+    let is_packed = arguments.iter().any(|&word| matches!(word, "-fvk-use-dx-layout" | "-fvk-use-scalar-layout"));
+    let mut validator = Command::new(installed("conda/bin/spirv-val"))
+        .args(["--target-env", &environment.replace("spirv", "spv")])
+        .args([if is_packed { "--scalar-block-layout" } else { "--relax-block-layout" }, "-"])
+        .stdin(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .context("cannot start spirv-val")?;
+    validator.stdin.take().context("spirv-val has no input")?.write_all(module)?;
+    let verdict = validator.wait_with_output()?;
+    ensure!(verdict.status.success(), "spirv-val: {}", String::from_utf8_lossy(&verdict.stderr));
+    Ok(())
+}

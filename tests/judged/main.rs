@@ -1,0 +1,40 @@
+//! Compiles each shader under `shaders/` and `../examples/` for DXIL and SPIR-V, with and without optimisation. Every
+//! output must validate, and a shader that states results must give them on lavapipe. `docs/testing.md` has the format.
+
+mod case;
+mod dxil_translator;
+mod dxil_validator;
+mod gpu;
+mod judges;
+
+use std::path::{Path, PathBuf};
+
+use libtest_mimic::{Arguments, Trial};
+
+use crate::case::Case;
+
+fn main() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut files = Vec::new();
+    collect(&root.join("shaders"), &mut files);
+    collect(&root.join("../examples"), &mut files);
+    files.sort();
+    let trials = files.into_iter().map(|path| {
+        let name = path.strip_prefix(root).unwrap_or(&path).display().to_string();
+        Trial::test(name, move || {
+            Case::read(&path).and_then(|case| case.check()).map_err(|error| format!("{error:#}").into())
+        })
+    });
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
+}
+
+fn collect(folder: &Path, files: &mut Vec<PathBuf>) {
+    for entry in std::fs::read_dir(folder).expect("the folder of shaders is readable") {
+        let path = entry.expect("the folder of shaders is readable").path();
+        if path.is_dir() {
+            collect(&path, files);
+        } else if path.extension().is_some_and(|extension| extension == "hlsl") {
+            files.push(path);
+        }
+    }
+}

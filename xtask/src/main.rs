@@ -1,0 +1,49 @@
+//! The project's chores.
+
+mod command;
+mod judges;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+
+use crate::command::{cargo, run};
+
+const USAGE: &str = "\
+cargo xtask test [FILTER]          Run all tests, after installing the outside judges under target/judges
+cargo xtask judge [FILTER]         Run only the tests that need the judges
+cargo xtask bench [FILE FLAGS...]  Measure the examples, or one shader with its compiler flags";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let result = match arguments.as_slice() {
+        ["test", filters @ ..] => test(&["--workspace"], filters),
+        ["judge", filters @ ..] => test(&["--package", "hlslc-judged"], filters),
+        ["bench", shader @ ..] => bench(shader),
+        _ => Err(anyhow::anyhow!("usage:\n{USAGE}")),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn test(packages: &[&str], filters: &[&str]) -> Result<()> {
+    if let Some(flag) = filters.iter().find(|filter| filter.starts_with('-')) {
+        bail!("unknown flag {flag}; usage:\n{USAGE}");
+    }
+    let environment = judges::install()?;
+    let mut command = cargo();
+    command.arg("test").args(packages).args(["--features", "hlslc-judged/judges", "--quiet", "--"]).args(filters);
+    run(command.envs(environment))
+}
+
+fn bench(shader: &[&str]) -> Result<()> {
+    run(cargo().args(["build", "--release", "--package", "hlslc-cli", "--package", "hlslc-bench"]))?;
+    let program = command::target_folder().join("release/hlslc-bench");
+    run(std::process::Command::new(program).args(shader))
+}
