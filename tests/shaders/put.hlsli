@@ -9,7 +9,7 @@ void put(int x) { put(asuint(x)); }
 void put(float x) { put(asuint(x)); }
 void put(bool x) { put((uint)x); }
 
-// The same value, but the compiler cannot know it.
+// The same value, but the compiler cannot know it. An integer literal needs a suffix: `1u`, or `1l` for an `int`.
 uint hidden(uint x) { return x ^ Zero[0]; }
 int hidden(int x) { return asint(hidden(asuint(x))); }
 float hidden(float x) { return asfloat(hidden(asuint(x))); }

@@ -24,6 +24,6 @@ void main() {
     int cells[Group.x * Group.y];
     put(sizeof(cells));                                        // = 96
     put(sizeof(Packed));                                       // = 16
-    put(int4(label(hidden(5)), label(7), label(8), label(9))); // = 1 2 2 3
+    put(int4(label(hidden(5l)), label(7), label(8), label(9))); // = 1 2 2 3
     _Static_assert(-7 / 2 == -3 && (uint)-1 > 0 && (1u << 33) == 2, "integers wrap as they do at run time");
 }

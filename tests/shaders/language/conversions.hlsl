@@ -20,9 +20,9 @@ void main() {
     put(grid._13);                                    // = 3
 
     int2 pairs[] = { 1, 2, 3, 4, int2(5, 6) };
-    put(sizeof(pairs)); put(pairs[hidden(2)]);        // = 24 5 6
+    put(sizeof(pairs)); put(pairs[hidden(2l)]);        // = 24 5 6
 
-    int total = hidden(7);
+    int total = hidden(7l);
     total *= 0.5;
     put(total);                                       // = 3
     float2 shorter = float4(1, 2, 3, 4).xyz + float2(10, 20);

@@ -32,7 +32,7 @@ int max(A a, A b) { return a.a + b.a; }
 [numthreads(1, 1, 1)]
 void main() {
     put(int3(kind(1), kind(1.0), kind(true)));  // = 2 1 3
-    put(kind(hidden(5)));                       // = 2
+    put(kind(hidden(5l)));                       // = 2
     put(width(float3(1, 2, 3)));                // = 2
     put(width(float4(1, 2, 3, 4)));             // = 4
     put(precision((half)1));                    // = 32

@@ -35,6 +35,6 @@ void main() {
     int i = 7;
     for (int i = 0; i < 2; i++) {}
     put(i);                                        // = 7
-    if (int found = hidden(3))
+    if (int found = hidden(3l))
         put(found);                                // = 3
 }

@@ -52,7 +52,7 @@ void main() {
     put(Factorial<5>::value);                                                  // = 120
     put(int2(kind(float2(0, 0)), kind(1)));                                    // = 1 2
     put(int4(pick(1.5), pick(int3(0, 0, 0)), pick(true), pick(1u)));           // = 0 3 -1 -2
-    int values[3] = { 1, hidden(2), 3 };
+    int values[3] = { 1, hidden(2l), 3 };
     put(sum(values));                                                          // = 6
 
     Stack<float> stack = (Stack<float>)0;
