@@ -6,6 +6,8 @@ use hlslc_ir::{Effect, Function, Op, Value};
 pub(crate) struct Survey {
     /// A bit for each lane of a value that is used. An input that is only evaluated elsewhere has none.
     pub(crate) used_lanes: IndexVec<Value, u8>,
+    /// Counted up to a small limit.
+    pub(crate) use_counts: IndexVec<Value, u8>,
     pub(crate) variables: Vec<Value>,
     /// The `resource` instructions.
     pub(crate) handles: Vec<Value>,
@@ -22,6 +24,7 @@ impl Survey {
     pub(crate) fn of(function: &Function) -> Self {
         let mut survey = Self {
             used_lanes: IndexVec::filled(0, function.instructions.len()),
+            use_counts: IndexVec::filled(0, function.instructions.len()),
             variables: Vec::new(),
             handles: Vec::new(),
             counters: Vec::new(),
@@ -52,6 +55,9 @@ impl Survey {
             Op::UpdateCounter => self.counters.push(operands[0]),
             op => self.has_convergent_operation |= op.effect() == Effect::Convergent,
         }
-        operands.iter().for_each(|&operand| self.used_lanes[operand] = u8::MAX);
+        for &operand in operands {
+            self.used_lanes[operand] = u8::MAX;
+            self.use_counts[operand] = self.use_counts[operand].saturating_add(1);
+        }
     }
 }

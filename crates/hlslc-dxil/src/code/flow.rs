@@ -4,7 +4,8 @@
 
 use hlslc_base::{IndexVec, List, ListPool};
 use hlslc_bitcode::{Label, MetadataId, Operation, Predicate, TypeId, Value};
-use hlslc_ir::{self as ir, Effect, Hint, Op, Region};
+use hlslc_interface::Scalar;
+use hlslc_ir::{self as ir, Effect, Hint, Number, Op, Region, evaluate};
 use smallvec::SmallVec;
 
 use super::Code;
@@ -56,6 +57,14 @@ struct Loop {
     depth: u32,
 }
 
+/// A comparison, and an `if` that leaves the loop by `exit` unless it gives `stays_if`.
+#[derive(Clone, Copy)]
+struct Test {
+    comparison: ir::Value,
+    stays_if: bool,
+    exit: ir::Value,
+}
+
 impl Flow {
     pub(super) fn new(function: &ir::Function) -> Self {
         Self {
@@ -83,7 +92,11 @@ impl Code<'_, '_> {
     }
 
     fn region(&mut self, region: Region) {
-        let instructions = &self.function.lists[region.instructions];
+        self.region_from(region, 0);
+    }
+
+    fn region_from(&mut self, region: Region, first: usize) {
+        let instructions = &self.function.lists[region.instructions][first..];
         // What a region does on its way to the next round stays in the loop anyway.
         let goes_on = instructions.last().is_some_and(|&last| self.function[last].op == Op::Continue);
         let waves_before = self.flow.waves_would_leave_loop;
@@ -194,20 +207,69 @@ impl Code<'_, '_> {
         }
         let outer_loop = self.flow.enclosing_loop.replace(Loop { label, depth: self.flow.depth + 1 });
         let outer_waves = std::mem::take(&mut self.flow.waves_would_leave_loop);
-        self.region(body);
+        let test = self.first_test(label, first_values);
+        self.region_from(body, if test.is_some() { 2 } else { 0 });
         self.enter(self.flow.controls[label].continuing, &self.function.lists[continuing.parameters]);
         self.region(continuing);
         if let Some(latch) = self.flow.current.take_if(|_| self.flow.pending.is_none()) {
             let repeat = self.function.terminator(continuing);
-            for (index, (&next, first)) in self.function.operands(repeat).iter().zip(firsts).enumerate() {
-                let next = self.get_or_undef(next);
+            let nexts: Values = self.function.operands(repeat).iter().map(|&next| self.get_or_undef(next)).collect();
+            for (index, (&next, first)) in nexts.iter().zip(firsts).enumerate() {
                 self.body.set_operands(first_phi + index, &[first, before.into(), next, latch.into()]);
             }
-            self.body.statement(Operation::Branch, &[header.into()]);
+            match test {
+                Some(test) => self.test_at_end(test, &self.function.lists[body.parameters], &nexts, latch, header),
+                None => self.body.statement(Operation::Branch, &[header.into()]),
+            }
             self.attach_hint(self.function.controls[label].hint);
         }
         self.flow.enclosing_loop = outer_loop;
         self.flow.waves_would_leave_loop = outer_waves || outer_loop.is_some() && self.survey.has_convergent_operation;
+    }
+
+    /// The test that a loop begins with, if the first round is sure to pass it.
+    fn first_test(&self, label: ir::Label, first_values: &[ir::Value]) -> Option<Test> {
+        let (function, body) = (self.function, self.function.regions_of(label)[0]);
+        let &[comparison, branch, ..] = &function.lists[body.instructions] else { return None };
+        if function[branch].op != Op::If
+            || function.operands(branch) != [comparison]
+            || self.survey.use_counts[comparison] != 1
+        {
+            return None;
+        }
+        let parameters = &function.lists[body.parameters];
+        let first_number = |operand: &ir::Value| {
+            let first = parameters
+                .iter()
+                .position(|parameter| parameter == operand)
+                .map_or(*operand, |index| first_values[index]);
+            Some(Number::new(self.scalar_of(first), function.constant_bits(first)?))
+        };
+        let [left, right] = function.operands(comparison) else { return None };
+        let stays_if =
+            evaluate(function[comparison].op, Scalar::Bool, &[first_number(left)?, first_number(right)?], 0)?.bits != 0;
+        let only_exit = |arm: bool, target: ir::Label| {
+            let &[jump] =
+                &function.lists[function.regions_of(function[branch].label())[usize::from(!arm)].instructions]
+            else {
+                return None;
+            };
+            (function[jump].op == Op::Exit && function[jump].label() == target).then_some(jump)
+        };
+        only_exit(stays_if, function[branch].label()).filter(|&stay| function.operands(stay).is_empty())?;
+        Some(Test { comparison, stays_if, exit: only_exit(!stays_if, label)? })
+    }
+
+    /// Makes the next round's test at the end of this one. That saves a branch, and is the form that drivers see most.
+    fn test_at_end(&mut self, test: Test, parameters: &[ir::Value], nexts: &[Value], latch: Label, header: Label) {
+        parameters.iter().zip(nexts).for_each(|(&parameter, &next)| self.values[parameter] = Some(next));
+        self.instruction(test.comparison);
+        self.flow.current = Some(latch);
+        let (op, label, arguments) = self.destination(test.exit);
+        let (after, condition) = (self.add_edge(op, label, &arguments), self.get(test.comparison));
+        let (if_true, if_false) = if test.stays_if { (header, after) } else { (after, header) };
+        self.body.statement(Operation::Branch, &[if_true.into(), if_false.into(), condition]);
+        self.flow.current = None;
     }
 
     fn terminator(&mut self, value: ir::Value, previous: ir::Value) {

@@ -2,7 +2,7 @@
 
 use hlslc_base::Stage;
 use hlslc_bitcode::{MetadataId, TypeId};
-use hlslc_interface::{Norm, Role, SignatureKind, WaveSize};
+use hlslc_interface::{Norm, Role, SignatureKind, SystemValue, WaveSize};
 use smallvec::SmallVec;
 
 use super::Item;
@@ -168,10 +168,15 @@ impl Program<'_> {
             ];
             let tags: SmallVec<[u32; 6]> =
                 tags.iter().filter(|tag| tag.1 != 0).flat_map(|&(tag, value)| [tag, value.into()]).collect();
+            let scalar = if element.system_value == SystemValue::IsFrontFace {
+                element.scalar.in_memory()
+            } else {
+                element.scalar
+            };
             let record = [
                 self.word(id),
                 self.text(semantic_name(element)),
-                self.byte(component_type(element.scalar, Norm::None) as u8),
+                self.byte(component_type(scalar, Norm::None) as u8),
                 self.byte(element.system_value as u8),
                 self.words(indices),
                 self.byte(element.interpolation as u8),
