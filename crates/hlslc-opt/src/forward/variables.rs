@@ -193,6 +193,9 @@ impl Evaluator<'_> {
 
     fn demote(&mut self, place: PlaceId) {
         let slots = self.slots_around(place);
+        if self.shapes.leaves(slots.ty) == 0 {
+            return;
+        }
         self.lessons.keep_in_memory(slots.home, slots.first - slots.first_of_home, slots.ty);
         self.has_failed = true;
         let unknown = self.unknown(slots.ty);

@@ -258,3 +258,16 @@ fn stores_that_nothing_sees_go() {
         "#]],
     );
 }
+
+#[test]
+fn an_empty_struct_can_have_its_address_taken() {
+    check_module(
+        "struct Empty { }",
+        "%v: *Empty = variable\n call_import %v",
+        "",
+        expect![[r#"
+        %0: *Empty = variable
+        call_import %0
+    "#]],
+    );
+}

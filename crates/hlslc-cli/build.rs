@@ -1,0 +1,47 @@
+//! Links release builds statically on GNU/Linux, where the dynamic loader takes a third of a small shader's time.
+//!
+//! `-C target-feature=+crt-static` would do the same, but Cargo can only set it for a whole build, and that rules out
+//! shared libraries and procedural macros. So the system libraries that rustc names are led to their static archives
+//! by linker scripts. If a trial program cannot be linked and run that way, the build stays dynamic.
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+/// Each library that the standard library asks for, and the archives that stand in for it.
+const STAND_INS: [(&str, &str); 7] = [
+    ("c", "-l:libc.a -l:libgcc_eh.a -l:libgcc.a"),
+    ("gcc_s", "-l:libgcc_eh.a"),
+    ("dl", "-l:libdl.a"),
+    ("m", "-l:libm.a"),
+    ("pthread", "-l:libpthread.a"),
+    ("rt", "-l:librt.a"),
+    ("util", "-l:libutil.a"),
+];
+
+const TRIAL: &str = "fn main() { assert!(std::panic::catch_unwind(|| panic!()).is_err()); }";
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    let variable = |name| env::var(name).unwrap_or_default();
+    let is_plain_native_release = variable("PROFILE") == "release"
+        && variable("TARGET").ends_with("-linux-gnu")
+        && variable("TARGET") == variable("HOST")
+        && variable("CARGO_ENCODED_RUSTFLAGS").is_empty()
+        && variable("RUSTC_LINKER").is_empty();
+    let folder = variable("OUT_DIR");
+    let arguments = [&format!("-L{folder}"), "-static", "-no-pie"];
+    if is_plain_native_release && links_and_runs(Path::new(&folder), &variable("RUSTC"), &arguments) == Some(true) {
+        arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
+    }
+}
+
+fn links_and_runs(folder: &Path, rustc: &str, arguments: &[&str]) -> Option<bool> {
+    for (name, archives) in STAND_INS {
+        fs::write(folder.join(format!("lib{name}.so")), format!("GROUP({archives})")).ok()?;
+    }
+    fs::write(folder.join("trial.rs"), TRIAL).ok()?;
+    let flags = arguments.iter().map(|argument| format!("-Clink-arg={argument}"));
+    let linked = Command::new(rustc).arg("trial.rs").args(flags).current_dir(folder).output().ok()?;
+    Some(linked.status.success() && Command::new(folder.join("trial")).env_clear().output().ok()?.status.success())
+}
