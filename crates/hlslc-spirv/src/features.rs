@@ -45,6 +45,7 @@ impl Extension {
             | StoragePushConstant16
             | StorageInputOutput16 => Self("SPV_KHR_16bit_storage", 3),
             DrawParameters => Self("SPV_KHR_shader_draw_parameters", 3),
+            DenormPreserve | DenormFlushToZero => Self("SPV_KHR_float_controls", 4),
             DeviceGroup => Self("SPV_KHR_device_group", 3),
             MultiView => Self("SPV_KHR_multiview", 3),
             ShaderNonUniform | RuntimeDescriptorArray => Self("SPV_EXT_descriptor_indexing", 5),

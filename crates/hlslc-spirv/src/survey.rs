@@ -14,6 +14,9 @@ pub(crate) struct Survey {
     pub(crate) sparse: HashSet<Value>,
     /// The arrays of resources that are indexed at run time.
     pub(crate) indexed_resources: HashSet<ResourceId>,
+    /// The arrays and matrices that a loop indexes at run time.
+    pub(crate) indexed_in_loops: HashSet<Value>,
+    loop_depth: u32,
     /// The inputs that are read at single vertices.
     pub(crate) per_vertex: Vec<(ParameterId, MemberPath)>,
     /// The group-shared variable that holds a mesh payload.
@@ -34,8 +37,20 @@ impl Survey {
             let instruction = &function[value];
             match instruction.op {
                 Op::Block | Op::If | Op::Switch | Op::Loop => {
+                    let is_loop = u32::from(instruction.op == Op::Loop);
+                    self.loop_depth += is_loop;
                     for &inner in function.regions_of(instruction.label()) {
                         self.region(function, types, inner, outermost.or(Some(value)));
+                    }
+                    self.loop_depth -= is_loop;
+                }
+                Op::Index if self.loop_depth > 0 => {
+                    let whole = function.operands(value)[0];
+                    if matches!(
+                        types[function[whole].ty],
+                        Type::Array { .. } | Type::Matrix { rows: 2.., columns: 2.., .. }
+                    ) {
+                        self.indexed_in_loops.insert(whole);
                     }
                 }
                 Op::Status => _ = self.sparse.insert(function.operands(value)[0]),

@@ -119,7 +119,8 @@ impl Writer<'_> {
             }
             Op::Select => self.select(ty, operands),
             Op::Convert => {
-                let (id, (to, lanes)) = (self.id(operands[0]), self.shape(ty));
+                let (to, lanes) = self.shape(ty);
+                let id = if to.is_float() { self.bits_id(operands[0]) } else { self.id(operands[0]) };
                 self.convert(id, scalar, to, lanes)
             }
             Op::Bitcast => {
@@ -145,7 +146,9 @@ impl Writer<'_> {
     }
 
     fn emit_single(&mut self, single: Single, ty: TypeId, operands: &[Value]) -> Id {
-        let ids = self.ids(operands);
+        let takes_any_sign = matches!(single, Single::Core(op) if !matches!(op, Spv::UDiv | Spv::UMod));
+        let ids: Words =
+            operands.iter().map(|&each| if takes_any_sign { self.bits_id(each) } else { self.id(each) }).collect();
         match (single, self.shape(ty)) {
             (Single::Core(op), _) => self.emit(op, ty, &ids),
             (Single::Transcendental(op), (Scalar::F64, lanes)) => {
@@ -159,14 +162,14 @@ impl Writer<'_> {
     }
 
     fn multiply(&mut self, ty: TypeId, left: Value, right: Value) -> Id {
-        let (op, factors) = match (self.shape(ty).0.is_float(), self.splat_of(left), self.splat_of(right)) {
-            (false, ..) => (Spv::IMul, [left, right]),
-            (_, Some(factor), _) if !self.function.is_constant(factor) => (Spv::VectorTimesScalar, [right, factor]),
-            (_, _, Some(factor)) => (Spv::VectorTimesScalar, [left, factor]),
-            _ => (Spv::FMul, [left, right]),
+        let (vector, (source, lane)) = match (self.shape(ty).0.is_float(), self.splat_of(left), self.splat_of(right)) {
+            (false, ..) => return self.emit_single(Single::Core(Spv::IMul), ty, &[left, right]),
+            (_, Some(factor), _) if !self.function.is_constant(left) => (right, factor),
+            (_, _, Some(factor)) => (left, factor),
+            _ => return self.emit_single(Single::Core(Spv::FMul), ty, &[left, right]),
         };
-        let factors = factors.map(|factor| self.id(factor));
-        self.emit(op, ty, &factors)
+        let factors = [self.id(vector), self.lane_of(source, lane)];
+        self.emit(Spv::VectorTimesScalar, ty, &factors)
     }
 
     /// Of a vector of integers.
@@ -179,7 +182,11 @@ impl Writer<'_> {
     }
 
     fn select(&mut self, ty: TypeId, operands: &[Value]) -> Id {
-        let condition = self.splat_of(operands[0]).filter(|_| self.version >= 4).unwrap_or(operands[0]);
+        let condition = self
+            .splat_of(operands[0])
+            .map(|(source, _)| source)
+            .filter(|&source| self.version >= 4 && self.ty_of(source) == TypeId::BOOL)
+            .unwrap_or(operands[0]);
         let [mut choice, if_true, if_false] = [condition, operands[1], operands[2]].map(|value| self.id(value));
         if self.version < 4 && self.types.lanes(self.ty_of(condition)) == 1 {
             choice = self.vector(Scalar::Bool, &[choice; 4][..self.shape(ty).1 as usize]);

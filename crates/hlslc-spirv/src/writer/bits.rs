@@ -58,7 +58,7 @@ impl Writer<'_> {
 
     fn shift(&mut self, op: Op, ty: TypeId, value: Value, count: Value) -> Id {
         let scalar = self.shape(ty).0;
-        let (value, mut count_id) = (self.id(value), self.id(count));
+        let (value, mut count_id) = (self.bits_id(value), self.bits_id(count));
         if !self.is_below(count, scalar.bits().into()) {
             let mask = self.number(ty, (scalar.bits() - 1).into());
             count_id = self.emit(Spv::BitwiseAnd, ty, &[count_id, mask]);

@@ -81,15 +81,19 @@ impl Writer<'_> {
         (variable, true)
     }
 
-    fn capability_of(&self, built_in: BuiltIn) -> Option<Capability> {
+    pub(super) fn capability_of(&self, built_in: BuiltIn) -> Option<Capability> {
         let stage = self.entry.stage;
         let is_before_geometry = matches!(stage, Stage::Vertex | Stage::Domain);
         let is_in_core = self.options.environment >= Environment::Vulkan1_2;
         Some(match built_in {
             BuiltIn::ClipDistance => Capability::ClipDistance,
             BuiltIn::CullDistance => Capability::CullDistance,
-            BuiltIn::SampleId => Capability::SampleRateShading,
+            BuiltIn::SampleId | BuiltIn::SamplePosition => Capability::SampleRateShading,
             BuiltIn::BaseVertex | BuiltIn::BaseInstance | BuiltIn::DrawIndex => Capability::DrawParameters,
+            BuiltIn::NumSubgroups
+            | BuiltIn::SubgroupId
+            | BuiltIn::SubgroupSize
+            | BuiltIn::SubgroupLocalInvocationId => Capability::GroupNonUniform,
             BuiltIn::DeviceIndex => Capability::DeviceGroup,
             BuiltIn::ViewIndex => Capability::MultiView,
             BuiltIn::ViewportMaskNV if stage != Stage::Mesh => Capability::ShaderViewportMaskNV,

@@ -1,7 +1,8 @@
 //! Getting a value's id, and building and taking apart aggregates.
 //!
-//! Extractions and splats are written only when something asks for their id. Often nothing does: a chain of extractions
-//! is one instruction, lanes that go straight into a vector are a shuffle, and a product needs no splat.
+//! Extractions, splats, structs and changes of signedness are written only when something asks for their id. Often
+//! nothing does: a chain of extractions is one instruction, lanes that go straight into a vector are a shuffle, a product
+//! needs no splat, an output is stored member by member, and most instructions take either kind of integer.
 
 use hlslc_interface::{Scalar, Type, TypeId};
 use hlslc_ir::{Op, Value};
@@ -37,6 +38,15 @@ impl Writer<'_> {
                 (self.constant_composite(ty, &parts), 0)
             }
             Op::Construct => (self.construct(ty, operands), self.body.scope),
+            Op::Swizzle => {
+                let vector = self.id(operands[0]);
+                (self.swizzle(vector, ty, instruction.immediate), self.body.scope)
+            }
+            Op::Convert | Op::Bitcast => {
+                let (source, (scalar, lanes)) = (self.without_sign_change(value), self.shape(ty));
+                let id = self.id(source);
+                (self.bitcast(id, self.scalar_of(source), scalar, lanes), self.body.scope)
+            }
             Op::Extract => (self.extract(value), self.body.scope),
             _ => match self.body.loaded.get(&value) {
                 Some(&Loaded { id, stored }) => (self.unpack(id, stored), self.body.scope),
@@ -47,11 +57,36 @@ impl Writer<'_> {
         id
     }
 
-    /// The scalar in every lane of `value`, if it is such a vector.
-    pub(super) fn splat_of(&self, value: Value) -> Option<Value> {
+    /// The id of an integer, for an instruction that takes it signed or unsigned alike.
+    pub(super) fn bits_id(&mut self, value: Value) -> Id {
+        self.id(self.without_sign_change(value))
+    }
+
+    pub(super) fn without_sign_change(&self, mut value: Value) -> Value {
+        let is_word = |value| matches!(self.scalar_of(value), Scalar::I32 | Scalar::U32);
+        while matches!(self.function[value].op, Op::Convert | Op::Bitcast)
+            && is_word(value)
+            && is_word(self.function.operands(value)[0])
+        {
+            value = self.function.operands(value)[0];
+        }
+        value
+    }
+
+    /// If `value` is a vector with the same scalar in every lane, a value and the lane of it that holds that scalar.
+    pub(super) fn splat_of(&self, value: Value) -> Option<(Value, u32)> {
         let (instruction, operands) = (&self.function[value], self.function.operands(value));
-        let is_vector = matches!(instruction.op, Op::Construct | Op::Composite) && self.types.lanes(instruction.ty) > 1;
-        (is_vector && operands.iter().all(|&lane| lane == operands[0])).then(|| operands[0])
+        let lanes = self.shape(instruction.ty).1 as usize;
+        match instruction.op {
+            Op::Construct | Op::Composite if lanes > 1 => {
+                operands.iter().all(|&lane| lane == operands[0]).then(|| (operands[0], 0))
+            }
+            Op::Swizzle => {
+                let pattern = instruction.immediate.to_le_bytes();
+                pattern[..lanes].iter().all(|&lane| lane == pattern[0]).then(|| (operands[0], pattern[0].into()))
+            }
+            _ => None,
+        }
     }
 
     pub(super) fn construct(&mut self, ty: TypeId, parts: &[Value]) -> Id {
@@ -157,7 +192,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn index(&mut self, ty: TypeId, whole: Value, index: Value) -> Id {
-        let index = self.id(index);
+        let index = self.bits_id(index);
         match self.types[self.ty_of(whole)] {
             Type::Matrix { rows: 1, .. } => self.id(whole),
             Type::Vector(..) | Type::Matrix { columns: 1, .. } => {
@@ -168,6 +203,17 @@ impl Writer<'_> {
                 let (variable, part) = (self.spill(whole), self.ty(ty));
                 let pointer = self.access_chain(variable, part, &[index]);
                 self.emit(Spv::Load, ty, &[pointer])
+            }
+        }
+    }
+
+    /// Spills what `value` gives where it is made, so that a loop that indexes it does not store it every time round.
+    pub(super) fn spill_early(&mut self, value: Value) {
+        let (instruction, own) = (&self.function[value], [value]);
+        let made = if instruction.op.is_control() { self.function.results_of(instruction.label()) } else { &own };
+        for &each in made {
+            if self.is_reachable() && self.body.survey.indexed_in_loops.contains(&each) {
+                self.spill(each);
             }
         }
     }
@@ -230,10 +276,13 @@ impl Writer<'_> {
     }
 
     pub(super) fn lane_of(&mut self, value: Value, lane: u32) -> Id {
-        if matches!(self.function[value].op, Op::Construct | Op::Composite) {
-            return self.id(self.function.operands(value)[lane as usize]);
+        match self.function[value].op {
+            Op::Construct | Op::Composite => self.id(self.function.operands(value)[lane as usize]),
+            _ if self.types.lanes(self.ty_of(value)) == 1 => self.id(value),
+            _ => self.derive(value, Derived::Lane(lane), |writer| {
+                let id = writer.id(value);
+                writer.lane(id, writer.ty_of(value), lane)
+            }),
         }
-        let id = self.id(value);
-        self.lane(id, self.ty_of(value), lane)
     }
 }

@@ -345,6 +345,10 @@ impl Writer<'_> {
         }
     }
 
+    pub(super) fn is_reachable(&self) -> bool {
+        self.body.flow.block.is_some()
+    }
+
     fn current_block(&self) -> Id {
         self.body.flow.block.unwrap_or_default()
     }

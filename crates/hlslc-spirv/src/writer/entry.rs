@@ -250,16 +250,22 @@ impl<'a> Writer<'a> {
         for (_, mode) in
             ATTRIBUTE_MODES.into_iter().filter(|row| point.properties.vulkan_modes.iter().any(|name| name == row.0))
         {
-            match mode {
-                ExecutionMode::PostDepthCoverage => self.require(Capability::SampleMaskPostDepthCoverage),
-                ExecutionMode::DepthUnchanged => {}
-                ExecutionMode::EarlyAndLateFragmentTestsAMD => self.require_extension(Extension::EARLY_AND_LATE_TESTS),
-                _ => {
-                    self.require(Capability::StencilExportEXT);
-                    self.require_extension(Extension::EARLY_AND_LATE_TESTS);
-                }
-            }
+            self.require_for_pixel_mode(mode);
             self.add_mode(mode, &[]);
+        }
+    }
+
+    pub(super) fn require_for_pixel_mode(&mut self, mode: ExecutionMode) {
+        match mode {
+            ExecutionMode::PostDepthCoverage => self.require(Capability::SampleMaskPostDepthCoverage),
+            ExecutionMode::EarlyAndLateFragmentTestsAMD => self.require_extension(Extension::EARLY_AND_LATE_TESTS),
+            _ if (ExecutionMode::StencilRefUnchangedFrontAMD..=ExecutionMode::StencilRefLessBackAMD)
+                .contains(&mode) =>
+            {
+                self.require(Capability::StencilExportEXT);
+                self.require_extension(Extension::EARLY_AND_LATE_TESTS);
+            }
+            _ => {}
         }
     }
 

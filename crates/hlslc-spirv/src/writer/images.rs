@@ -96,7 +96,7 @@ impl Writer<'_> {
         let (descriptor, offset) = (self.descriptor(operands[0], View::Main), operands[3].present());
         let resource = descriptor.resource;
         let mut coordinate = match operands[1].present() {
-            Some(coordinate) => self.id(coordinate),
+            Some(coordinate) => self.bits_id(coordinate),
             None => self.number(TypeId::short_vector(Scalar::I32, 2), 0.0),
         };
         let is_fetched = !resource.is_writable() && !matches!(resource.kind, ResourceKind::SubpassInput { .. });
@@ -165,7 +165,7 @@ impl Writer<'_> {
         }
         let ((scalar, lanes), texel) = (self.shape(self.ty_of(operands[3])), self.id(operands[3]));
         let texel = self.convert(texel, scalar, self.texel_scalar(descriptor.resource), lanes);
-        let mut words = Words::from_slice(&[self.image(operands[0], &descriptor), self.id(operands[1]), texel]);
+        let mut words = Words::from_slice(&[self.image(operands[0], &descriptor), self.bits_id(operands[1]), texel]);
         let mut optional = Optional::default();
         if is_multisampled(descriptor.resource) {
             let sample = operands[2].present().map(|sample| self.id(sample)).unwrap_or_else(|| self.u32(0));

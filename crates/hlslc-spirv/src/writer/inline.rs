@@ -1,9 +1,9 @@
-//! The SPIR-V that a shader spells out itself. It is passed on unchecked.
+//! The SPIR-V that a shader spells out itself. It is passed on unchecked, with the capabilities that are known to go with it.
 
 use hlslc_base::Stage;
 use hlslc_interface::{InlineDecoration, TypeId};
 use hlslc_ir::{InlineInstruction, InlineInstructionId, InlineOperand, InlineVariableId, Value};
-use spirv::{Decoration, Op as Spv, StorageClass};
+use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op as Spv, StorageClass};
 
 use super::types::literal;
 use super::{Variable, Writer};
@@ -27,9 +27,19 @@ impl Writer<'_> {
                 None => self.report("this operand of an inline instruction must be a constant scalar"),
             }
         }
-        match (instruction.opcode, Spv::from_u32(instruction.opcode)) {
+        let known = Spv::from_u32(instruction.opcode).filter(|_| instruction.set.is_none());
+        known.into_iter().for_each(|op| self.require_for_wave(op));
+        match (instruction.opcode, known) {
             _ if instruction.set.is_some() => return self.emit(Spv::ExtInst, ty, &words),
-            (InlineInstruction::EXECUTION_MODE, _) => self.inline_mode(Spv::ExecutionMode, &words),
+            (InlineInstruction::EXECUTION_MODE, _) => {
+                match words.first().and_then(|&mode| ExecutionMode::from_u32(mode)) {
+                    Some(ExecutionMode::DenormPreserve) => self.require(Capability::DenormPreserve),
+                    Some(ExecutionMode::DenormFlushToZero) => self.require(Capability::DenormFlushToZero),
+                    Some(mode) => self.require_for_pixel_mode(mode),
+                    None => {}
+                }
+                self.inline_mode(Spv::ExecutionMode, &words);
+            }
             (InlineInstruction::EXECUTION_MODE_ID, _) => self.inline_mode(Spv::ExecutionModeId, &words),
             (_, Some(op @ (Spv::Kill | Spv::TerminateInvocation | Spv::Unreachable))) => {
                 self.leave_function(op, &words)
@@ -76,6 +86,11 @@ impl Writer<'_> {
         let pointee = self.ty(ty);
         let variable = Variable { id: self.out.variable(&source.name, storage, pointee, None), storage };
         self.apply_decorations(variable.id, None, &source.decorations);
+        let built_in = source.decorations.iter().find(|each| each.words[0] == Decoration::BuiltIn as u32);
+        if let Some(capability) = built_in.and_then(|each| self.capability_of(BuiltIn::from_u32(*each.words.get(1)?)?))
+        {
+            self.require(capability);
+        }
         let is_integer = self.types.scalar_of(self.types.innermost(ty)).is_some_and(|scalar| scalar.is_integer());
         let is_flat = source.decorations.iter().any(|each| each.words[0] == Decoration::Flat as u32);
         if self.entry.stage == Stage::Pixel && storage == StorageClass::Input && is_integer && !is_flat {

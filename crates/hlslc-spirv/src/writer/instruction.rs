@@ -1,6 +1,6 @@
 //! From each opcode to the code that writes it.
 
-use hlslc_interface::TypeId;
+use hlslc_interface::{Type, TypeId};
 use hlslc_ir::{AtomicOp, BarrierFlags, Flags, Op, RayProperty, Value};
 use spirv::{Op as Spv, Scope};
 
@@ -8,6 +8,13 @@ use super::{Derived, Writer};
 
 impl Writer<'_> {
     pub(super) fn instruction(&mut self, value: Value) {
+        self.translate(value);
+        if !self.body.survey.indexed_in_loops.is_empty() {
+            self.spill_early(value);
+        }
+    }
+
+    fn translate(&mut self, value: Value) {
         let (instruction, operands) = (&self.function[value], self.function.operands(value));
         let (op, ty, immediate) = (instruction.op, instruction.ty, instruction.immediate);
         if !instruction.span.is_none() {
@@ -23,7 +30,9 @@ impl Writer<'_> {
             | Op::Resource
             | Op::HeapResource
             | Op::Extract => return,
-            Op::Construct if self.splat_of(value).is_some() => return,
+            Op::Construct if matches!(self.types[ty], Type::Struct(_)) => return,
+            Op::Construct | Op::Swizzle if self.splat_of(value).is_some() => return,
+            Op::Convert | Op::Bitcast if self.without_sign_change(value) != value => return,
 
             Op::Block | Op::If => return self.block_or_if(instruction.label(), operands.first().copied()),
             Op::Switch => return self.switch(instruction.label(), operands[0]),

@@ -145,6 +145,7 @@ enum Derived {
     Spill,
     /// An address, as a pointer.
     Pointer,
+    Lane(u32),
     /// A byte offset, in words.
     WordIndex,
     /// The residency code of a load or sample.

@@ -91,7 +91,7 @@ impl Writer<'_> {
     pub(super) fn index_of(&mut self, value: Value) -> Index {
         match self.function.constant_bits(value) {
             Some(bits) => Index::Constant(bits as u32),
-            None => Index::Dynamic(self.id(value)),
+            None => Index::Dynamic(self.bits_id(value)),
         }
     }
 

@@ -171,7 +171,7 @@ impl<'a> Writer<'a> {
 
     fn word_index(&mut self, offset: Value) -> Id {
         self.derive(offset, Derived::WordIndex, |writer| {
-            let offset = writer.id(offset);
+            let offset = writer.bits_id(offset);
             writer.emit_with_number(Spv::ShiftRightLogical, offset, 2)
         })
     }

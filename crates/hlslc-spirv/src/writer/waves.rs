@@ -12,31 +12,30 @@ const BALLOT: TypeId = TypeId::short_vector(Scalar::U32, 4);
 
 impl Writer<'_> {
     pub(super) fn wave(&mut self, op: Op, ty: TypeId, operands: &[Value], immediate: u64) -> Id {
-        use Capability::*;
-        self.require(GroupNonUniform);
+        self.require(Capability::GroupNonUniform);
         if op == Op::WaveAllEqual {
             return self.lane_by_lane(ty, operands, |writer, lane| {
-                writer.in_wave(GroupNonUniformVote, Spv::GroupNonUniformAllEqual, TypeId::BOOL, lane)
+                writer.in_wave(Spv::GroupNonUniformAllEqual, TypeId::BOOL, lane)
             });
         }
         let ids: Words = operands.iter().filter_map(|operand| Some(self.id(operand.present()?))).collect();
         match op {
             Op::WaveLaneIndex => self.load_built_in(BuiltIn::SubgroupLocalInvocationId),
             Op::WaveLaneCount => self.load_built_in(BuiltIn::SubgroupSize),
-            Op::WaveIsFirstLane => self.in_wave(GroupNonUniform, Spv::GroupNonUniformElect, ty, &[]),
-            Op::WaveAny => self.in_wave(GroupNonUniformVote, Spv::GroupNonUniformAny, ty, &ids),
-            Op::WaveAll => self.in_wave(GroupNonUniformVote, Spv::GroupNonUniformAll, ty, &ids),
-            Op::WaveBallot => self.in_wave(GroupNonUniformBallot, Spv::GroupNonUniformBallot, ty, &ids),
-            Op::WaveReadFirst => self.in_wave(GroupNonUniformBallot, Spv::GroupNonUniformBroadcastFirst, ty, &ids),
-            Op::WaveReadLane => self.in_wave(GroupNonUniformShuffle, Spv::GroupNonUniformShuffle, ty, &ids),
+            Op::WaveIsFirstLane => self.in_wave(Spv::GroupNonUniformElect, ty, &[]),
+            Op::WaveAny => self.in_wave(Spv::GroupNonUniformAny, ty, &ids),
+            Op::WaveAll => self.in_wave(Spv::GroupNonUniformAll, ty, &ids),
+            Op::WaveBallot => self.in_wave(Spv::GroupNonUniformBallot, ty, &ids),
+            Op::WaveReadFirst => self.in_wave(Spv::GroupNonUniformBroadcastFirst, ty, &ids),
+            Op::WaveReadLane => self.in_wave(Spv::GroupNonUniformShuffle, ty, &ids),
             Op::WaveReduce => self.combine(WaveOp::from_immediate(immediate), GroupOperation::Reduce, ty, &ids),
             Op::WavePrefix => self.combine(WaveOp::from_immediate(immediate), GroupOperation::ExclusiveScan, ty, &ids),
             Op::WaveMatch => {
-                self.require(GroupNonUniformPartitionedEXT);
+                self.require(Capability::GroupNonUniformPartitionedEXT);
                 self.emit(Spv::GroupNonUniformPartitionEXT, ty, &ids)
             }
             Op::QuadReadLane if self.function.is_constant(operands[1]) => {
-                self.in_wave(GroupNonUniformQuad, Spv::GroupNonUniformQuadBroadcast, ty, &ids)
+                self.in_wave(Spv::GroupNonUniformQuadBroadcast, ty, &ids)
             }
             Op::QuadReadLane => {
                 let own = self.load_built_in(BuiltIn::SubgroupLocalInvocationId);
@@ -45,7 +44,7 @@ impl Writer<'_> {
                     self.emit_with_number(Spv::BitwiseAnd, ids[1], 3),
                 ];
                 let lane = self.emit(Spv::BitwiseOr, TypeId::U32, &parts);
-                self.in_wave(GroupNonUniformShuffle, Spv::GroupNonUniformShuffle, ty, &[ids[0], lane])
+                self.in_wave(Spv::GroupNonUniformShuffle, ty, &[ids[0], lane])
             }
             Op::QuadSwap => self.quad_swap(ty, ids[0], QuadDirection::from_immediate(immediate)),
             _ => [QuadDirection::X, QuadDirection::Y].into_iter().fold(ids[0], |own, direction| {
@@ -57,19 +56,18 @@ impl Writer<'_> {
 
     fn quad_swap(&mut self, ty: TypeId, id: Id, direction: QuadDirection) -> Id {
         let direction = self.u32(direction as u32);
-        self.in_wave(Capability::GroupNonUniformQuad, Spv::GroupNonUniformQuadSwap, ty, &[id, direction])
+        self.in_wave(Spv::GroupNonUniformQuadSwap, ty, &[id, direction])
     }
 
     /// `operands` holds the value, and may hold a partition after it.
     fn combine(&mut self, op: WaveOp, mut operation: GroupOperation, ty: TypeId, operands: &[Id]) -> Id {
         let (scalar, partition) = (self.shape(ty).0, operands.get(1).copied());
         if op == WaveOp::CountBits {
-            let ballot = Capability::GroupNonUniformBallot;
-            let mut bits = self.in_wave(ballot, Spv::GroupNonUniformBallot, BALLOT, &operands[..1]);
+            let mut bits = self.in_wave(Spv::GroupNonUniformBallot, BALLOT, &operands[..1]);
             if let Some(partition) = partition {
                 bits = self.emit(Spv::BitwiseAnd, BALLOT, &[bits, partition]);
             }
-            return self.in_wave(ballot, Spv::GroupNonUniformBallotBitCount, ty, words![operation, bits]);
+            return self.in_wave(Spv::GroupNonUniformBallotBitCount, ty, words![operation, bits]);
         }
         if partition.is_some() {
             self.require(Capability::GroupNonUniformPartitionedEXT);
@@ -94,13 +92,32 @@ impl Writer<'_> {
             (WaveOp::Xor, _) => Spv::GroupNonUniformBitwiseXor,
         };
         let words: Words = [operation as u32].into_iter().chain(operands.iter().copied()).collect();
-        self.in_wave(Capability::GroupNonUniformArithmetic, op, ty, &words)
+        self.in_wave(op, ty, &words)
     }
 
-    fn in_wave(&mut self, capability: Capability, op: Spv, ty: TypeId, operands: &[u32]) -> Id {
-        self.require(capability);
+    fn in_wave(&mut self, op: Spv, ty: TypeId, operands: &[u32]) -> Id {
+        self.require_for_wave(op);
         let words: Words = [self.u32(Scope::Subgroup as u32)].into_iter().chain(operands.iter().copied()).collect();
         self.emit(op, ty, &words)
+    }
+
+    /// Does nothing if `op` is not one of SPIR-V's own wave operations, which are numbered family by family.
+    pub(super) fn require_for_wave(&mut self, op: Spv) {
+        const FAMILIES: [(Spv, Spv, Capability); 6] = [
+            (Spv::GroupNonUniformAll, Spv::GroupNonUniformAllEqual, Capability::GroupNonUniformVote),
+            (Spv::GroupNonUniformBroadcast, Spv::GroupNonUniformBallotFindMSB, Capability::GroupNonUniformBallot),
+            (Spv::GroupNonUniformShuffle, Spv::GroupNonUniformShuffleXor, Capability::GroupNonUniformShuffle),
+            (
+                Spv::GroupNonUniformShuffleUp,
+                Spv::GroupNonUniformShuffleDown,
+                Capability::GroupNonUniformShuffleRelative,
+            ),
+            (Spv::GroupNonUniformIAdd, Spv::GroupNonUniformLogicalXor, Capability::GroupNonUniformArithmetic),
+            (Spv::GroupNonUniformQuadBroadcast, Spv::GroupNonUniformQuadSwap, Capability::GroupNonUniformQuad),
+        ];
+        if let Some(family) = FAMILIES.iter().find(|row| (row.0..=row.1).contains(&op)) {
+            self.require(family.2);
+        }
     }
 
     pub(super) fn derivative(&mut self, op: Op, value: Value, precision: u64) -> Id {

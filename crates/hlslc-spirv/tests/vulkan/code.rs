@@ -156,3 +156,35 @@ fn an_ordered_view_is_used_inside_an_interlock() {
         "#]],
     );
 }
+
+#[test]
+fn most_changes_of_signedness_need_no_instruction() {
+    check_code(
+        "-T vs_6_0",
+        "Buffer<uint> data;
+         uint main(int a : A, uint b : B) : C { return data[a] + (a + b) / (uint)a; }",
+        expect![[r#"
+            Load Load Load ImageFetch CompositeExtract(0) IAdd Bitcast UDiv IAdd Store Return
+        "#]],
+    );
+}
+
+#[test]
+fn a_matrix_that_a_loop_indexes_is_stored_once() {
+    check_code(
+        "-T vs_6_0",
+        "float2 main(float2x2 a : A, uint n : N) : C {
+             const float2x2 squared = mul(a, a);
+             float2 sum = 0;
+             for (uint i = 0; i < n; i++) sum += squared[i];
+             return sum;
+         }",
+        expect![[r#"
+            Variable Load Load MatrixTimesMatrix Store Branch
+            Phi Phi(0) UGreaterThan LoopMerge BranchConditional
+            AccessChain Load FAdd Branch
+            IAdd(1) Branch
+            Store Return
+        "#]],
+    );
+}
