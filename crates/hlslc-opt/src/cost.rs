@@ -1,7 +1,7 @@
 //! Rough prices of instructions, for choosing between two forms of the same code.
 
 use hlslc_interface::{Scalar, Types};
-use hlslc_ir::{Effect, Function, Op, Value};
+use hlslc_ir::{Effect, Flags, Function, Op, Value};
 
 /// About how many simple scalar operations `value` takes.
 pub(crate) fn of(types: &Types, function: &Function, value: Value) -> u32 {
@@ -16,6 +16,7 @@ pub(crate) fn of(types: &Types, function: &Function, value: Value) -> u32 {
         Cross | Length | Distance | Normalize | Reflect => 3 * operand_lanes(),
         Refract | MatrixMultiply | Determinant => 16,
         op if op.effect() == Effect::Lanewise => lanes,
+        Load => 2,
         _ => 1 + lanes,
     }
 }
@@ -23,7 +24,18 @@ pub(crate) fn of(types: &Types, function: &Function, value: Value) -> u32 {
 /// Whether `value` is harmless in a thread that would have skipped it.
 pub(crate) fn can_speculate(types: &Types, function: &Function, value: Value) -> bool {
     use Op::*;
+    let operands = function.operands(value);
+    let base_is_harmless = || can_speculate(types, function, operands[0]);
     match function[value].op {
+        // Memory is harmless to read where no index can be out of bounds.
+        Global | Parameter => function[value].flags.contains(Flags::READ_ONLY),
+        Resource => operands[0] == Value::ABSENT,
+        Contents => {
+            types.resource(function[operands[0]].ty).is_some_and(|resource| !resource.kind.is_structured())
+                && base_is_harmless()
+        }
+        Load => base_is_harmless(),
+        Access | RowLoad => function.is_constant(operands[1]) && base_is_harmless(),
         // Dividing an integer by zero is undefined behaviour on some targets.
         Divide | Remainder => {
             let divisor = function.constant_bits(function.operands(value)[1]);

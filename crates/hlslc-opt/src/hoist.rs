@@ -112,32 +112,15 @@ impl Hoister<'_> {
             && owner == Some((control, region))
             && owner == self.regions[home].owner;
         let always_runs = is_in_both_arms && !self.values[earlier].is_guarded && !self.values[later].is_guarded;
-        if !always_runs && !((is_in_both_arms || region == current) && self.is_harmless(earlier)) {
+        if !always_runs
+            && !((is_in_both_arms || region == current) && cost::can_speculate(self.types, self.function, earlier))
+        {
             return false;
         }
         let is_guarded = self.values[control].is_guarded || !always_runs;
         self.values[earlier] = Placement { region: Some(region), is_guarded, before: Some(control), replacement: None };
         self.hoisted.entry(control).or_default().push(earlier);
         true
-    }
-
-    /// Memory is harmless to read where no index can be out of bounds.
-    fn is_harmless(&self, value: Value) -> bool {
-        let operands = self.function.operands(value);
-        match self.function[value].op {
-            Op::Global | Op::Parameter => true,
-            Op::Resource => operands[0] == Value::ABSENT,
-            Op::Contents => {
-                !self
-                    .types
-                    .resource(self.function[operands[0]].ty)
-                    .is_some_and(|resource| resource.kind.is_structured())
-                    && self.is_harmless(operands[0])
-            }
-            Op::Load => self.is_harmless(operands[0]),
-            Op::Access | Op::RowLoad => self.function.is_constant(operands[1]) && self.is_harmless(operands[0]),
-            _ => cost::can_speculate(self.types, self.function, value),
-        }
     }
 
     fn hash(&self, value: Value) -> u64 {

@@ -1,11 +1,13 @@
 //! Building a function, one instruction after another.
 
+mod memory;
 mod numbering;
 mod shorthand;
 
 use hlslc_base::{HashMap, IndexVec, List, Span};
 use hlslc_interface::{TypeId, Types};
 
+use self::memory::Versions;
 use self::numbering::Numbering;
 use crate::{Control, Flags, Function, Hint, Instruction, Label, Op, Region, Value, Values};
 
@@ -33,6 +35,7 @@ pub struct Builder<'a> {
     optimizes: bool,
     floating: HashMap<(Op, TypeId, u64), Value>,
     numbering: Numbering,
+    versions: Versions,
     /// The place in `open_regions` of each value's region.
     depths: IndexVec<Value, u32>,
     open_regions: Vec<OpenRegion>,
@@ -68,6 +71,7 @@ impl<'a> Builder<'a> {
             optimizes: false,
             floating: HashMap::default(),
             numbering: Numbering::default(),
+            versions: Versions::default(),
             depths: IndexVec::filled(0, function.instructions.len()),
             function,
             open_regions: Vec::new(),
@@ -138,7 +142,9 @@ impl<'a> Builder<'a> {
 
     /// Emits exactly this instruction, with no folding and no reuse.
     pub fn append(&mut self, op: Op, ty: TypeId, operands: &[Value], immediate: u64) -> Value {
-        self.numbering.note_effect(&self.function, op, operands);
+        if self.optimizes {
+            self.versions.note_effect(&self.function, op, operands);
+        }
         self.add_to_region(op, ty, operands, immediate, self.depth())
     }
 
@@ -179,13 +185,23 @@ impl<'a> Builder<'a> {
 
     /// Starts a `block`, `if`, `switch` or `loop`.
     pub fn open(&mut self, op: Op, operands: &[Value], hint: Hint) -> Label {
+        if op == Op::Loop {
+            self.versions.forget_all();
+        }
+        self.open_control(op, operands, hint)
+    }
+
+    /// Starts a loop whose writes have all been announced with [`expect_write`](Self::expect_write) and its like.
+    pub fn open_loop(&mut self, operands: &[Value], hint: Hint) -> Label {
+        self.open_control(Op::Loop, operands, hint)
+    }
+
+    fn open_control(&mut self, op: Op, operands: &[Value], hint: Hint) -> Label {
         let label = self.function.controls.next_id();
         let instruction = self.add(op, TypeId::VOID, operands, label.index() as u64, self.depth());
         self.function.controls.push(Control { instruction, regions: List::EMPTY, results: List::EMPTY, hint });
         self.open_controls.push(OpenControl { label, first_region: self.finished_regions.len() });
-        if op == Op::Loop {
-            self.numbering.forget_memory();
-        }
+
         label
     }
 
@@ -277,7 +293,7 @@ impl<'a> Builder<'a> {
     fn take_region(&mut self) -> Region {
         let OpenRegion { parameters, selectors, instructions, .. } = self.open_regions.pop().expect("a region is open");
         self.set_depths(&instructions, OUT_OF_SCOPE);
-        self.numbering.forget_stores();
+        self.versions.forget_stores();
         let region = Region { parameters, selectors, instructions: self.function.lists.add(&instructions) };
         self.recycle(instructions);
         region

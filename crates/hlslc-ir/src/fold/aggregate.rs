@@ -49,6 +49,7 @@ impl Builder<'_> {
                 Some(self.extract(self.function.operands(source)[0], lane as u32))
             }
             _ if source != aggregate => Some(self.extract(source, part)),
+            Op::Load if self.is_read_at_once(source, ty) => None,
             Op::Load | Op::Resource if self.is_reference(source) => {
                 let index = self.u32(part);
                 Some(self.referenced_part(ty, source, index))
@@ -134,14 +135,23 @@ impl Builder<'_> {
     }
 
     /// Whether `value` is an array or a struct whose parts can be had without the whole: an array of resources, or a
-    /// load from read-only memory.
+    /// load from memory that has not changed since.
     pub fn is_reference(&self, value: Value) -> bool {
         matches!(self.types[self.ty(value)], Type::Array { .. } | Type::Struct(_))
             && match self.function[value].op {
                 Op::Resource => true,
-                Op::Load => self.function.is_read_only(self.types, self.function.operands(value)[0]),
+                Op::Load => self.is_repeatable(value),
                 _ => false,
             }
+    }
+
+    /// A writable buffer is usually written before the last member of `load` is used, so the whole load stays anyway.
+    fn is_read_at_once(&self, load: Value, member: TypeId) -> bool {
+        let root = self.function.root_of(self.function.operands(load)[0]);
+        !matches!(self.types[member], Type::Array { .. } | Type::Struct(_))
+            && self.function[root].op != Op::Variable
+            && self.function[root].op != Op::Global
+            && !self.function.is_read_only(self.types, root)
     }
 
     fn referenced_part(&mut self, ty: TypeId, whole: Value, index: Value) -> Value {

@@ -172,7 +172,8 @@ impl Builder<'_> {
             return None;
         }
         let merged = self.emit(op, ty, &[earlier, b]);
-        let is_safe = self.types.scalar_of(ty)?.is_integer() || self.is_normal(merged);
+        // Regrouping a float sum can change it entirely, by cancellation.
+        let is_safe = self.types.scalar_of(ty)?.is_integer() || op != Op::Add && self.is_normal(merged);
         is_safe.then(|| self.emit(op, ty, &[source, merged]))
     }
 

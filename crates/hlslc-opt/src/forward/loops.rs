@@ -83,7 +83,7 @@ impl Evaluator<'_> {
         }
         self.lessons.rolled.insert((self.call.id, label));
         self.has_failed = true;
-        for slot in self.slots_written_in(old) {
+        for slot in self.expect_writes_of(old) {
             let leaf = self.read_leaf(slot);
             let value = self.unknown(self.builder.ty(leaf));
             self.environment.set(slot, Slot { value, leaf: 0 });
@@ -105,7 +105,7 @@ impl Evaluator<'_> {
         let parameters = &source.lists[body.parameters];
         let (types, passed) = (self.types_of(parameters), self.types_of(&source.lists[continuing.parameters]));
 
-        let mut carried = self.slots_written_in(old);
+        let mut carried = self.expect_writes_of(old);
         let first_parameter = self.environment.len();
         let repeat = source.terminator(continuing);
         let is_only_repeat = source[repeat].op == Op::Repeat && self.call.survey.labels[label].repeats == 1;
@@ -121,7 +121,7 @@ impl Evaluator<'_> {
         let carried_types: TypeList = first_values.iter().map(|&value| self.builder.ty(value)).collect();
         self.steps += carried.len();
 
-        let new_label = self.builder.open(Op::Loop, &first_values, source.controls[label].hint);
+        let new_label = self.builder.open_loop(&first_values, source.controls[label].hint);
         let exit = self.push_frame(Op::Exit, new_label, results);
         self.bind(old, Binding::Frame(exit));
         let arguments = self.builder.begin_region(&carried_types, &[]);
@@ -178,16 +178,23 @@ impl Evaluator<'_> {
         }
     }
 
-    /// The promoted slots from outside a loop that it may store to, in order.
-    fn slots_written_in(&mut self, old: Value) -> Vec<u32> {
+    /// Tells the builder what memory a loop may write, and returns the promoted slots that it may, in order.
+    fn expect_writes_of(&mut self, old: Value) -> Vec<u32> {
         let survey = self.call.survey;
+        let facts = &survey.labels[self.call.source[old].label()];
+        if facts.contents.writes_outside {
+            self.builder.expect_outside_writes();
+        }
         let mut ranges = Vec::new();
-        for write in &survey.writes[survey.labels[self.call.source[old].label()].writes.clone()] {
+        for write in &survey.writes[facts.writes.clone()] {
             let binding = match write.root {
                 Root::Local(root) if root < old => self.binding(root),
                 Root::Local(_) => continue,
                 Root::Global(id) => self.statics[id],
             };
+            if let Binding::Value(pointer) = binding {
+                self.builder.expect_write(pointer);
+            }
             let Binding::Place(place) = binding else { continue };
             let around = self.slots_around(place);
             let (first, ty) = match self.places[place] {
@@ -199,7 +206,12 @@ impl Evaluator<'_> {
         ranges.sort_unstable();
         let (mut slots, mut done) = (Vec::new(), 0);
         for (first, end) in ranges {
-            slots.extend((first.max(done)..end).filter(|&slot| !self.is_in_memory(self.environment.get(slot))));
+            for index in first.max(done)..end {
+                match self.environment.get(index) {
+                    slot if self.is_in_memory(slot) => self.builder.expect_write(slot.value),
+                    _ => slots.push(index),
+                }
+            }
             done = done.max(end);
         }
         slots

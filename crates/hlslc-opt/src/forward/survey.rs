@@ -19,6 +19,7 @@ pub(super) struct Survey {
     /// The parts of variables that are indexed dynamically, or whose address is given to another instruction.
     pub(super) addressed: Vec<Leaves>,
     pub(super) has_nested_return: bool,
+    writes_outside: bool,
 }
 
 #[derive(Clone, Default)]
@@ -40,6 +41,8 @@ pub(super) struct Contents {
     /// Whether something in it must not run unless control reaches it.
     pub(super) needs_branch: bool,
     pub(super) indexes_local_data: bool,
+    /// Whether it may write to more than the variables and globals that [`Survey::writes`] names.
+    pub(super) writes_outside: bool,
 }
 
 /// A member or an element of what `root` points to.
@@ -69,7 +72,7 @@ pub(super) fn survey(
         Survey { labels: IndexVec::filled(LabelFacts::default(), function.controls.len()), ..Survey::default() };
     let open_region = IndexVec::filled(0, function.controls.len());
     let mut surveyor = Surveyor { types, shapes, functions, surveys, function, survey, open_region };
-    surveyor.region(function.body, None);
+    surveyor.survey.writes_outside = surveyor.region(function.body, None).writes_outside;
     let mut survey = surveyor.survey;
     let is_visible = |write: &&Leaves| !matches!(write.root, Root::Local(value) if function[value].op == Op::Variable);
     survey.summary = survey.writes.iter().filter(is_visible).copied().collect();
@@ -110,13 +113,19 @@ impl Surveyor<'_> {
                     contents.cost += cost::of(self.types, function, value);
                     contents.needs_branch |= !cost::can_speculate(self.types, function, value);
                     match op {
-                        Op::Call => self.call(instruction.id(), operands),
-                        Op::Store => self.survey.writes.extend(self.leaves_of(operands[0]).map(|found| found.0)),
+                        Op::Call => contents.writes_outside |= self.call(instruction.id(), operands),
+                        Op::Store => match self.leaves_of(operands[0]) {
+                            Some((leaves, _)) => self.survey.writes.push(leaves),
+                            None => contents.writes_outside = true,
+                        },
                         Op::Access if !function.is_constant(operands[1]) => {
                             contents.indexes_local_data |= self.dynamic_access(operands[0])
                         }
                         Op::Index => contents.indexes_local_data = true,
-                        _ if effect == Effect::Writes => operands.iter().for_each(|&operand| self.escape(operand)),
+                        _ if effect == Effect::Writes => {
+                            contents.writes_outside = true;
+                            operands.iter().for_each(|&operand| self.escape(operand));
+                        }
                         _ => {}
                     }
                 }
@@ -140,7 +149,9 @@ impl Surveyor<'_> {
         Contents { cost: contents.cost + 1 + results.len() as u32, ..contents }
     }
 
-    fn call(&mut self, callee: FunctionId, arguments: &[Value]) {
+    /// Returns whether the call writes outside.
+    fn call(&mut self, callee: FunctionId, arguments: &[Value]) -> bool {
+        let mut writes_outside = self.surveys[callee].writes_outside;
         let parameters = &self.functions[callee].lists[self.functions[callee].body.parameters];
         for &write in &self.surveys[callee].summary {
             let Root::Local(parameter) = write.root else {
@@ -148,11 +159,15 @@ impl Surveyor<'_> {
                 continue;
             };
             let position = parameters.iter().position(|&each| each == parameter);
-            self.survey.writes.extend(match position.and_then(|position| self.leaves_of(arguments[position])) {
-                Some((outer, true)) => Some(Leaves { first: outer.first + write.first, ty: write.ty, ..outer }),
-                inexact => inexact.map(|found| found.0),
-            });
+            match position.and_then(|position| self.leaves_of(arguments[position])) {
+                Some((outer, true)) => {
+                    self.survey.writes.push(Leaves { first: outer.first + write.first, ty: write.ty, ..outer })
+                }
+                Some((outer, false)) => self.survey.writes.push(outer),
+                None => writes_outside = true,
+            }
         }
+        writes_outside
     }
 
     /// Returns whether `base` is the thread's own memory.
@@ -199,5 +214,6 @@ impl Contents {
         self.cost += other.cost;
         self.needs_branch |= other.needs_branch;
         self.indexes_local_data |= other.indexes_local_data;
+        self.writes_outside |= other.writes_outside;
     }
 }

@@ -122,8 +122,8 @@ fn only_the_indexed_member_stays_in_memory() {
             store %2, [f32; 2](6, 7)
             %3: *f32 = access %2, %0
             store %3, %1
-            %4: [f32; 2] = load %2
-            %5: f32 = extract %4
+            %4: *f32 = access %2, u32(0)
+            %5: f32 = load %4
             %6: f32 = add %5, f32(5)
             store parameter(3), %6
         "#]],
@@ -269,5 +269,38 @@ fn an_empty_struct_can_have_its_address_taken() {
         %0: *Empty = variable
         call_import %0
     "#]],
+    );
+}
+
+#[test]
+fn a_copy_of_an_array_is_made_only_if_the_original_changes() {
+    check_module(
+        "global shared s: [f32; 4]",
+        "%copy: *[f32; 4] = variable
+         %all: [f32; 4] = load global(0)
+         store %copy, %all
+         %p: *f32 = access %copy, %i
+         %a: f32 = load %p
+         %second: *[f32; 4] = variable
+         store %second, %all
+         %e: *f32 = access global(0), u32(0)
+         store %e, %a
+         %q: *f32 = access %second, %i
+         %b: f32 = load %q
+         store parameter(3), %b",
+        "",
+        expect![[r#"
+            %0: i32 = load parameter(1)
+            %1: [f32; 4] = load global(0)
+            %2: *f32 = access global(0), %0
+            %3: f32 = load %2
+            %4: *[f32; 4] = variable
+            store %4, %1
+            %5: *f32 = access global(0), u32(0)
+            store %5, %3
+            %6: *f32 = access %4, %0
+            %7: f32 = load %6
+            store parameter(3), %7
+        "#]],
     );
 }
