@@ -14,6 +14,7 @@ mod hoist;
 mod optimize;
 mod precise;
 mod shallow_exits;
+mod sink;
 mod sources;
 
 pub use audit::audit;

@@ -4,7 +4,7 @@ use hlslc_base::{Diagnostic, Diagnostics, IndexVec, Stage};
 use hlslc_ir::{Entry, Function, FunctionId, Module, sweep};
 
 use crate::forward::{self, Round};
-use crate::{calls, dead_stores, handles, hoist, precise};
+use crate::{calls, dead_stores, handles, hoist, precise, sink};
 
 /// The first round legalises and the second tidies. More follow only while the structure still changes.
 const MAX_ROUNDS: usize = 4;
@@ -69,6 +69,7 @@ fn optimize_function(
     for _ in 1..MAX_ROUNDS {
         if settings.optimizes {
             hoist(&module.types, &mut function);
+            sink::sink_stores(&module.types, &mut function);
         }
         let id = module.functions.push(function);
         let outcome = forward::run(module, entry, &[id], round)?;

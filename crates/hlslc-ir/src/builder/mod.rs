@@ -281,6 +281,7 @@ impl<'a> Builder<'a> {
     fn natural_depth(&self, op: Op, operands: &[Value]) -> u32 {
         match op {
             Op::Extract | Op::Contents => self.deepest(operands),
+            Op::Access if self.function.is_constant(operands[1]) => self.deepest(operands),
             Op::Resource if operands[0] == Value::ABSENT || self.function.is_constant(operands[0]) => 0,
             _ => self.depth(),
         }

@@ -84,8 +84,8 @@ impl Builder<'_> {
             Op::Or if constant.is_all_ones() => Some(b),
             Op::Max if bits == 0 && scalar.is_unsigned() => Some(a),
             Op::Min if bits == 0 && scalar.is_unsigned() => Some(b),
-            Op::And if self.possible_bits(a, scalar, 3) & !bits == 0 => Some(a),
-            Op::And if self.possible_bits(a, scalar, 3) & bits == 0 => Some(self.number(ty, 0.0)),
+            Op::And if self.possible_bits(a) & !bits == 0 => Some(a),
+            Op::And if self.possible_bits(a) & bits == 0 => Some(self.number(ty, 0.0)),
             Op::Divide if scalar.is_unsigned() && bits.is_power_of_two() => {
                 Some(self.with_bits(Op::ShiftRight, a, bits.trailing_zeros().into()))
             }
@@ -211,7 +211,11 @@ impl Builder<'_> {
     }
 
     /// The bits that may be set in any lane of an integer.
-    pub(super) fn possible_bits(&self, value: Value, scalar: Scalar, depth: u32) -> u64 {
+    pub fn possible_bits(&self, value: Value) -> u64 {
+        self.types.scalar_of(self.ty(value)).map_or(u64::MAX, |scalar| self.search_bits(value, scalar, 3))
+    }
+
+    fn search_bits(&self, value: Value, scalar: Scalar, depth: u32) -> u64 {
         let all = u64::MAX >> (64 - scalar.bits());
         if let Some(constant) = self.uniform_constant(value) {
             return constant.bits;
@@ -220,7 +224,7 @@ impl Builder<'_> {
             return all;
         }
         let operands = self.function.operands(value);
-        let of = |index: usize| self.possible_bits(operands[index], scalar, depth - 1);
+        let of = |index: usize| self.search_bits(operands[index], scalar, depth - 1);
         let count = || self.uniform_constant(operands[1]).map(|count| count.bits % u64::from(scalar.bits()));
         match self.function[value].op {
             Op::And => of(0) & of(1),
@@ -231,7 +235,7 @@ impl Builder<'_> {
             Op::Convert => match self.types.scalar_of(self.ty(operands[0])) {
                 Some(Scalar::Bool) => 1,
                 Some(from) if from.is_unsigned() || from.is_signed() && from.bits() >= scalar.bits() => {
-                    self.possible_bits(operands[0], from, depth - 1) & all
+                    self.search_bits(operands[0], from, depth - 1) & all
                 }
                 _ => all,
             },

@@ -22,9 +22,7 @@ impl Builder<'_> {
             (Op::Less, 0) if scalar.is_unsigned() => Some(self.number(ty, 0.0)),
             (Op::GreaterEqual, 0) if scalar.is_unsigned() => Some(self.number(ty, 1.0)),
             (Op::Greater, 0) if scalar.is_unsigned() => Some(self.emit(Op::NotEqual, ty, &[a, b])),
-            (Op::Equal | Op::NotEqual, bits)
-                if scalar.is_integer() && bits & !self.possible_bits(a, scalar, 2) != 0 =>
-            {
+            (Op::Equal | Op::NotEqual, bits) if scalar.is_integer() && bits & !self.possible_bits(a) != 0 => {
                 Some(self.number(ty, f64::from(op == Op::NotEqual)))
             }
             _ => None,

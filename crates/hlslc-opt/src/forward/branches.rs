@@ -1,6 +1,6 @@
 //! `if` and `switch`.
 
-use hlslc_ir::{Hint, Label, Op, Value, Values};
+use hlslc_ir::{Hint, Label, Op, Region, Value, Values};
 
 use super::frames::FrameId;
 use super::{Binding, Evaluated, Evaluator, Flow};
@@ -129,24 +129,37 @@ impl<'a> Evaluator<'a> {
     pub(super) fn switch(&mut self, old: Value) -> Evaluated {
         let (source, label) = (self.call.source, self.call.source[old].label());
         let (selector, regions) = (self.value(source.operands(old)[0]), source.regions_of(label));
-        let bits = self.builder.function.constant_bits(selector);
-        if bits.is_some() || regions.len() == 1 {
-            let case = regions
-                .iter()
-                .position(|region| bits.is_some_and(|bits| source.selectors[region.selectors].contains(&bits)));
-            return self.folded(old, case.unwrap_or(regions.len() - 1));
+        let live = self.reachable_cases(selector, regions);
+        if let [only] = live[..] {
+            return self.folded(old, only);
         }
         let results = self.types_of(source.results_of(label));
         let new_label = self.builder.open(Op::Switch, &[selector], source.controls[label].hint);
         let frame = self.push_frame(Op::Exit, new_label, &results);
         self.bind(old, Binding::Frame(frame));
-        for &region in regions {
+        for region in live.iter().map(|&case| regions[case]) {
             self.builder.begin_region(&[], &source.selectors[region.selectors]);
             let flow = self.region(region)?;
             self.end_region(flow);
         }
         let outcome = self.close(&results);
         Ok(self.conclude(label, outcome))
+    }
+
+    /// The cases that the selector can lead to. The last of them serves as the default.
+    fn reachable_cases(&self, selector: Value, cases: &[Region]) -> Vec<usize> {
+        let selectors = |case: usize| &self.call.source.selectors[cases[case].selectors];
+        let default = cases.len() - 1;
+        if let Some(bits) = self.builder.function.constant_bits(selector) {
+            return vec![(0..default).find(|&case| selectors(case).contains(&bits)).unwrap_or(default)];
+        }
+        let mask = self.builder.possible_bits(selector);
+        let possible = |case: usize| selectors(case).iter().filter(|&&bits| bits & !mask == 0).count();
+        let mut live: Vec<usize> = (0..default).filter(|&case| possible(case) > 0).collect();
+        if (live.iter().map(|&case| possible(case)).sum::<usize>() as u128) < 1 << mask.count_ones() {
+            live.push(default);
+        }
+        live
     }
 
     fn folded(&mut self, old: Value, chosen: usize) -> Evaluated {

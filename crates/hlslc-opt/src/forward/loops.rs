@@ -22,7 +22,7 @@ const MAX_AUTOMATIC_TRIPS: u32 = 32;
 const COUNTING_COST: u32 = 3;
 const LOOP_COST: u32 = 8;
 /// How large a loop may grow when unrolling it turns dynamic indices into constants.
-const INDEXING_BUDGET: u32 = 200;
+const INDEXING_BUDGET: u32 = 100;
 
 /// How many instructions are searched for the loop counters that an operand depends on.
 const COUNTER_SEARCH_STEPS: usize = 64;

@@ -440,14 +440,28 @@ fn what_both_arms_compute_is_hoisted() {
             %0: bool = load parameter(0)
             %1: f32 = load parameter(2)
             %2: f32 = sin %1
-            if ^0 %0 {
-              store parameter(3), %2
-              exit ^0
-            } {
-              %3: f32 = cos %2
-              store parameter(3), %3
-              exit ^0
+            %3: f32 = cos %2
+            %4: f32 = select %0, %2, %3
+            store parameter(3), %4
+        "#]],
+    );
+}
+
+#[test]
+fn a_store_in_every_possible_case_is_made_once() {
+    check(
+        "%low: i32 = and %i, i32(1)
+         switch ^0 %low case 0 { store parameter(3), f32(5) } case 1 { store parameter(3), %x } case 2 {} {}",
+        expect![[r#"
+            %0: i32 = load parameter(1)
+            %1: f32 = load parameter(2)
+            %2: i32 = and %0, i32(1)
+            %3: f32 = switch ^0 %2 case 0 {
+              exit ^0 f32(5)
+            } case 1 {
+              exit ^0 %1
             }
+            store parameter(3), %3
         "#]],
     );
 }
