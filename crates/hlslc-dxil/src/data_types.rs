@@ -28,6 +28,7 @@ const SCALAR_NAMES: [&str; 13] = [
 #[derive(Default)]
 pub(crate) struct DataTypes {
     in_buffers: HashMap<TypeId, bitcode::TypeId>,
+    records: HashMap<TypeId, bitcode::TypeId>,
     in_memory: HashMap<TypeId, bitcode::TypeId>,
     /// The same, in order.
     pub(crate) memory_structs: Vec<(TypeId, bitcode::TypeId)>,
@@ -78,6 +79,29 @@ impl Program<'_> {
                 let new = self.distinct_struct(&format!("struct.{}", self.ir.types[id].name), &fields);
                 self.data_types.memory_structs.push((ty, new));
                 *self.data_types.in_memory.entry(ty).or_insert(new)
+            }),
+            Type::Hit => self.operation_type(b'X'),
+            _ => bitcode::TypeId::I32,
+        }
+    }
+
+    /// The type of a node's record, where vectors and matrices are flat arrays.
+    pub(crate) fn record_type(&mut self, ty: TypeId) -> bitcode::TypeId {
+        match self.ir.types[ty] {
+            Type::Scalar(scalar) => stored_type(scalar),
+            Type::Vector(scalar, lanes) => self.module.types.array(stored_type(scalar), lanes),
+            Type::Matrix { scalar, rows, columns } => {
+                self.module.types.array(stored_type(scalar), (rows * columns).into())
+            }
+            Type::Array { element, len } => {
+                let element = self.record_type(element);
+                self.module.types.array(element, len.unwrap_or(0))
+            }
+            Type::Struct(id) => self.data_types.records.get(&ty).copied().unwrap_or_else(|| {
+                let fields: Vec<_> =
+                    data_members(&self.ir.types, ty).map(|(_, member)| self.record_type(member.ty)).collect();
+                let new = self.distinct_struct(&format!("struct.{}", self.ir.types[id].name), &fields);
+                *self.data_types.records.entry(ty).or_insert(new)
             }),
             _ => bitcode::TypeId::I32,
         }

@@ -12,6 +12,7 @@ mod flags;
 mod functions;
 mod interface;
 mod metadata;
+mod nodes;
 mod numbers;
 mod parts;
 mod program;

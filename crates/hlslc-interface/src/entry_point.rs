@@ -120,6 +120,7 @@ pub struct Properties {
     pub output_topology: Option<Topology>,
     pub output_control_points: Option<u32>,
     pub max_tess_factor: Option<f32>,
+    pub node: Option<crate::Node>,
     /// The names of the `vk::` attributes that set an execution mode, such as `post_depth_coverage`.
     pub vulkan_modes: Vec<String>,
 }

@@ -34,7 +34,11 @@ pub enum Type {
     /// Lives only in a variable, and is never loaded or stored.
     RayQuery {
         flags: u32,
+        allows_micromaps: bool,
     },
+    Node(crate::NodeObject),
+    /// What a ray has found, before any shader has run for it.
+    Hit,
     /// A `vk::SpirvType`, which the module describes under this index. Its size and alignment may be zero.
     Inline {
         index: u32,

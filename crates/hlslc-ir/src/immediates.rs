@@ -46,7 +46,7 @@ immediate_enum! {
     RayProperty {
         DispatchIndex, DispatchDimensions, Flags, WorldOrigin, WorldDirection, TMin, T, ObjectOrigin, ObjectDirection,
         ObjectToWorld, WorldToObject, InstanceIndex, InstanceId, InstanceContribution, GeometryIndex, PrimitiveIndex,
-        HitKind, Barycentrics, FrontFace, Status, ProceduralNonOpaque,
+        HitKind, Barycentrics, FrontFace, Status, ProceduralNonOpaque, IsMiss, IsHit, IsNop, ShaderTableIndex,
     }
 }
 

@@ -347,6 +347,8 @@ ops! {
     IsHelperLane "is_helper_lane" 0 Convergent;
     /// `[BarrierFlags]`
     Barrier "barrier" 0 Writes;
+    /// `(a resource, a node's records, or a constant MEMORY_TYPE_FLAG; a constant BARRIER_SEMANTIC_FLAG)`
+    ScopedBarrier "scoped_barrier" 2 Writes;
 
     WaveLaneIndex "wave_lane_index" 0 Reads;
     WaveLaneCount "wave_lane_count" 0 Pure;
@@ -399,6 +401,45 @@ ops! {
     QueryCommit "query_commit" 2 Writes;
     /// `(pointer to the query, constant bool: committed, not candidate) [RayProperty]`
     QueryValue "query_value" 2 Reads;
+
+    /// This and the next four give a hit.
+    MakeNop "make_nop" 0 Pure;
+    /// `(flags, miss index, origin, t min, direction, t max)`
+    MakeMiss "make_miss" 6 Pure;
+    /// Like `trace_ray`, but without running the closest hit or miss shader.
+    TraceHit "trace_hit" 11 Writes;
+    /// `(pointer to the query, kind?, pointer to the attributes?)`
+    HitFromQuery "hit_from_query" 3 Writes;
+    /// `(hit, index)`
+    WithTableIndex "with_table_index" 2 Pure;
+    /// `(hit) [RayProperty]`
+    HitValue "hit_value" 1 Pure;
+    /// `(hit, byte offset)`
+    HitRootConstant "hit_root_constant" 2 Reads;
+    /// `(hit, pointer to fill)`
+    HitAttributes "hit_attributes" 2 Writes;
+    /// `(hit, pointer to the payload)`
+    InvokeHit "invoke_hit" 2 Writes;
+    /// `(hit, hint, number of the hint's bits)`
+    Reorder "reorder" 3 Writes;
+
+    /// The input or an output of a work graph's node. `[position among its ports]`
+    NodeHandle "node_handle" 0 Pure;
+    /// `(array of outputs, index)`
+    IndexNode "index_node" 2 Pure;
+    /// `(output)`
+    NodeIsValid "node_is_valid" 1 Pure;
+    /// `(output, count)`
+    AllocateRecords "allocate_records" 2 Writes;
+    /// `(output without records, count) [1 if each thread counts, 0 if the group does]`
+    CountOutputs "count_outputs" 2 Writes;
+    /// A pointer. `(records, index)`
+    NodeRecord "node_record" 2 Pure;
+    /// `(records)`, like the next two.
+    OutputComplete "output_complete" 1 Writes;
+    InputRecordCount "input_record_count" 1 Pure;
+    FinishSharing "finish_sharing" 1 Writes;
+    RemainingRecursion "remaining_recursion" 0 Pure;
 
     /// A pointer into device memory. `(u64 address) [twice its alignment, plus 1 if its matrices are row-major]`
     AtAddress "at_address" 1 Pure;

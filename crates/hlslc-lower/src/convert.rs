@@ -163,10 +163,11 @@ impl Body<'_, '_> {
             .then(|| fields.iter().filter(|field| !field.name.is_empty()).cloned().collect())
     }
 
-    /// `scalar` in every scalar of `ty`. Objects are left undefined.
+    /// `scalar` in every scalar of `ty`. A hit is one that does nothing, and other objects are undefined.
     pub(crate) fn fill(&mut self, ty: TypeId, scalar: Value) -> Value {
         let parts: Values = match (self.types[ty], self.types.part_count(ty)) {
             (Type::Scalar(to), _) => return self.convert(scalar, to),
+            (Type::Hit, _) => return self.emit(Op::MakeNop, ty, &[]),
             (_, None) => return self.floating(Op::Undefined, ty, 0),
             (Type::Struct(_), Some(count)) => {
                 (0..count).map(|index| self.fill(self.types.part(ty, index), scalar)).collect()

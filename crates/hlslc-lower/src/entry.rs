@@ -35,7 +35,7 @@ impl Context<'_> {
         if self.is_library() {
             for (function, name) in self.exported() {
                 match self.declared_stage(function) {
-                    Some(stage) => found.push(self.describe(function, name, stage)),
+                    Some(stage) => found.push(self.describe(types, function, name, stage)),
                     None => exports.push((function, name)),
                 }
             }
@@ -44,6 +44,7 @@ impl Context<'_> {
             self.declare_subobjects(types);
         } else if let Some(function) = self.named_entry_point() {
             found.push(self.describe(
+                types,
                 function,
                 self.names.text(self.program[function].name),
                 self.options.target.profile.stage,
@@ -74,8 +75,11 @@ impl Context<'_> {
         }
     }
 
-    fn describe(&mut self, function: sema::FunctionId, name: &str, stage: Stage) -> Found {
-        let (span, properties) = (self.program[function].span, self.properties(function, stage));
+    fn describe(&mut self, types: &mut Types, function: sema::FunctionId, name: &str, stage: Stage) -> Found {
+        let (span, mut properties) = (self.program[function].span, self.properties(function, stage));
+        if stage == Stage::Node {
+            self.describe_node(types, function, name, &mut properties);
+        }
         let point = EntryPoint { name: name.into(), stage, span, parameters: IndexVec::new(), properties };
         let patch_constant_function = (stage == Stage::Hull).then(|| self.patch_constant_function(function)).flatten();
         Found { point, function, patch_constant_function }
@@ -157,7 +161,8 @@ impl Context<'_> {
         let is_mangled = is_patch || point.stage.is_ray_tracing();
         let symbol = if is_mangled { mangle::symbol(program, self.names, function, name) } else { name.into() };
         let wrapper = Function::new(symbol, TypeId::VOID, source.span);
-        let mut wrapper = Wrapper { body: Body::new(self, types, wrapper, &[]), point, is_patch, outputs: Vec::new() };
+        let mut wrapper =
+            Wrapper { body: Body::new(self, types, wrapper, &[]), point, is_patch, ports: 0, outputs: Vec::new() };
         wrapper.body.initialize_statics();
         let result_type = wrapper.body.ty(program[source.result].ty.ty);
         let result = (result_type != TypeId::VOID).then(|| wrapper.add_parameter(source.result, Role::Output));
@@ -185,6 +190,8 @@ struct Wrapper<'a, 'b> {
     body: Body<'a, 'b>,
     point: &'b mut EntryPoint,
     is_patch: bool,
+    /// How many of a node's inputs and outputs have been passed.
+    ports: u64,
     /// Each output, and the variable that stands in for it, since outputs cannot be read.
     outputs: Vec<(Value, Value)>,
 }
@@ -193,6 +200,9 @@ impl Wrapper<'_, '_> {
     fn argument(&mut self, id: VariableId) -> Value {
         let (program, variable) = (self.body.program, &self.body.program[id]);
         self.body.span = variable.span;
+        if let sema::Type::Object(Object::Node { .. }) = program[variable.ty.ty] {
+            return self.node_handle(id);
+        }
         if let Some(role) = self.special_role(id) {
             let pointer = self.add_parameter(id, role);
             if is_pointer(program, id) && !role.is_read_only() {
@@ -213,6 +223,15 @@ impl Wrapper<'_, '_> {
         input.into_iter().for_each(|value| self.body.store(copy, value));
         self.outputs.push((output, copy));
         copy
+    }
+
+    fn node_handle(&mut self, id: VariableId) -> Value {
+        let ty = self.body.ty(self.body.program[id].ty.ty);
+        if self.point.stage != Stage::Node || is_pointer(self.body.program, id) {
+            return self.body.error(ty, "this can only be an 'in' parameter of a node");
+        }
+        self.ports += 1;
+        self.body.emit_with(Op::NodeHandle, ty, &[], self.ports - 1)
     }
 
     /// `None` for plain inputs and outputs.

@@ -17,6 +17,7 @@ mod entry;
 mod expression;
 mod library;
 mod mangle;
+mod node;
 mod place;
 mod properties;
 mod statement;

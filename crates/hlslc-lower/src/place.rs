@@ -97,7 +97,15 @@ impl Body<'_, '_> {
                 let handle = self.value(resource);
                 let level = level.map(|level| self.value(level));
                 let coordinate = self.value(coordinate);
-                Place::whole(self.resource_element(handle, coordinate, level), ty)
+                let is_node = matches!(self.types[self.type_of(handle)], Type::Node(_));
+                Place::whole(
+                    if is_node {
+                        self.node_element(handle, coordinate, ty)
+                    } else {
+                        self.resource_element(handle, coordinate, level)
+                    },
+                    ty,
+                )
             }
             ExprKind::Convert(operand)
                 if expression.category != Category::Value || self.base_path(operand, id).is_some() =>

@@ -103,7 +103,7 @@ impl<'a> Context<'a> {
         number
     }
 
-    fn one_of<T: Copy>(&mut self, attribute: &Attribute, choices: &[(&str, T)]) -> Option<T> {
+    pub(crate) fn one_of<T: Copy>(&mut self, attribute: &Attribute, choices: &[(&str, T)]) -> Option<T> {
         let text = self.text_of(attribute)?;
         let choice = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(text));
         if choice.is_none() {

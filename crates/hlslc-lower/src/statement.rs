@@ -110,6 +110,11 @@ impl Body<'_, '_> {
                     _ => self.hold(id, value),
                 }
             }
+            None if self.summary(ty).has_hits => {
+                let zero = self.bool(false);
+                let value = self.fill(ty, zero);
+                Root::Pointer(self.temporary(value))
+            }
             None => reserved.unwrap_or_else(|| Root::Pointer(self.variable(ty))),
         };
         self.context.locals[id] = Some(root);

@@ -36,6 +36,9 @@ impl Usage {
                 ExprKind::Call { this: Some(this), .. } if program[this].category == Category::Place => {
                     (this, Use::Written)
                 }
+                ExprKind::Method { method: hlslc_sema::Method::SetShaderTableIndex, arguments, .. } => {
+                    (program[arguments][0], Use::Written)
+                }
                 ExprKind::Intrinsic { intrinsic, arguments } if atomic_operation(intrinsic).is_some() => {
                     (program[arguments][0], Use::Atomic)
                 }

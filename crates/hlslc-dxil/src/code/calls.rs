@@ -10,7 +10,8 @@ use super::Code;
 use crate::flags::ShaderFlags;
 
 /// A linker turns these into the operations of older shader models. They are written only where the profile has them.
-const TRANSLATABLE: [Opcode; 6] = [
+const TRANSLATABLE: [Opcode; 7] = [
+    Opcode::BarrierByMemoryType,
     Opcode::RawBufferLoad,
     Opcode::RawBufferStore,
     Opcode::CreateHandleForLib,

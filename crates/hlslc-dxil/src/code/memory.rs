@@ -71,7 +71,8 @@ impl Code<'_, '_> {
             Op::Load => {
                 let (pointer, scalar) = (self.scalar_pointer(operands[0]), self.scalar_of(value));
                 let operation = Operation::Load { alignment: scalar.size() as u8, volatile: false };
-                let loaded = self.body.value(operation, stored_type(scalar), &[pointer]);
+                let ty = if scalar == Scalar::Bool { stored_type(scalar) } else { self.type_of(value) };
+                let loaded = self.body.value(operation, ty, &[pointer]);
                 Some(self.loaded(loaded, scalar))
             }
             Op::Store => {
@@ -106,17 +107,17 @@ impl Code<'_, '_> {
         let (pointer, scalar, operand) =
             (self.pointer(operands[0]), self.scalar_of(operands[1]), self.get(operands[1]));
         let (pointer_type, ty) = (self.value_type(pointer), scalar_type(scalar));
-        if !matches!(
-            self.program.module.types.get(pointer_type),
-            hlslc_bitcode::Type::Pointer { address_space: SHARED_SPACE, .. }
-        ) {
+        let hlslc_bitcode::Type::Pointer { address_space: space @ (SHARED_SPACE | super::nodes::RECORD_SPACE), .. } =
+            self.program.module.types.get(pointer_type)
+        else {
             self.fail("an atomic operation needs groupshared memory or a writable resource".into());
-        }
+            return operand;
+        };
         if ty == TypeId::I64 {
             self.require(6, "a 64-bit atomic operation");
         }
         if ty == TypeId::FLOAT {
-            let words = self.program.module.types.pointer(TypeId::I32, SHARED_SPACE);
+            let words = self.program.module.types.pointer(TypeId::I32, space);
             let (pointer, operand) = (self.bits_as(pointer, words), self.bits_as(operand, TypeId::I32));
             let comparand = operands[2].present().map(|comparand| self.get(comparand));
             let comparand = comparand.map(|comparand| self.bits_as(comparand, TypeId::I32));
@@ -196,6 +197,9 @@ impl Code<'_, '_> {
 
     /// The whole path from the root of `access`.
     fn address(&mut self, access: ir::Value) -> Value {
+        if self.function[self.function.root_of(access)].op == Op::NodeRecord {
+            return self.record_address(access);
+        }
         let (mut path, ty) = (Path::new(), self.pointee(access));
         let mut qualifiers = self.push_path(access, &mut path);
         if let (true, Type::Scalar(_)) = (qualifiers.single_lane, self.program.ir.types[ty]) {

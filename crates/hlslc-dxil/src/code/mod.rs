@@ -5,8 +5,10 @@ mod buffers;
 mod calls;
 mod flow;
 mod handles;
+mod hits;
 mod linkage;
 mod memory;
+mod nodes;
 mod rays;
 mod stage;
 mod textures;
@@ -33,11 +35,19 @@ pub(crate) struct Needs {
     pub(crate) stages: u16,
     /// The functions of other libraries that it calls, in order.
     pub(crate) imports: Vec<hlslc_bitcode::FunctionId>,
+    /// The groupshared variables that it uses.
+    pub(crate) shared: Vec<ir::GlobalId>,
 }
 
 impl Default for Needs {
     fn default() -> Self {
-        Self { flags: ShaderFlags::empty(), model: ShaderModel::new(6, 0), stages: u16::MAX, imports: Vec::new() }
+        Self {
+            flags: ShaderFlags::empty(),
+            model: ShaderModel::new(6, 0),
+            stages: u16::MAX,
+            imports: Vec::new(),
+            shared: Vec::new(),
+        }
     }
 }
 
@@ -174,6 +184,27 @@ impl Code<'_, '_> {
             | Op::QueryAbort
             | Op::QueryCommit
             | Op::QueryValue => self.ray(value),
+            Op::MakeNop
+            | Op::MakeMiss
+            | Op::TraceHit
+            | Op::HitFromQuery
+            | Op::WithTableIndex
+            | Op::HitValue
+            | Op::HitRootConstant
+            | Op::HitAttributes
+            | Op::InvokeHit
+            | Op::Reorder => self.hit(value),
+            Op::NodeHandle
+            | Op::IndexNode
+            | Op::NodeIsValid
+            | Op::AllocateRecords
+            | Op::CountOutputs
+            | Op::NodeRecord
+            | Op::OutputComplete
+            | Op::InputRecordCount
+            | Op::FinishSharing
+            | Op::RemainingRecursion => self.node(value),
+            Op::ScopedBarrier => self.scoped_barrier(operands),
             _ => self.stage_operation(value),
         };
         if result.is_some() {
@@ -197,8 +228,13 @@ impl Code<'_, '_> {
             (Op::Specialization, Type::Scalar(scalar)) => {
                 self.program.constant(scalar, self.program.ir.specialization_constants[instruction.id()].default_bits)
             }
-            (Op::Global, _) => self.program.global(instruction.id()),
-            (_, Type::Resource(_)) => {
+            (Op::Global, _) => {
+                let id: ir::GlobalId = instruction.id();
+                self.needs.shared.extend((self.program.ir.globals[id].storage == ir::Storage::Shared).then_some(id));
+                self.program.global(id)
+            }
+            (_, Type::Hit) => self.undef(ty),
+            (_, Type::Resource(_) | Type::Node(_)) => {
                 self.fail("this resource is not initialised, or cannot be told at compile time".into());
                 self.undef(ty)
             }
@@ -261,6 +297,8 @@ impl Code<'_, '_> {
     fn type_of(&mut self, value: ir::Value) -> TypeId {
         match self.program.ir.types[self.function[value].ty] {
             Type::Resource(_) => self.program.operation_type(b'H'),
+            Type::Hit => self.program.operation_type(b'X'),
+            Type::Node(object) => self.program.operation_type(if object.kind.is_output() { b'N' } else { b'E' }),
             _ => scalar_type(self.scalar_of(value)),
         }
     }

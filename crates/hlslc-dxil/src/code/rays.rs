@@ -119,7 +119,7 @@ impl Code<'_, '_> {
     }
 
     /// The number that names the query behind `pointer`.
-    fn query(&mut self, pointer: ir::Value) -> Value {
+    pub(super) fn query(&mut self, pointer: ir::Value) -> Value {
         let value = self.pointer(pointer);
         if self.value_type(value) == TypeId::I32 {
             return value;
@@ -133,13 +133,16 @@ impl Code<'_, '_> {
     /// Starts the queries that `variable` holds, if it holds any. A single one is its own number.
     pub(super) fn allocate_queries(&mut self, variable: ir::Value) -> Option<Value> {
         let (types, ty) = (&self.program.ir.types, self.pointee(variable));
-        let Type::RayQuery { flags } = types[types.innermost(ty)] else { return None };
+        let Type::RayQuery { flags, allows_micromaps } = types[types.innermost(ty)] else { return None };
         self.needs.flags |= ShaderFlags::RAY_TRACING_TIER_1_1;
-        let Some(count) = types.part_count(ty) else { return self.run(Opcode::AllocateRayQuery, TypeId::VOID, flags) };
+        let (opcode, flags) = (
+            if allows_micromaps { Opcode::AllocateRayQuery2 } else { Opcode::AllocateRayQuery },
+            (flags, allows_micromaps.then_some(1u32)),
+        );
+        let Some(count) = types.part_count(ty) else { return self.run(opcode, TypeId::VOID, flags) };
         let array = self.get(variable);
         for index in 0..count {
-            let (query, path) =
-                (self.call(Opcode::AllocateRayQuery, TypeId::VOID, flags), [array, self.i32(0), self.i32(index)]);
+            let (query, path) = (self.call(opcode, TypeId::VOID, flags), [array, self.i32(0), self.i32(index)]);
             let place = self.element_pointer(&path, TypeId::I32);
             self.body.statement(Operation::Store { alignment: 4, volatile: false }, &[place, query]);
         }

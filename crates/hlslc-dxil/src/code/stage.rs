@@ -212,11 +212,7 @@ impl Code<'_, '_> {
             flags -= BarrierFlags::DEVICE_MEMORY_IN_GROUP;
         }
         if flags != BarrierFlags::DEVICE_MEMORY {
-            self.needs.flags |= ShaderFlags::REQUIRES_GROUP;
-            self.needs.stages &= Opcode::ThreadId.stages() | 1 << Stage::Library as u16;
-            if !self.stage.has_thread_groups() && self.stage != Stage::Library {
-                self.fail(format!("a {} shader has no thread group for this barrier to act on", self.stage.name()));
-            }
+            self.require_group();
         }
         let mode: u32 = BARRIER_BITS.iter().filter(|&&(flag, _)| flags.contains(flag)).map(|&(_, bit)| bit).sum();
         self.run(Opcode::Barrier, TypeId::VOID, mode)

@@ -33,7 +33,7 @@ const ELEMENT_USED_COLUMNS: u32 = 3;
 const MOST_TESSELLATION: f32 = 64.0;
 
 /// Pairs of a tag and its value.
-type Properties = SmallVec<[(u32, Item); 6]>;
+pub(super) type Properties = SmallVec<[(u32, Item); 6]>;
 
 impl Program<'_> {
     /// A library's first record has no function, and holds what all its functions share.
@@ -86,6 +86,10 @@ impl Program<'_> {
         if let Some(space) = self.options.automatic_space.filter(|_| self.model().at_least(6, 3)) {
             properties.push((AUTOMATIC_SPACE, self.words(&[space])));
         }
+        self.tagged(properties)
+    }
+
+    pub(super) fn tagged(&mut self, properties: Properties) -> Item {
         let items: SmallVec<[Item; 12]> =
             properties.into_iter().flat_map(|(tag, value)| [self.word(tag), value]).collect();
         self.list(&items)
@@ -95,8 +99,11 @@ impl Program<'_> {
         let (types, properties) = (&self.ir.types, &interface.point.properties);
         let payload_size = interface.payload().map_or(0, |payload| self.size_of(payload));
         let group_size = properties.thread_group_size.unwrap_or([1; 3]);
+        if let Some(node) = &properties.node {
+            self.add_node_properties(node, list);
+        }
         match interface.point.stage {
-            Stage::Compute => list.push((THREAD_GROUP_SIZE, self.words(&group_size))),
+            Stage::Compute | Stage::Node => list.push((THREAD_GROUP_SIZE, self.words(&group_size))),
             Stage::Geometry => {
                 let (streams, topology) = interface.streams();
                 let (vertices, instances) =

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod entry_point;
+mod node;
 mod resources;
 
 use hlslc_bitcode::{MetadataId, TypeId, Value};

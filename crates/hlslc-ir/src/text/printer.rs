@@ -58,7 +58,9 @@ fn type_name(types: &Types, ty: TypeId) -> String {
         Type::Struct(id) => types[id].name.clone(),
         Type::Pointer(pointee) => format!("*{}", type_name(types, pointee)),
         Type::Inline { index, .. } => format!("Inline<{index}>"),
-        Type::RayQuery { flags } => format!("RayQuery<{flags}>"),
+        Type::Node(object) => format!("{:?}<{}>", object.kind, type_name(types, object.record)),
+        Type::Hit => "HitObject".into(),
+        Type::RayQuery { flags, .. } => format!("RayQuery<{flags}>"),
         Type::Resource(resource) => {
             let prefix = ACCESS_PREFIXES.iter().find(|row| row.0 == resource.access).map_or("", |row| row.1);
             let kind = RESOURCE_KINDS.iter().find(|row| row.0 == resource.kind);

@@ -92,11 +92,21 @@ impl Body<'_, '_> {
 
     /// `Barrier(memory, semantics)`, whose arguments are the bits of `MEMORY_TYPE_FLAG` and `BARRIER_SEMANTIC_FLAG`.
     pub(super) fn barrier(&mut self, memory: Value, semantics: Value) -> Value {
-        let (Some(memory), Some(semantics)) =
-            (self.function.constant_bits(memory), self.function.constant_bits(semantics))
-        else {
+        let (operands, is_object) = ([memory, semantics], self.type_of(memory) != TypeId::U32);
+        let (Some(memory), Some(semantics)) = (
+            if is_object { Some(1) } else { self.function.constant_bits(memory) },
+            self.function.constant_bits(semantics),
+        ) else {
             return self.error(TypeId::VOID, "the flags of a barrier must be constant");
         };
+        if memory > 15 || semantics > 15 {
+            return self.error(TypeId::VOID, "these are not the flags of a barrier");
+        }
+        if !self.context.is_vulkan()
+            && (self.context.options.target.profile.model.at_least(6, 8) || is_object || semantics > 7)
+        {
+            return self.void(Op::ScopedBarrier, &operands);
+        }
         let (resources, shared) = (memory & 1 != 0, memory & 2 != 0);
         let (sync, group_scope, device_scope) = (semantics & 1 != 0, semantics & 2 != 0, semantics & 4 != 0);
         let mut flags = BarrierFlags::empty();

@@ -10,7 +10,7 @@ mod texture;
 use hlslc_base::List;
 use hlslc_interface::{Scalar, TypeId};
 use hlslc_ir::{BarrierFlags, DerivativePrecision, Op, PackMode, QuadDirection, Value, WaveOp};
-use hlslc_sema::{ExprId, ExprKind, Intrinsic, Method};
+use hlslc_sema::{ExprId, ExprKind, Intrinsic, Method, Object, Type};
 pub(crate) use memory::atomic_operation;
 use smallvec::SmallVec;
 
@@ -142,6 +142,8 @@ fn instruction_of(intrinsic: Intrinsic) -> Option<(Op, u64)> {
         I::QuadReadAcrossDiagonal => return Some((Op::QuadSwap, QuadDirection::Diagonal as u64)),
         I::QuadAny => Op::QuadAny,
         I::QuadAll => Op::QuadAll,
+        I::MakeNop => Op::MakeNop,
+        I::GetRemainingRecursionLevels => Op::RemainingRecursion,
         I::SetMeshOutputCounts => Op::SetMeshOutputCounts,
         _ => return None,
     };
@@ -206,6 +208,14 @@ impl Body<'_, '_> {
                 Method::RestartStrip => self.void(Op::EndPrimitive, &[pointer]),
                 _ => self.query_method(method, ty, pointer, &arguments),
             };
+        }
+        match self.program[self.program[object].ty] {
+            Type::Object(Object::Hit) => return self.hit_method(method, ty, object, rest),
+            Type::Object(Object::Node { .. }) => {
+                let operands: Values = self.program[arguments].iter().map(|&argument| self.value(argument)).collect();
+                return self.node_method(method, ty, &operands);
+            }
+            _ => {}
         }
         let (handle, arguments) = (self.value(object), self.arguments(rest));
         (self.buffer_method(method, ty, handle, &arguments, row_major))

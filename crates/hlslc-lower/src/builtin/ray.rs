@@ -30,22 +30,32 @@ fn ray_property(intrinsic: Intrinsic) -> Option<RayProperty> {
     })
 }
 
-fn query_property(method: Method) -> Option<RayProperty> {
+/// Of a query or a hit.
+fn property_of(method: Method) -> Option<RayProperty> {
     use {Method as M, RayProperty as P};
     Some(match method {
-        M::RayFlags => P::Flags,
-        M::WorldRayOrigin => P::WorldOrigin,
-        M::WorldRayDirection => P::WorldDirection,
-        M::RayTMin => P::TMin,
+        M::IsMiss => P::IsMiss,
+        M::IsHit => P::IsHit,
+        M::IsNop => P::IsNop,
+        M::GetHitKind => P::HitKind,
+        M::GetShaderTableIndex => P::ShaderTableIndex,
+        M::GetObjectToWorld3x4 | M::GetObjectToWorld4x3 => P::ObjectToWorld,
+        M::GetWorldToObject3x4 | M::GetWorldToObject4x3 => P::WorldToObject,
+        M::RayFlags | M::GetRayFlags => P::Flags,
+        M::WorldRayOrigin | M::GetWorldRayOrigin => P::WorldOrigin,
+        M::WorldRayDirection | M::GetWorldRayDirection => P::WorldDirection,
+        M::RayTMin | M::GetRayTMin => P::TMin,
         M::CandidateType | M::CommittedStatus => P::Status,
         M::CandidateProceduralPrimitiveNonOpaque => P::ProceduralNonOpaque,
-        M::CandidateTriangleRayT | M::CommittedRayT => P::T,
-        M::CandidateObjectRayOrigin | M::CommittedObjectRayOrigin => P::ObjectOrigin,
-        M::CandidateObjectRayDirection | M::CommittedObjectRayDirection => P::ObjectDirection,
-        M::CandidateInstanceIndex | M::CommittedInstanceIndex => P::InstanceIndex,
-        M::CandidateInstanceID | M::CommittedInstanceID => P::InstanceId,
-        M::CandidateGeometryIndex | M::CommittedGeometryIndex => P::GeometryIndex,
-        M::CandidatePrimitiveIndex | M::CommittedPrimitiveIndex => P::PrimitiveIndex,
+        M::CandidateTriangleRayT | M::CommittedRayT | M::GetRayTCurrent => P::T,
+        M::CandidateObjectRayOrigin | M::CommittedObjectRayOrigin | M::GetObjectRayOrigin => P::ObjectOrigin,
+        M::CandidateObjectRayDirection | M::CommittedObjectRayDirection | M::GetObjectRayDirection => {
+            P::ObjectDirection
+        }
+        M::CandidateInstanceIndex | M::CommittedInstanceIndex | M::GetInstanceIndex => P::InstanceIndex,
+        M::CandidateInstanceID | M::CommittedInstanceID | M::GetInstanceID => P::InstanceId,
+        M::CandidateGeometryIndex | M::CommittedGeometryIndex | M::GetGeometryIndex => P::GeometryIndex,
+        M::CandidatePrimitiveIndex | M::CommittedPrimitiveIndex | M::GetPrimitiveIndex => P::PrimitiveIndex,
         M::CandidateObjectToWorld3x4 | M::CommittedObjectToWorld3x4 => P::ObjectToWorld,
         M::CandidateObjectToWorld4x3 | M::CommittedObjectToWorld4x3 => P::ObjectToWorld,
         M::CandidateWorldToObject3x4 | M::CommittedWorldToObject3x4 => P::WorldToObject,
@@ -64,6 +74,19 @@ impl Body<'_, '_> {
             Intrinsic::TraceRay => Op::TraceRay,
             Intrinsic::CallShader => Op::CallShader,
             Intrinsic::ReportHit => Op::ReportHit,
+            Intrinsic::TraceHit => Op::TraceHit,
+            Intrinsic::Invoke => Op::InvokeHit,
+            Intrinsic::FromRayQuery if arguments.len() > 1 => Op::HitFromQuery,
+            Intrinsic::FromRayQuery => {
+                let query = self.pointer_to(arguments[0]);
+                return Some(self.emit(Op::HitFromQuery, ty, &[query, Value::ABSENT, Value::ABSENT]));
+            }
+            Intrinsic::MakeMiss => {
+                let mut operands = self.arguments(arguments).inputs;
+                self.spread_ray(&mut operands);
+                return Some(self.emit(Op::MakeMiss, ty, &operands));
+            }
+            Intrinsic::MaybeReorderThread => return Some(self.reorder(arguments)),
             Intrinsic::IgnoreHit | Intrinsic::AcceptHitAndEndSearch => {
                 self.void(if intrinsic == Intrinsic::IgnoreHit { Op::IgnoreHit } else { Op::AcceptHit }, &[]);
                 return Some(self.void(Op::Unreachable, &[]));
@@ -71,8 +94,11 @@ impl Body<'_, '_> {
             _ => return Some(self.ray_value(Op::RayValue, ty, &[], ray_property(intrinsic)?)),
         };
         let (&record, leading) = arguments.split_last()?;
-        let mut operands: Values = leading.iter().map(|&argument| self.value(argument)).collect();
-        if op == Op::TraceRay {
+        let pass = |&argument: &ExprId| {
+            if self.is_reference(self.program[argument].ty) { self.pointer_to(argument) } else { self.value(argument) }
+        };
+        let mut operands: Values = leading.iter().map(pass).collect();
+        if matches!(op, Op::TraceRay | Op::TraceHit) {
             self.spread_ray(&mut operands);
         }
         // The other shader gets a variable of its own, wherever the record lives.
@@ -108,10 +134,49 @@ impl Body<'_, '_> {
                 self.void(Op::QueryCommit, &[query, arguments.input(0)])
             }
             _ => {
-                let property = query_property(method).expect("every other method of a query reads a property");
+                let property = property_of(method).expect("every other method of a query reads a property");
                 let committed = self.bool(method.name().starts_with("Committed"));
                 self.ray_value(Op::QueryValue, ty, &[query, committed], property)
             }
+        }
+    }
+
+    fn reorder(&mut self, arguments: &[ExprId]) -> Value {
+        let operands = match self.arguments(arguments).inputs[..] {
+            [hit] => [hit, self.u32(0), self.u32(0)],
+            [hint, bits] => {
+                let ty = self.types.intern(Type::Hit);
+                [self.emit(Op::MakeNop, ty, &[]), hint, bits]
+            }
+            ref all => [all[0], all[1], all[2]],
+        };
+        self.void(Op::Reorder, &operands)
+    }
+
+    pub(super) fn hit_method(&mut self, method: Method, ty: TypeId, object: ExprId, arguments: &[ExprId]) -> Value {
+        let (place, arguments) = (self.place(object), self.arguments(arguments));
+        let hit = self.read(&place);
+        match method {
+            Method::LoadLocalRootTableConstant => self.emit(Op::HitRootConstant, ty, &[hit, arguments.input(0)]),
+            Method::SetShaderTableIndex => {
+                let changed = self.emit(Op::WithTableIndex, place.ty, &[hit, arguments.input(0)]);
+                if place.pointer().is_some() {
+                    self.write(&place, changed);
+                }
+                Value::ABSENT
+            }
+            Method::GetAttributes => {
+                let attributes = self.variable(arguments.outputs[0].1);
+                self.void(Op::HitAttributes, &[hit, attributes]);
+                let value = self.load(attributes);
+                self.give(&arguments, &[value])
+            }
+            _ => self.ray_value(
+                Op::HitValue,
+                ty,
+                &[hit],
+                property_of(method).expect("every other method of a hit reads a property"),
+            ),
         }
     }
 

@@ -38,6 +38,7 @@ pub(crate) struct Summary {
     pub(crate) has_data: bool,
     pub(crate) has_resources: bool,
     pub(crate) has_arrays: bool,
+    pub(crate) has_hits: bool,
     pub(crate) has_precise_members: bool,
 }
 
@@ -52,7 +53,8 @@ impl TypeMap {
             let next = self.summaries.next_id();
             let mut summary = Summary { leaves: 1, ..Summary::default() };
             match types[next] {
-                Type::Void | Type::Pointer(_) | Type::RayQuery { .. } => {}
+                Type::Void | Type::Pointer(_) | Type::RayQuery { .. } | Type::Node(_) => {}
+                Type::Hit => summary.has_hits = true,
                 Type::Resource(_) => summary.has_resources = true,
                 Type::Inline { .. } => summary.has_data = true,
                 Type::Scalar(_) | Type::Vector(..) => (summary.leaves, summary.has_data) = (types.lanes(next), true),
@@ -70,6 +72,7 @@ impl TypeMap {
                         summary.leaves = summary.leaves.saturating_add(part.leaves);
                         summary.has_data |= part.has_data;
                         summary.has_resources |= part.has_resources;
+                        summary.has_hits |= part.has_hits;
                         summary.has_arrays |= part.has_arrays;
                         summary.has_precise_members |= part.has_precise_members || member.varying.precise;
                     }
@@ -130,7 +133,15 @@ impl Context<'_> {
                 types.array(element, len)
             }
             sema::Type::Object(Object::Stream { element, .. }) => self.convert_type(types, element),
-            sema::Type::Object(Object::RayQuery { flags }) => types.intern(Type::RayQuery { flags }),
+            sema::Type::Object(Object::RayQuery { flags, allows_micromaps }) => {
+                types.intern(Type::RayQuery { flags, allows_micromaps })
+            }
+            sema::Type::Object(Object::Hit) => types.intern(Type::Hit),
+            sema::Type::Object(Object::Node { kind, record }) => {
+                let tracks_sharing = matches!(self.program[record], sema::Type::Struct(id) if self.has_attribute(self.program[id].attributes, AttributeKind::NodeTrackRwInputSharing));
+                let record = self.convert_type(types, record);
+                types.intern(Type::Node(hlslc_interface::NodeObject { kind, record, tracks_sharing }))
+            }
             sema::Type::Object(Object::DevicePointer { .. }) => TypeId::scalar(Scalar::U64),
             sema::Type::Object(Object::Inline(index)) => self.convert_inline_type(types, index),
             _ => TypeId::VOID,

@@ -72,7 +72,7 @@ impl Lowering<'_> {
             | Op::WavePrefix
             | Op::QuadReadLane
             | Op::QuadSwap => self.each_lane_of_first(value),
-            Op::RayValue | Op::QueryValue => self.ray_property(value),
+            Op::RayValue | Op::QueryValue | Op::HitValue => self.ray_property(value),
             Op::WaveMatch => self.wave_match(value),
             Op::QuadAny | Op::QuadAll if !self.shared.target.profile.model.at_least(6, 7) => self.quad_vote(value),
             _ => {

@@ -106,7 +106,16 @@ fn survey(function: &Function, types: &Types, mut note: impl FnMut(Value, Need))
                     note(base, Need::Memory);
                 }
             }
-            Op::Call | Op::CallImport | Op::DispatchMesh | Op::TraceRay | Op::CallShader | Op::ReportHit => {
+            Op::Call
+            | Op::CallImport
+            | Op::DispatchMesh
+            | Op::TraceRay
+            | Op::CallShader
+            | Op::ReportHit
+            | Op::TraceHit
+            | Op::HitFromQuery
+            | Op::HitAttributes
+            | Op::InvokeHit => {
                 let pointers = operands.iter().filter(|&&each| matches!(types[function[each].ty], Type::Pointer(_)));
                 pointers.for_each(|&pointer| note(function.root_of(pointer), Need::Whole));
             }

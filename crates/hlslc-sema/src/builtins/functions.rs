@@ -152,8 +152,8 @@ Function {
     AllMemoryBarrier "AllMemoryBarrier" { Plain () -> Void } "Orders accesses to all memory."
     AllMemoryBarrierWithGroupSync "AllMemoryBarrierWithGroupSync" { Plain () -> Void }
         "Orders accesses to all memory, and waits for the thread group."
-    Barrier "Barrier" { Plain (UINT, UINT) -> Void }
-        "A barrier for the kinds of memory and the scope that its flags give."
+    Barrier "Barrier" { Plain (UINT, UINT) -> Void, Plain (Fenced, UINT) -> Void }
+        "A barrier for an object or for kinds of memory, and the scope that its flags give."
     InterlockedAdd "InterlockedAdd" { AtomicInteger (Destination, T1; out(T1)) -> Void } "Atomically adds."
     InterlockedAnd "InterlockedAnd" { AtomicInteger (Destination, T1; out(T1)) -> Void } "Atomically ands."
     InterlockedOr "InterlockedOr" { AtomicInteger (Destination, T1; out(T1)) -> Void } "Atomically ors."
@@ -290,6 +290,21 @@ Function {
     VkExecutionModeId "vk::ext_execution_mode_id" {} "Sets an execution mode, with constants as its operands."
     VkStaticPointerCast "vk::static_pointer_cast" {} "A pointer to the base of what a pointer points to."
     VkReinterpretPointerCast "vk::reinterpret_pointer_cast" {} "A pointer to another type, at the same address."
+
+    MakeNop "dx::HitObject::MakeNop" { Plain () -> Hit } "A hit object that runs no shader."
+    MakeMiss "dx::HitObject::MakeMiss" { Plain (UINT, UINT, Ray) -> Hit } "A hit object for a ray that met nothing."
+    FromRayQuery "dx::HitObject::FromRayQuery" { Plain (Query) -> Hit, Plain (Query, UINT, Record) -> Hit }
+        "A hit object for a query's committed hit."
+    TraceHit "dx::HitObject::TraceRay" { Plain (Scene, UINT, UINT, UINT, UINT, UINT, Ray, RecordInOut) -> Hit }
+        "Traces a ray, but leaves its closest hit or miss shader for later."
+    Invoke "dx::HitObject::Invoke" { Plain (Hit, RecordInOut) -> Void } "Runs a hit object's shader."
+    MaybeReorderThread "dx::MaybeReorderThread" {
+        Plain (Hit) -> Void,
+        Plain (UINT, UINT) -> Void,
+        Plain (Hit, UINT, UINT) -> Void
+    } "Lets threads be regrouped by their hits, by the low bits of a hint, or by both."
+    GetRemainingRecursionLevels "GetRemainingRecursionLevels" { Plain () -> UINT }
+        "How many more times a node may send records to itself."
 
     VkReadClock "vk::ReadClock" { Plain (UINT) -> one(Uint64) } "The clock of the subgroup or the device."
     VkRawBufferLoad "vk::RawBufferLoad" { Plain (one(Uint64); UINT) -> Data }

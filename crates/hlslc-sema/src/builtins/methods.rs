@@ -231,4 +231,50 @@ Method {
         "Where the committed hit lies in its triangle."
     CommittedTriangleFrontFace "CommittedTriangleFrontFace" on QUERY { Plain () -> BOOL }
         "Whether the committed hit is on a front face."
+
+    IsMiss "IsMiss" on HIT { Plain () -> BOOL } "Whether the ray met nothing."
+    IsHit "IsHit" on HIT { Plain () -> BOOL } "Whether the ray met something."
+    IsNop "IsNop" on HIT { Plain () -> BOOL } "Whether this is neither a hit nor a miss."
+    GetRayFlags "GetRayFlags" on HIT { Plain () -> UINT } "The ray's flags."
+    GetRayTMin "GetRayTMin" on HIT { Plain () -> FLOAT } "Where the ray starts."
+    GetRayTCurrent "GetRayTCurrent" on HIT { Plain () -> FLOAT } "Where the ray ends."
+    GetWorldRayOrigin "GetWorldRayOrigin" on HIT { Plain () -> lanes(Float, 3) } "The ray's origin in the world."
+    GetWorldRayDirection "GetWorldRayDirection" on HIT { Plain () -> lanes(Float, 3) }
+        "The ray's direction in the world."
+    GetObjectRayOrigin "GetObjectRayOrigin" on HIT { Plain () -> lanes(Float, 3) }
+        "The ray's origin in the space of the hit."
+    GetObjectRayDirection "GetObjectRayDirection" on HIT { Plain () -> lanes(Float, 3) }
+        "The ray's direction in the space of the hit."
+    GetObjectToWorld3x4 "GetObjectToWorld3x4" on HIT { Plain () -> of(Float, Form::Grid(3, 4)) } "The hit's transform."
+    GetObjectToWorld4x3 "GetObjectToWorld4x3" on HIT { Plain () -> of(Float, Form::Grid(4, 3)) }
+        "The hit's transform, transposed."
+    GetWorldToObject3x4 "GetWorldToObject3x4" on HIT { Plain () -> of(Float, Form::Grid(3, 4)) }
+        "The hit's inverse transform."
+    GetWorldToObject4x3 "GetWorldToObject4x3" on HIT { Plain () -> of(Float, Form::Grid(4, 3)) }
+        "The hit's inverse transform, transposed."
+    GetGeometryIndex "GetGeometryIndex" on HIT { Plain () -> UINT } "The position of the hit's geometry."
+    GetInstanceIndex "GetInstanceIndex" on HIT { Plain () -> UINT } "The position of the hit's instance."
+    GetInstanceID "GetInstanceID" on HIT { Plain () -> UINT } "The user's id of the hit's instance."
+    GetPrimitiveIndex "GetPrimitiveIndex" on HIT { Plain () -> UINT } "The position of the hit's primitive."
+    GetHitKind "GetHitKind" on HIT { Plain () -> UINT } "The kind that the hit was reported with."
+    GetShaderTableIndex "GetShaderTableIndex" on HIT { Plain () -> UINT } "Which record of the shader table it uses."
+    SetShaderTableIndex "SetShaderTableIndex" on HIT { Plain (UINT) -> Void } "Picks a record of the shader table."
+    LoadLocalRootTableConstant "LoadLocalRootTableConstant" on HIT { Plain (UINT) -> UINT }
+        "A word of that record, at a byte offset."
+    GetAttributes "GetAttributes" on HIT { Plain (RecordOut) -> Void } "The hit's attributes."
+
+    Count "Count" on COUNTED_INPUT { Plain () -> UINT } "The number of records."
+    FinishedCrossGroupSharing "FinishedCrossGroupSharing" on SHARED_INPUT { Plain () -> BOOL }
+        "Ends the use of the record, and tells whether this group was the last."
+    IsValid "IsValid" on ANY_NODE_OUTPUT { Plain () -> BOOL } "Whether the graph has this node."
+    // These two give the records, whose type no pattern says.
+    GetThreadNodeOutputRecords "GetThreadNodeOutputRecords" on NODE_OUTPUT { Plain (UINT) -> Void }
+        "New records for this thread."
+    GetGroupNodeOutputRecords "GetGroupNodeOutputRecords" on NODE_OUTPUT { Plain (UINT) -> Void }
+        "New records for the group."
+    ThreadIncrementOutputCount "ThreadIncrementOutputCount" on EMPTY_NODE_OUTPUT { Plain (UINT) -> Void }
+        "Sends empty records, for this thread."
+    GroupIncrementOutputCount "GroupIncrementOutputCount" on EMPTY_NODE_OUTPUT { Plain (UINT) -> Void }
+        "Sends empty records, for the group."
+    OutputComplete "OutputComplete" on OUTPUT_RECORDS { Plain () -> Void } "Sends the records."
 }}

@@ -66,6 +66,12 @@ pub(crate) enum Pattern {
     AnySampler,
     /// A texture of the feedback texture's shape.
     PairedTexture,
+    /// Any struct, as `out`.
+    RecordOut,
+    Query,
+    Hit,
+    /// A writable resource, or a node's records.
+    Fenced,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,6 +127,12 @@ bitflags::bitflags! {
         const SUBPASS_MULTISAMPLED = 1 << 15;
         const STREAM = 1 << 16;
         const QUERY = 1 << 17;
+        const HIT = 1 << 18;
+        const COUNTED_INPUT = 1 << 19;
+        const SHARED_INPUT = 1 << 20;
+        const NODE_OUTPUT = 1 << 21;
+        const EMPTY_NODE_OUTPUT = 1 << 22;
+        const OUTPUT_RECORDS = 1 << 23;
 
         const LOADABLE = Self::TEXTURE_1D.bits() | Self::TEXTURE_2D.bits() | Self::TEXTURE_3D.bits();
         const SAMPLED = Self::LOADABLE.bits() | Self::CUBE.bits();
@@ -129,14 +141,15 @@ bitflags::bitflags! {
         const ANY_MULTISAMPLED = Self::MULTISAMPLED.bits() | Self::RW_MULTISAMPLED.bits();
         const ANY_RAW = Self::RAW.bits() | Self::RW_RAW.bits();
         const ANY_STRUCTURED = Self::STRUCTURED.bits() | Self::RW_STRUCTURED.bits();
+        const ANY_NODE_OUTPUT = Self::NODE_OUTPUT.bits() | Self::EMPTY_NODE_OUTPUT.bits();
         const SIZED = Self::SUBPASS.bits() - 1;
     }
 }
 
 pub(super) use Base::{Bool, Double, Float, Float16, Int, Int16, PackedInt8, PackedUint8, Uint, Uint16, Uint64};
 pub(super) use Pattern::{
-    AnySampler, ComparisonSampler, Data, Destination, Item, PairedTexture, Ray, Record, RecordInOut, Sampler, Scene,
-    Void,
+    AnySampler, ComparisonSampler, Data, Destination, Fenced, Hit, Item, PairedTexture, Query, Ray, Record,
+    RecordInOut, RecordOut, Sampler, Scene, Void,
 };
 
 /// `T`, in the variable shape.

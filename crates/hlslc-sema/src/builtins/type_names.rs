@@ -4,6 +4,7 @@ use hlslc_interface::Access::{self, RasterizerOrdered, Read, ReadWrite};
 use hlslc_interface::ResourceKind::{self, *};
 use hlslc_interface::TextureShape::*;
 use hlslc_interface::Topology;
+use hlslc_interface::{Launch, NodeKind};
 
 use crate::{Base, ResourceObject, Shape, SubobjectKind};
 
@@ -19,6 +20,10 @@ pub(crate) enum BuiltinType {
     },
     Stream(Topology),
     RayQuery,
+    Node {
+        kind: NodeKind,
+        is_empty: bool,
+    },
     RayDesc,
     TriangleAttributes,
     Subobject(SubobjectKind),
@@ -54,6 +59,7 @@ impl BuiltinType {
         match self {
             Self::Resource(kind, _) => !matches!(kind, RawBuffer | Sampler { .. } | AccelerationStructure),
             Self::Vector | Self::Matrix | Self::Patch { .. } | Self::Stream(_) | Self::RayQuery => true,
+            Self::Node { is_empty, .. } => !is_empty,
             Self::SampledTexture(_) | Self::Vulkan(_) => true,
             _ => false,
         }
@@ -151,6 +157,23 @@ const SUBOBJECTS: &[(&str, SubobjectKind)] = &[
     ("ProceduralPrimitiveHitGroup", SubobjectKind::ProceduralHitGroup),
 ];
 
+/// With whether the records are only counted.
+const NODE_OBJECTS: &[(&str, NodeKind, bool)] = &[
+    ("DispatchNodeInputRecord", NodeKind::Input { launch: Launch::Broadcasting, writable: false }, false),
+    ("RWDispatchNodeInputRecord", NodeKind::Input { launch: Launch::Broadcasting, writable: true }, false),
+    ("GroupNodeInputRecords", NodeKind::Input { launch: Launch::Coalescing, writable: false }, false),
+    ("RWGroupNodeInputRecords", NodeKind::Input { launch: Launch::Coalescing, writable: true }, false),
+    ("ThreadNodeInputRecord", NodeKind::Input { launch: Launch::Thread, writable: false }, false),
+    ("RWThreadNodeInputRecord", NodeKind::Input { launch: Launch::Thread, writable: true }, false),
+    ("EmptyNodeInput", NodeKind::Input { launch: Launch::Coalescing, writable: false }, true),
+    ("NodeOutput", NodeKind::Output { is_array: false }, false),
+    ("NodeOutputArray", NodeKind::Output { is_array: true }, false),
+    ("EmptyNodeOutput", NodeKind::Output { is_array: false }, true),
+    ("EmptyNodeOutputArray", NodeKind::Output { is_array: true }, true),
+    ("ThreadNodeOutputRecords", NodeKind::OutputRecords { per_thread: true }, false),
+    ("GroupNodeOutputRecords", NodeKind::OutputRecords { per_thread: false }, false),
+];
+
 const OTHERS: &[(&str, BuiltinType)] = &[
     ("vector", BuiltinType::Vector),
     ("matrix", BuiltinType::Matrix),
@@ -195,8 +218,15 @@ pub(crate) fn find_type(name: &str, scalars: ScalarNames) -> Option<BuiltinType>
         .or_else(|| RESOURCES.iter().find(|row| row.0 == name).map(|row| BuiltinType::Resource(row.1, row.2)))
         .or_else(|| OTHERS.iter().find(|row| row.0 == name).map(|row| row.1))
         .or_else(|| sampled_texture(name))
+        .or_else(|| {
+            NODE_OBJECTS.iter().find(|row| row.0 == name).map(|row| BuiltinType::Node { kind: row.1, is_empty: row.2 })
+        })
         .or_else(|| SUBOBJECTS.iter().find(|row| row.0 == name).map(|row| BuiltinType::Subobject(row.1)))
         .or_else(|| EFFECT_OBJECTS.contains(&name).then_some(BuiltinType::Effect))
+}
+
+pub(crate) fn node_name(kind: NodeKind, is_empty: bool) -> &'static str {
+    NODE_OBJECTS.iter().find(|row| (row.1, row.2) == (kind, is_empty)).map_or("node object", |row| row.0)
 }
 
 fn sampled_texture(name: &str) -> Option<BuiltinType> {

@@ -4,6 +4,7 @@ mod constant;
 mod declare;
 mod expression;
 mod name;
+mod nodes;
 mod statement;
 mod template;
 mod vulkan;
@@ -35,8 +36,13 @@ pub fn check(parser: &mut Parser, options: &Options) -> Program {
     let mut program = Program::new(options.row_major_by_default);
     let mut scopes = Scopes::new(options);
     let mut tables = Tables::default();
+    let mut is_starting = true;
     loop {
-        let item = parser.next_item(&name::Classifier { scopes: &scopes, templates: &tables.templates });
+        // The first turn has no item. It declares what is predefined.
+        let is_first = std::mem::take(&mut is_starting);
+        let item = (!is_first)
+            .then(|| parser.next_item(&name::Classifier { scopes: &scopes, templates: &tables.templates }))
+            .flatten();
         let Parts { ast, names, diagnostics, .. } = parser.parts();
         let mut checker = Checker {
             ast,
@@ -55,12 +61,13 @@ pub fn check(parser: &mut Parser, options: &Options) -> Program {
             Some(Item::OpenNamespace(name)) => checker.open_namespace(name),
             Some(Item::CloseNamespace) => checker.close_namespace(),
             Some(Item::Declaration(declaration)) => checker.declaration(declaration, &mut declare::Site::Global),
+            None if is_first => checker.declare_dx_namespace(),
             None => checker.check_used_instances(),
         }
         for error in tables.instantiation_errors.drain(..) {
             diagnostics.report(error);
         }
-        if item.is_none() {
+        if item.is_none() && !is_first {
             return program;
         }
     }

@@ -17,7 +17,7 @@ macro_rules! attributes {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum AttributeKind { $($kind),* }
 
-        /// Each attribute's name in lower case, and its arguments: `i` is an integer, `f` a float and `s` a string.
+        /// Each attribute's name in lower case, and its arguments: `i` is an integer, `f` a float, `s` a string and `n` a name.
         /// Those after `?` are optional.
         const ATTRIBUTES: &[(AttributeKind, &str, &str)] = &[$((AttributeKind::$kind, $name, $arguments)),*];
     };
@@ -62,6 +62,7 @@ attributes! {
     NodeTrackRwInputSharing "nodetrackrwinputsharing" "";
     NodeArraySize "nodearraysize" "i";
     MaxRecords "maxrecords" "i";
+    MaxRecordsSharedWith "maxrecordssharedwith" "n";
     AllowSparseNodes "allowsparsenodes" "";
     UnboundedSparseNodes "unboundedsparsenodes" "";
 

@@ -4,7 +4,7 @@ use hlslc_base::{Interner, List, Symbol};
 use hlslc_interface::Topology;
 
 use super::{Attribute, AttributeKind, Constant, ExprId, ExprKind, FunctionId, NamespaceId, Program, StructId};
-use crate::builtins::{resource_name, subobject_name};
+use crate::builtins::{node_name, resource_name, subobject_name};
 use crate::{Base, Object, Qualified, Shape, Ty, Type};
 
 impl Program {
@@ -117,7 +117,10 @@ impl Program {
                 };
                 format!("{primitive}Stream<{}>", self.type_name(element))
             }
-            Object::RayQuery { flags } => format!("RayQuery<{flags}>"),
+            Object::Node { kind, record: Ty::VOID } => node_name(kind, true).into(),
+            Object::Node { kind, record } => format!("{}<{}>", node_name(kind, false), self.type_name(record)),
+            Object::Hit => "dx::HitObject".into(),
+            Object::RayQuery { flags, .. } => format!("RayQuery<{flags}>"),
             Object::Subobject(kind) => subobject_name(kind).into(),
             Object::Heap { .. } => "descriptor heap".into(),
             Object::Descriptor { is_sampler } => {

@@ -18,7 +18,15 @@ pub enum Object {
     },
     RayQuery {
         flags: u32,
+        allows_micromaps: bool,
     },
+    /// An input or output of a work graph's node, or its records. `record` is void if they are only counted.
+    Node {
+        kind: hlslc_interface::NodeKind,
+        record: Ty,
+    },
+    /// `dx::HitObject`
+    Hit,
     Subobject(SubobjectKind),
     /// `vk::BufferPointer`, which is a 64-bit address. An alignment of 0 is the pointee's own.
     DevicePointer {

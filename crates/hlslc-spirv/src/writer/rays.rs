@@ -111,7 +111,7 @@ impl Writer<'_> {
 
     pub(super) fn query_trace(&mut self, operands: &[Value]) {
         let mut words = self.ray_arguments(operands);
-        let Type::RayQuery { flags } = self.types[self.types.pointee(self.ty_of(operands[0]))] else { return };
+        let Type::RayQuery { flags, .. } = self.types[self.types.pointee(self.ty_of(operands[0]))] else { return };
         let given = self.function.constant_bits(operands[2]);
         words[2] = match given {
             Some(given) => self.u32(given as u32 | flags),

@@ -46,6 +46,7 @@ impl Writer<'_> {
                 self.out.ty(Spv::TypeRayQueryKHR, &[])
             }
             Type::Inline { index, .. } => self.inline_type(index),
+            Type::Node(_) | Type::Hit => unreachable!("the checker allows these only for DXIL"),
             Type::Resource(_) | Type::Pointer(_) => self.unresolved_resource(),
         }
     }

@@ -1,5 +1,6 @@
 //! The part RDAT: a library's resources, functions and subobjects, as the runtime links them.
 
+mod nodes;
 mod tables;
 
 use hlslc_base::{Diagnostic, Profile, ShaderModel, Stage};
@@ -111,7 +112,19 @@ fn add_function(tables: &mut Tables, program: &mut Program, interfaces: &[Interf
     let stages = needs.stages & if interface.is_some() { 1 << stage as u16 } else { u16::MAX };
     let version = program_version(Profile { stage, model: first_model(&needs, interface) });
     let [fewest, most] = interface.and_then(Interface::wave_lanes).unwrap_or_default();
-    fields.extend([features as u32, (features >> 32) as u32, stages.into(), version, fewest | most << 8, NONE]);
+    let properties = interface.map(|interface| &interface.point.properties);
+    let node = properties.and_then(|properties| Some((properties.node.as_ref()?, properties.thread_group_size?)));
+    let is_program_entry = u32::from(node.is_some_and(|(node, _)| node.is_program_entry));
+    let shared_size = needs.shared.iter().map(|&global| program.size_of(program.ir.globals[global].ty)).sum();
+    let node = node.map_or(NONE, |(node, group_size)| nodes::add_node(tables, program, node, group_size, shared_size));
+    fields.extend([
+        features as u32,
+        (features >> 32) as u32,
+        stages.into(),
+        version,
+        fewest | most << 8 | is_program_entry << 16,
+        node,
+    ]);
     tables.record(Section::Functions, &fields);
 }
 

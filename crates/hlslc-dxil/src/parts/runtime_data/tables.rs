@@ -16,10 +16,26 @@ pub(super) enum Section {
     Lists = 2,
     Bytes = 5,
     Subobjects = 6,
+    NodeIds = 7,
+    NodeAttributes = 9,
+    PortAttributes = 8,
+    Ports = 10,
+    Nodes = 11,
 }
 
-const ORDER: [Section; 6] =
-    [Section::Strings, Section::Resources, Section::Functions, Section::Lists, Section::Bytes, Section::Subobjects];
+const ORDER: [Section; 11] = [
+    Section::Strings,
+    Section::Resources,
+    Section::Functions,
+    Section::Lists,
+    Section::Bytes,
+    Section::Subobjects,
+    Section::NodeIds,
+    Section::NodeAttributes,
+    Section::PortAttributes,
+    Section::Ports,
+    Section::Nodes,
+];
 
 /// Equal items are stored once.
 #[derive(Default)]

@@ -52,6 +52,12 @@ impl Checker<'_> {
     }
 
     fn attribute_argument(&mut self, argument: ast::ExprId, letter: u8) -> Option<ExprId> {
+        if letter == b'n' {
+            let ast::Expr { kind, span } = self.ast[argument];
+            let name = if let ast::ExprKind::Name(path) = kind { self.ast.simple_name(path) } else { None };
+            let Some(name) = name else { return self.refuse(span, "this argument must be a parameter's name") };
+            return Some(self.value(ExprKind::String(name.symbol), Ty::STRING, span));
+        }
         let value = self.expression(argument);
         let span = self.span(value);
         if letter == b's' {

@@ -1,7 +1,7 @@
 //! Matching a call against the signatures of the built-in table.
 
 use hlslc_base::Span;
-use hlslc_interface::{Access, ResourceKind, Scalar, TextureShape};
+use hlslc_interface::{Access, Launch, NodeKind, ResourceKind, Scalar, TextureShape};
 use hlslc_syntax::ast::Segment;
 use smallvec::SmallVec;
 
@@ -87,6 +87,13 @@ impl Checker<'_> {
         if let (Object::DevicePointer { pointee, .. }, "Get", []) = (kind, name, given) {
             return self.dereference(object, pointee, span);
         }
+        if name == "Get"
+            && given.len() <= 1
+            && !matches!(kind, Object::Node { kind: NodeKind::Output { .. }, .. })
+            && let Some(record) = self.node_element(object, given.first().copied(), span)
+        {
+            return record;
+        }
         let row = Method::find(name)
             .and_then(|first| first.namesakes().find(|row| row.receivers.intersects(receivers(kind))));
         let Some(row) = row else {
@@ -102,6 +109,7 @@ impl Checker<'_> {
         let data =
             bindings.data.or_else(|| Some(self.ty(*arguments.last().filter(|_| row.id == Method::Store)?).into()));
         let row_major = data.is_some_and(|data| self.program.is_row_major(data));
+        let ty = self.allocated_records(row.id, kind).unwrap_or(ty);
         arguments.insert(0, object);
         let arguments = self.program.list(&arguments);
         self.value(ExprKind::Method { method: row.id, arguments, row_major }, ty, span)
@@ -153,6 +161,7 @@ impl Checker<'_> {
         let arguments = pairs.into_iter().zip(types).map(|((pattern, argument), ty)| match (pattern, argument) {
             (_, None) => self.value(ExprKind::Absent, Ty::VOID, Span::NONE),
             (Pattern::Out(..), Some(place)) => self.output(place, ty, false),
+            (Pattern::RecordOut, Some(place)) => self.output(place, ty, false),
             (Pattern::RecordInOut, Some(place)) => self.output(place, ty, true),
             (Pattern::Destination, Some(place)) if !self.require_assignable(place, self.span(place)) => {
                 self.invalid(Span::NONE)
@@ -236,7 +245,18 @@ impl Checker<'_> {
             Pattern::Destination => {
                 return self.program.numeric(given).filter(|(_, shape)| shape.size() == 1).map(|_| given);
             }
-            Pattern::Record | Pattern::RecordInOut => {
+            Pattern::Query | Pattern::Fenced => {
+                let fits = match self.program[given] {
+                    Type::Object(Object::RayQuery { .. }) => pattern == Pattern::Query,
+                    Type::Object(Object::Resource(resource)) => {
+                        pattern == Pattern::Fenced && resource.access != Access::Read
+                    }
+                    Type::Object(Object::Node { kind, .. }) => pattern == Pattern::Fenced && !kind.is_output(),
+                    _ => false,
+                };
+                return fits.then_some(given);
+            }
+            Pattern::Record | Pattern::RecordInOut | Pattern::RecordOut => {
                 let ty = self.contents_type(given).unwrap_or(given);
                 return matches!(self.program[ty], Type::Struct(_)).then_some(ty);
             }
@@ -280,6 +300,7 @@ impl Checker<'_> {
                 return Some(bindings.data.map_or(Ty::UINT, |data| data.ty)).filter(|&ty| self.is_plain_data(ty));
             }
             Pattern::Ray => return Some(self.builtin_struct(BuiltinType::RayDesc)),
+            Pattern::Hit => return Some(self.program.types.intern(Type::Object(Object::Hit))),
             Pattern::Scene => ResourceKind::AccelerationStructure,
             Pattern::Sampler => ResourceKind::Sampler { comparison: false },
             Pattern::ComparisonSampler => ResourceKind::Sampler { comparison: true },
@@ -373,6 +394,17 @@ fn receivers(object: Object) -> Receivers {
         Object::Resource(resource) => resource,
         Object::Stream { .. } => return Receivers::STREAM,
         Object::RayQuery { .. } => return Receivers::QUERY,
+        Object::Hit => return Receivers::HIT,
+        Object::Node { kind, record } => {
+            return match kind {
+                NodeKind::Input { launch: Launch::Coalescing, .. } => Receivers::COUNTED_INPUT,
+                NodeKind::Input { launch: Launch::Broadcasting, writable: true } => Receivers::SHARED_INPUT,
+                NodeKind::Output { is_array: false } if record == Ty::VOID => Receivers::EMPTY_NODE_OUTPUT,
+                NodeKind::Output { is_array: false } => Receivers::NODE_OUTPUT,
+                NodeKind::OutputRecords { .. } => Receivers::OUTPUT_RECORDS,
+                _ => Receivers::empty(),
+            };
+        }
         _ => return Receivers::empty(),
     };
     let (read_only, writable) = match resource.kind {

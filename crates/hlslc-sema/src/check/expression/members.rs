@@ -73,6 +73,9 @@ impl Checker<'_> {
         if self.any_invalid(&[object, index]) {
             return self.invalid(span);
         }
+        if let Some(element) = self.node_element(object, Some(index), span) {
+            return element;
+        }
         let mut category = self.program[object].category;
         let (ty, len) = match self.program[self.ty(object)] {
             Type::Array { element, len } => (element, len),

@@ -62,10 +62,16 @@ impl Checker<'_> {
                 Object::Stream { topology, element: self.element_argument(arguments[0], span)?.ty }
             }
             BuiltinType::RayQuery => {
-                if self.bounded_argument(arguments.get(1), 0, 0..=1, "the query's flags", span)? != 0 {
-                    return self.refuse(span, "opacity micromaps are not supported");
+                let allows_micromaps =
+                    self.bounded_argument(arguments.get(1), 0, 0..=1, "the query's flags", span)? != 0;
+                if allows_micromaps && self.options.target.format != hlslc_base::Format::Dxil {
+                    return self.refuse(span, "opacity micromaps need DXIL");
                 }
-                Object::RayQuery { flags: self.value_argument(arguments[0])?.1 as u32 }
+                Object::RayQuery { flags: self.value_argument(arguments[0])?.1 as u32, allows_micromaps }
+            }
+            BuiltinType::Node { kind, is_empty } => {
+                let record = if is_empty { None } else { Some(self.element_argument(arguments[0], span)?) };
+                self.node_object(kind, record, span)?
             }
             BuiltinType::Subobject(kind) => Object::Subobject(kind),
             BuiltinType::Effect => Object::Effect,

@@ -80,6 +80,7 @@ impl Checker<'_> {
         match self.program[ty] {
             Type::Struct(id) => Some(self.scopes.of_struct[id]),
             Type::Enum(id) => Some(self.scopes.of_enum[id]),
+            Type::Object(crate::Object::Hit) => Some(self.scopes.of_type[&ty]),
             Type::Error => None,
             _ => self.refuse(last.name.span, format!("'{}' has no members that '::' can name", self.type_name(ty))),
         }

@@ -157,7 +157,8 @@ impl Checker<'_> {
                 (element.into(), [Some(len), None])
             }
             (BuiltinType::Stream(_), Type::Object(Object::Stream { element, .. })) => (element.into(), [None; 2]),
-            (BuiltinType::RayQuery, Type::Object(Object::RayQuery { flags })) => {
+            (BuiltinType::Node { .. }, Type::Object(Object::Node { record, .. })) => (record.into(), [None; 2]),
+            (BuiltinType::RayQuery, Type::Object(Object::RayQuery { flags, .. })) => {
                 return smallvec::smallvec![Argument::Value(Ty::UINT, flags.into())];
             }
             _ => return ArgumentList::new(),

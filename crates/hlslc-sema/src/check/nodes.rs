@@ -1,0 +1,88 @@
+//! The objects of work graphs, and the namespace `dx` with its hit objects.
+
+use hlslc_base::{Format, Span};
+use hlslc_interface::NodeKind;
+
+use super::Checker;
+use super::name::{Builtin, Entity, ScopeId, ScopeKind};
+use crate::{Category, ExprId, ExprKind, Intrinsic, Method, Object, Qualified, Ty, Type};
+
+const HIT_OBJECT_FUNCTIONS: [Intrinsic; 5] =
+    [Intrinsic::MakeNop, Intrinsic::MakeMiss, Intrinsic::FromRayQuery, Intrinsic::TraceHit, Intrinsic::Invoke];
+
+impl Checker<'_> {
+    pub(super) fn node_object(&mut self, kind: NodeKind, record: Option<Qualified>, span: Span) -> Option<Object> {
+        let record = record.map_or(Ty::VOID, |record| record.ty);
+        let is_record = matches!(self.program[record], Type::Struct(_)) && self.is_plain_data(record);
+        if self.options.target.format != Format::Dxil {
+            self.refuse(span, "work graphs can only be compiled to DXIL")
+        } else if record != Ty::VOID && !is_record {
+            self.refuse(span, format!("a record must be a struct of numbers, and '{}' is not", self.type_name(record)))
+        } else {
+            Some(Object::Node { kind, record })
+        }
+    }
+
+    /// `object[index]` or `object.Get(index)`: a record, or one of an array of outputs.
+    pub(super) fn node_element(&mut self, object: ExprId, index: Option<ExprId>, span: Span) -> Option<ExprId> {
+        let Type::Object(Object::Node { kind, record }) = self.program[self.ty(object)] else { return None };
+        let (ty, category) = match kind {
+            NodeKind::Output { is_array: true } if index.is_some() => {
+                let output = Object::Node { kind: NodeKind::Output { is_array: false }, record };
+                (self.program.types.intern(Type::Object(output)), Category::Value)
+            }
+            NodeKind::Output { .. } => return None,
+            _ if record == Ty::VOID => return None,
+            NodeKind::Input { launch, .. } if index.is_some() && launch != hlslc_interface::Launch::Coalescing => {
+                return None;
+            }
+            NodeKind::Input { writable: false, .. } => (record, Category::ReadOnlyPlace),
+            _ => (record, Category::Place),
+        };
+        let coordinate = match index {
+            Some(index) => self.convert(index, Ty::UINT),
+            None => self.value(ExprKind::Constant(crate::Constant::Integer(0)), Ty::UINT, span),
+        };
+        Some(self.node(ExprKind::Element { resource: object, coordinate, level: None }, ty, category, span))
+    }
+
+    /// What a method of `object` gives, if that is a handle to new records.
+    pub(super) fn allocated_records(&mut self, method: Method, object: Object) -> Option<Ty> {
+        let (Method::GetThreadNodeOutputRecords | Method::GetGroupNodeOutputRecords, Object::Node { record, .. }) =
+            (method, object)
+        else {
+            return None;
+        };
+        let kind = NodeKind::OutputRecords { per_thread: method == Method::GetThreadNodeOutputRecords };
+        Some(self.program.types.intern(Type::Object(Object::Node { kind, record })))
+    }
+
+    /// Declares as much of the namespace as the source mentions.
+    pub(super) fn declare_dx_namespace(&mut self) {
+        let target = self.options.target;
+        let is_available = target.format == Format::Dxil && target.profile.model.at_least(6, 9);
+        let Some(name) = self.names.get("dx").filter(|_| is_available) else { return };
+        let id = self.program.namespaces.push(crate::Namespace { name, parent: None });
+        let namespace = self.scopes.add(ScopeKind::Namespace(Some(id)), ScopeId::GLOBAL);
+        self.scopes.insert(ScopeId::GLOBAL, name, Entity::Namespace(namespace));
+
+        let ty = self.program.types.intern(Type::Object(Object::Hit));
+        let statics = self.scopes.add(ScopeKind::Block, namespace);
+        self.scopes.of_type.insert(ty, statics);
+        let function = |scope, function: Intrinsic| {
+            (
+                scope,
+                function.name().rsplit("::").next().unwrap_or_default(),
+                Entity::Builtin(Builtin::Function(function)),
+            )
+        };
+        let members =
+            [(namespace, "HitObject", Entity::Type(ty.into())), function(namespace, Intrinsic::MaybeReorderThread)];
+        for (scope, name, entity) in members.into_iter().chain(HIT_OBJECT_FUNCTIONS.map(|each| function(statics, each)))
+        {
+            if let Some(name) = self.names.get(name) {
+                self.scopes.insert(scope, name, entity);
+            }
+        }
+    }
+}
