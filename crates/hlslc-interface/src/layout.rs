@@ -10,6 +10,8 @@ const ROW: u32 = 16;
 pub enum LayoutRule {
     /// Direct3D's constant and texture buffers: rows of 16 bytes, which no vector straddles.
     Rows,
+    /// Direct3D 9's constants: like `Rows`, but every member starts a row.
+    Registers,
     /// Direct3D's structured and raw buffers, and ray payloads: as in C.
     Natural,
     /// Vulkan's uniform buffers. When `relaxed`, a vector member is aligned only so that it straddles no row.
@@ -182,6 +184,7 @@ impl Layouts {
         let explicit_offset = |member: &Member| match rule {
             LayoutRule::Natural => None,
             LayoutRule::Rows => member.pack_offset,
+            LayoutRule::Registers => member.pack_offset.filter(|_| origin == Some(Origin::Globals)),
             _ => member.vulkan_offset.or(member.pack_offset),
         };
         // Either the other members come after all that are placed explicitly, or each follows its neighbour.
@@ -219,6 +222,7 @@ impl Layouts {
     /// The first place for `member` from `offset` on.
     fn align(&self, types: &Types, member: &Member, extent: Extent, offset: u32) -> u32 {
         let vector_of = match types[member.ty] {
+            _ if self.rule == LayoutRule::Registers => return round_up(offset, ROW),
             Type::Vector(scalar, _) => Some(scalar),
             Type::Matrix { scalar, rows, columns } => {
                 let (count, lanes) = if member.qualifiers.row_major { (rows, columns) } else { (columns, rows) };
@@ -240,7 +244,7 @@ impl Layouts {
     }
 
     fn has_rows(&self) -> bool {
-        matches!(self.rule, LayoutRule::Rows | LayoutRule::VulkanRows)
+        matches!(self.rule, LayoutRule::Rows | LayoutRule::Registers | LayoutRule::VulkanRows)
     }
 }
 

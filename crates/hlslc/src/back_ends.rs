@@ -20,6 +20,9 @@ pub(crate) fn write(
         Format::Dxil => dxil::write(module, options, root_signature),
         #[cfg(feature = "spirv")]
         Format::Spirv => hlslc_spirv::write(module, &options.vulkan),
+        #[cfg(feature = "d3dbc")]
+        Format::Dxbc | Format::D3d9 => hlslc_d3dbc::write(module, options.backwards_compatible),
+        #[cfg(not(all(feature = "dxil", feature = "spirv", feature = "d3dbc")))]
         format => Err(missing(format)),
     }
 }
@@ -32,6 +35,7 @@ pub(crate) fn write_root_signature(_: &RootSignatureText, _: u8) -> Result<Vec<u
     Err(missing(Format::Dxil))
 }
 
+#[cfg(not(all(feature = "dxil", feature = "spirv", feature = "d3dbc")))]
 fn missing(format: Format) -> Diagnostic {
     let name = match format {
         Format::Dxil => "DXIL",

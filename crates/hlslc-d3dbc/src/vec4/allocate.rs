@@ -1,0 +1,182 @@
+//! Drops the lanes that nothing reads, and gives the rest real registers in one linear scan.
+
+use hlslc_base::IndexVec;
+use smallvec::SmallVec;
+
+use super::{Code, Place, Role, Temporary, Usage};
+
+/// A lane of a temporary register.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Home {
+    pub register: u32,
+    pub lane: u8,
+}
+
+/// The points at which a temporary holds a value, both ends included. Instruction `n` reads at `2n` and writes at
+/// `2n + 1`.
+type Lifetime = SmallVec<[(u32, u32); 1]>;
+
+impl Code {
+    pub(super) fn drop_dead_lanes(&mut self) {
+        let mut is_read = IndexVec::<Temporary, bool>::filled(false, self.temporaries.len());
+        for instruction in self.instructions.iter_mut().rev() {
+            if instruction.role == Role::Computes
+                && let Some(written) = instruction.operands.iter().position(|operand| operand.usage == Usage::Written)
+            {
+                for lane in (0..instruction.operands[written].places.len()).rev() {
+                    if matches!(instruction.operands[written].places[lane], Place::Temporary(temporary) if !is_read[temporary])
+                    {
+                        let by_lane = instruction
+                            .operands
+                            .iter_mut()
+                            .filter(|each| matches!(each.usage, Usage::Written | Usage::PerLane));
+                        by_lane.for_each(|operand| _ = operand.places.remove(lane));
+                    }
+                }
+                if instruction.operands[written].places.is_empty() {
+                    instruction.operands.clear();
+                }
+            }
+            for operand in instruction.operands.iter().filter(|operand| operand.usage != Usage::Written) {
+                operand
+                    .places
+                    .iter()
+                    .filter_map(|place| place.temporary())
+                    .for_each(|temporary| is_read[temporary] = true);
+            }
+        }
+        self.instructions.retain(|instruction| instruction.role != Role::Computes || !instruction.operands.is_empty());
+    }
+
+    /// Returns each temporary's home, and the number of registers.
+    pub(super) fn allocate(&self) -> (IndexVec<Temporary, Home>, u32) {
+        let lifetimes = self.lifetimes();
+        let mut groups =
+            IndexVec::<Temporary, SmallVec<[Temporary; 4]>>::filled(SmallVec::new(), self.temporaries.len());
+        for temporary in self.temporaries.ids().filter(|&temporary| !lifetimes[temporary].is_empty()) {
+            groups[self.group(temporary)].push(temporary);
+        }
+        let start =
+            |group: &[Temporary]| group.iter().flat_map(|&temporary| &lifetimes[temporary]).map(|range| range.0).min();
+        let mut groups: Vec<_> = groups.values().filter(|group| !group.is_empty()).collect();
+        groups.sort_by_cached_key(|group| start(group));
+
+        let partners = self.copy_partners();
+        let mut homes = IndexVec::<Temporary, Option<Home>>::filled(None, self.temporaries.len());
+        let mut file = RegisterFile { taken: Vec::new(), lifetimes: &lifetimes };
+        for group in groups {
+            let wishes: SmallVec<[Option<Home>; 4]> =
+                group.iter().map(|&each| partners[each].iter().find_map(|&partner| homes[partner])).collect();
+            let wished = wishes.iter().flatten().map(|home| home.register);
+            let now = start(group).unwrap_or(0);
+            let placed = wished.chain(0..).find_map(|register| file.place(register, group, &wishes, now));
+            for (&temporary, home) in group.iter().zip(placed.into_iter().flatten()) {
+                homes[temporary] = Some(home);
+            }
+        }
+        (homes.values().map(|home| home.unwrap_or_default()).collect(), file.taken.len() as u32)
+    }
+
+    /// A temporary that jumps write is live from each such write to the jump, and otherwise from where it is declared.
+    fn lifetimes(&self) -> IndexVec<Temporary, Lifetime> {
+        let mut lifetimes = IndexVec::<Temporary, Lifetime>::filled(Lifetime::new(), self.temporaries.len());
+        let mut copies = Vec::new();
+        // For each open loop, where it began and what must survive it.
+        let mut loops: Vec<(u32, Vec<Temporary>)> = Vec::new();
+        for (instruction, now) in self.instructions.iter().zip((0..).step_by(2)) {
+            for is_written in [false, true] {
+                for operand in
+                    instruction.operands.iter().filter(|operand| (operand.usage == Usage::Written) == is_written)
+                {
+                    for temporary in operand.places.iter().filter_map(|place| place.temporary()) {
+                        match lifetimes[temporary].last_mut() {
+                            Some((start, end)) if !is_written => {
+                                *end = now;
+                                if let Some((_, survivors)) = loops.iter_mut().find(|(begin, _)| begin > start) {
+                                    survivors.push(temporary);
+                                }
+                            }
+                            _ if instruction.role == Role::Copies => copies.push((temporary, now + 1)),
+                            _ => lifetimes[temporary].push((now + 1, now + 1)),
+                        }
+                    }
+                }
+            }
+            match instruction.role {
+                Role::BeginsLoop => loops.push((now, Vec::new())),
+                Role::EndsLoop => {
+                    for temporary in loops.pop().into_iter().flat_map(|(_, survivors)| survivors) {
+                        lifetimes[temporary].last_mut().into_iter().for_each(|(_, end)| *end = now);
+                    }
+                }
+                _ => {}
+            }
+        }
+        copies.into_iter().for_each(|(temporary, point)| lifetimes[temporary].push((point, point)));
+        lifetimes
+    }
+
+    /// A copy between two temporaries costs nothing if they get the same home.
+    fn copy_partners(&self) -> IndexVec<Temporary, SmallVec<[Temporary; 2]>> {
+        let mut partners =
+            IndexVec::<Temporary, SmallVec<[Temporary; 2]>>::filled(SmallVec::new(), self.temporaries.len());
+        for instruction in
+            self.instructions.iter().filter(|each| each.role == Role::Copies || each.opcode == self.move_opcode)
+        {
+            for pair in instruction.operands.chunks_exact(2) {
+                for places in pair[0].places.iter().zip(&pair[1].places) {
+                    if let (&Place::Temporary(a), &Place::Temporary(b)) = places {
+                        partners[a].push(b);
+                        partners[b].push(a);
+                    }
+                }
+            }
+        }
+        partners
+    }
+}
+
+struct RegisterFile<'a> {
+    /// For each lane of each register, the lifetimes in it that are not over yet.
+    taken: Vec<[Vec<(u32, u32)>; 4]>,
+    lifetimes: &'a IndexVec<Temporary, Lifetime>,
+}
+
+impl RegisterFile<'_> {
+    /// Puts a group in `register`, if there is room. No later group starts before `now`.
+    fn place(
+        &mut self,
+        register: u32,
+        group: &[Temporary],
+        wishes: &[Option<Home>],
+        now: u32,
+    ) -> Option<SmallVec<[Home; 4]>> {
+        if register as usize == self.taken.len() {
+            self.taken.push(Default::default());
+        }
+        let taken = &mut self.taken[register as usize];
+        taken.iter_mut().for_each(|lane| lane.retain(|&(_, end)| end >= now));
+        let mut lanes = SmallVec::<[Option<u8>; 4]>::from_elem(None, group.len());
+        for only_wishes in [true, false] {
+            for (index, &temporary) in group.iter().enumerate() {
+                let overlaps = |&(start, end): &(u32, u32)| {
+                    self.lifetimes[temporary].iter().any(|own| own.0 <= end && start <= own.1)
+                };
+                let is_free =
+                    |&lane: &u8| !lanes.contains(&Some(lane)) && !taken[usize::from(lane)].iter().any(overlaps);
+                lanes[index] = match (lanes[index], only_wishes) {
+                    (None, true) => {
+                        wishes[index].filter(|home| home.register == register).map(|home| home.lane).filter(is_free)
+                    }
+                    (None, false) => Some((0..4).find(is_free)?),
+                    (chosen, _) => chosen,
+                };
+            }
+        }
+        let homes = group.iter().zip(lanes.into_iter().flatten()).map(|(&temporary, lane)| {
+            taken[usize::from(lane)].extend_from_slice(&self.lifetimes[temporary]);
+            Home { register, lane }
+        });
+        Some(homes.collect())
+    }
+}

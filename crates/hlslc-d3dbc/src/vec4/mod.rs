@@ -1,0 +1,166 @@
+//! Code for a machine whose registers have four lanes, before and after it has real registers.
+//!
+//! A [`Temporary`] is one lane. An instruction lists the lanes of each operand, and temporaries that share an operand
+//! form a group, which later gets one register. Which lanes of it they get is free, since operands are swizzled.
+
+mod allocate;
+mod code;
+mod finish;
+mod walk;
+
+pub(crate) use code::Code;
+pub(crate) use finish::{Finished, FinishedOperand, Location, Program};
+use hlslc_base::define_index;
+use smallvec::SmallVec;
+pub(crate) use walk::{Machine, Walk, walk};
+
+define_index! { pub(crate) struct Temporary; }
+
+/// A register that the shader does not allocate: an input, an output, a constant or a resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Register {
+    /// The format's own number for its kind.
+    pub file: u8,
+    /// Which constant buffer, for the file that has several.
+    pub buffer: u8,
+    pub index: u32,
+    /// Added to `index`.
+    pub relative: Option<Temporary>,
+}
+
+impl Register {
+    pub(crate) fn new(file: u8, index: u32) -> Self {
+        Self { file, buffer: 0, index, relative: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Place {
+    Temporary(Temporary),
+    Fixed(Register, u8),
+    Immediate(u32),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Modifiers {
+    /// Applies before `negate`.
+    pub absolute: bool,
+    pub negate: bool,
+}
+
+/// A scalar as an instruction reads it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Lane {
+    pub place: Place,
+    pub modifiers: Modifiers,
+}
+
+impl From<Place> for Lane {
+    fn from(place: Place) -> Self {
+        Self { place, modifiers: Modifiers::default() }
+    }
+}
+
+impl Lane {
+    pub(crate) fn float(value: f32) -> Lane {
+        Place::Immediate(value.to_bits()).into()
+    }
+
+    /// For floats, like the next one.
+    pub(crate) fn negated(mut self) -> Lane {
+        match &mut self.place {
+            Place::Immediate(bits) => *bits ^= 1 << 31,
+            _ => self.modifiers.negate ^= true,
+        }
+        self
+    }
+
+    pub(crate) fn absolute(mut self) -> Lane {
+        match &mut self.place {
+            Place::Immediate(bits) => *bits &= !(1 << 31),
+            _ => self.modifiers = Modifiers { absolute: true, negate: false },
+        }
+        self
+    }
+}
+
+/// How an instruction uses an operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Usage {
+    Written,
+    /// Has a lane for each lane that is written.
+    PerLane,
+    /// Read from `x` on, whatever is written.
+    Vector,
+    Scalar,
+    /// A register as a whole, such as a sampler.
+    Object,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Operand {
+    pub usage: Usage,
+    pub places: SmallVec<[Place; 4]>,
+    pub modifiers: Modifiers,
+}
+
+impl Operand {
+    pub(crate) fn one(usage: Usage, lane: Lane) -> Self {
+        Self { usage, places: smallvec::smallvec![lane.place], modifiers: lane.modifiers }
+    }
+
+    pub(crate) fn object(register: Register) -> Self {
+        Self::one(Usage::Object, Place::Fixed(register, 0).into())
+    }
+
+    /// The first `lanes` lanes of a texel, as the resource operand of a load or a sample picks them.
+    pub(crate) fn texel(register: Register, lanes: u32) -> Self {
+        let places = (0..lanes as u8).map(|lane| Place::Fixed(register, lane)).collect();
+        Self { usage: Usage::PerLane, places, modifiers: Modifiers::default() }
+    }
+}
+
+/// What to do, in the format's own bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Opcode {
+    pub token: u32,
+    /// Whatever else the format's encoder needs.
+    pub extra: u32,
+    pub saturate: bool,
+}
+
+impl From<u32> for Opcode {
+    fn from(token: u32) -> Self {
+        Self { token, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// Only gives what it writes, and so can lose the lanes that nothing reads.
+    Computes,
+    /// Copies, all at once, the arguments of a jump. Its operands are pairs of one lane each: a target, then a source.
+    Copies,
+    Acts,
+    BeginsLoop,
+    EndsLoop,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Instruction {
+    pub opcode: Opcode,
+    pub role: Role,
+    /// In the order that the format has them.
+    pub operands: SmallVec<[Operand; 4]>,
+}
+
+impl Place {
+    /// The temporary that this place is, or that its address needs.
+    fn temporary(self) -> Option<Temporary> {
+        match self {
+            Place::Temporary(temporary) => Some(temporary),
+            Place::Fixed(register, _) => register.relative,
+            Place::Immediate(_) => None,
+        }
+    }
+}

@@ -1,0 +1,353 @@
+//! Walks a scalar function for either format. It does what they share: control flow, label arguments, vectors as mere
+//! lists of lanes, and the fusions that come free with an operand or an instruction.
+
+use hlslc_base::{Diagnostic, IndexVec, List, ListPool};
+use hlslc_interface::{Scalar, Types};
+use hlslc_ir::{Flags, Function, Label, Op, Region, Value};
+use smallvec::SmallVec;
+
+use super::{Code, Lane, Opcode, Operand, Place, Role, Usage};
+
+pub(crate) type Lanes = SmallVec<[Lane; 4]>;
+type Outcome = Result<(), Diagnostic>;
+
+/// One format's choice of instructions.
+pub(crate) trait Machine<'a> {
+    fn walk(&mut self) -> &mut Walk<'a>;
+    /// Anything but control flow, and what [`walk`] does itself.
+    fn operation(&mut self, value: Value) -> Outcome;
+    /// The lane that a `store_output` writes.
+    fn output(&mut self, store: Value) -> Result<Place, Diagnostic>;
+    fn begin_if(&mut self, condition: Value, holds: bool);
+    fn begin_else(&mut self);
+    fn end_if(&mut self);
+    fn begin_loop(&mut self);
+    fn end_loop(&mut self);
+    /// With no selector, it wraps a block or an `if` that is left from within a nested instruction.
+    fn begin_switch(&mut self, selector: Option<Value>, control: Value) -> Outcome;
+    /// `None` is the default.
+    fn case(&mut self, selector: Option<u64>);
+    fn end_switch(&mut self);
+    fn break_out(&mut self, condition: Option<(Value, bool)>);
+    fn continue_loop(&mut self, jump: Value) -> Outcome;
+    fn return_early(&mut self, jump: Value) -> Outcome;
+}
+
+#[derive(Clone, Copy, Default)]
+struct Fate {
+    uses: u32,
+    /// Its last user, and the region that holds that.
+    user: Option<(Value, u32)>,
+    region: u32,
+    is_saturated: bool,
+}
+
+pub(crate) struct Walk<'a> {
+    pub function: &'a Function,
+    pub types: &'a Types,
+    pub code: Code,
+    /// Integers and bools are held as floats.
+    floats_only: bool,
+    fates: IndexVec<Value, Fate>,
+    left_from_depth: IndexVec<Label, bool>,
+    lanes: IndexVec<Value, List<Lane>>,
+    pool: ListPool<Lane>,
+}
+
+impl<'a> Walk<'a> {
+    pub(crate) fn new(function: &'a Function, types: &'a Types, code: Code, floats_only: bool) -> Self {
+        let mut walk = Self {
+            function,
+            types,
+            code,
+            floats_only,
+            fates: IndexVec::filled(Fate::default(), function.instructions.len()),
+            left_from_depth: hlslc_opt::left_from_depth(function),
+            lanes: IndexVec::filled(List::EMPTY, function.instructions.len()),
+            pool: ListPool::default(),
+        };
+        walk.count_uses(function.body, &mut 0);
+        walk
+    }
+
+    fn count_uses(&mut self, region: Region, regions: &mut u32) {
+        *regions += 1;
+        let (function, number) = (self.function, *regions);
+        for &value in &function.lists[region.instructions] {
+            self.fates[value].region = number;
+            for &operand in function.operands(value) {
+                self.fates[operand].uses += 1;
+                self.fates[operand].user = Some((value, number));
+            }
+            if function[value].op.is_control() {
+                function.regions_of(function[value].label()).iter().for_each(|&inner| self.count_uses(inner, regions));
+            }
+        }
+    }
+
+    /// The one instruction that uses `value`, if that is in the same region.
+    pub(crate) fn only_user(&self, value: Value) -> Option<Value> {
+        let fate = self.fates[value];
+        fate.user.filter(|&(_, region)| fate.uses == 1 && region == fate.region).map(|(user, _)| user)
+    }
+
+    pub(crate) fn scalar_of(&self, value: Value) -> Scalar {
+        self.types
+            .scalar_of(self.function[value].ty)
+            .map_or(Scalar::U32, |scalar| if scalar == Scalar::Bool { scalar } else { scalar.in_memory() })
+    }
+
+    pub(crate) fn lane(&self, value: Value) -> Lane {
+        let bits = match self.function[value].op {
+            Op::Constant => self.function[value].immediate as u32,
+            Op::Undefined => 0,
+            _ => return self.pool[self.lanes[value]][0],
+        };
+        match (self.scalar_of(value), self.floats_only) {
+            (Scalar::Bool, false) => Place::Immediate(bits.wrapping_neg()).into(),
+            (Scalar::I32, true) => Lane::float(bits as i32 as f32),
+            (Scalar::U32 | Scalar::Bool, true) => Lane::float(bits as f32),
+            _ => Place::Immediate(bits).into(),
+        }
+    }
+
+    pub(crate) fn lanes(&self, value: Value) -> Lanes {
+        match self.function[value].op {
+            Op::Composite => self.function.operands(value).iter().map(|&part| self.lane(part)).collect(),
+            Op::Constant | Op::Undefined => {
+                Lanes::from_elem(self.lane(value), self.types.lanes(self.function[value].ty) as usize)
+            }
+            _ => self.pool[self.lanes[value]].into(),
+        }
+    }
+
+    /// The first lane of each operand.
+    pub(crate) fn operand_lanes(&self, value: Value) -> Lanes {
+        self.function.operands(value).iter().map(|&operand| self.lane(operand)).collect()
+    }
+
+    pub(crate) fn define(&mut self, value: Value, lanes: &[Lane]) {
+        self.lanes[value] = self.pool.add(lanes);
+    }
+
+    /// Defines `value` as what an instruction of its own writes to `results`.
+    pub(crate) fn define_results(&mut self, value: Value, results: &Operand) {
+        self.lanes[value] = self.pool.collect(results.places.iter().map(|&place| place.into()));
+    }
+
+    /// Makes the instruction that gives a float do the saturation that is its only use.
+    pub(crate) fn with_saturation(&mut self, value: Value, opcode: Opcode) -> Opcode {
+        let saturate = self.only_user(value).is_some_and(|user| self.function[user].op == Op::Saturate);
+        self.fates[value].is_saturated = saturate;
+        Opcode { saturate, ..opcode }
+    }
+
+    /// The product that an addition or subtraction computes itself, and whether that is its first operand.
+    fn fused_product(&self, sum: Value) -> Option<(Value, bool)> {
+        let is_loose = |value: Value| !self.function[value].flags.contains(Flags::PRECISE);
+        (matches!(self.function[sum].op, Op::Add | Op::Subtract) && self.scalar_of(sum).is_float() && is_loose(sum))
+            .then_some(())?;
+        let is_product = |&(value, _): &(Value, bool)| {
+            self.function[value].op == Op::Multiply && is_loose(value) && self.only_user(value) == Some(sum)
+        };
+        self.function.operands(sum).iter().copied().zip([true, false]).find(is_product)
+    }
+
+    /// The sources of a float addition or subtraction as a sum: two for `add`, or three for `mad`.
+    pub(crate) fn sum_sources(&self, sum: Value) -> Lanes {
+        let (operands, subtracts) = (self.function.operands(sum), self.function[sum].op == Op::Subtract);
+        let signed = |lane: Lane, is_first: bool| if subtracts && !is_first { lane.negated() } else { lane };
+        match self.fused_product(sum) {
+            Some((product, is_first)) => {
+                let (factors, other) = (self.operand_lanes(product), self.lane(operands[usize::from(is_first)]));
+                smallvec::smallvec![signed(factors[0], is_first), factors[1], signed(other, !is_first)]
+            }
+            None => smallvec::smallvec![self.lane(operands[0]), signed(self.lane(operands[1]), false)],
+        }
+    }
+
+    /// Gives label arguments or results their temporaries.
+    fn declare(&mut self, values: &[Value]) {
+        for &value in values {
+            let temporary = self.code.temporary();
+            self.define(value, &[Place::Temporary(temporary).into()]);
+        }
+    }
+
+    fn copy(&mut self, targets: &[Value], sources: &[Value]) {
+        let pairs = targets.iter().zip(sources).filter(|&(_, &source)| self.function[source].op != Op::Undefined);
+        let operands: Vec<Operand> = pairs
+            .flat_map(|(&target, &source)| {
+                [Operand::one(Usage::Written, self.lane(target)), Operand::one(Usage::PerLane, self.lane(source))]
+            })
+            .collect();
+        if !operands.is_empty() {
+            self.code.push(Code::NOTHING.into(), Role::Copies, operands);
+        }
+    }
+
+    /// Marks where the values that jumps supply come alive.
+    fn arrive(&mut self, values: &[Value]) {
+        let operands: Vec<Operand> =
+            values.iter().map(|&value| Operand::one(Usage::Written, self.lane(value))).collect();
+        self.code.push(Code::NOTHING.into(), Role::Acts, operands);
+    }
+}
+
+/// Hands the whole function to `machine`.
+pub(crate) fn walk<'a>(machine: &mut impl Machine<'a>) -> Outcome {
+    let body = machine.walk().function.body;
+    region(machine, body, None)
+}
+
+/// `owner` is the label whose region this is.
+fn region<'a>(machine: &mut impl Machine<'a>, region: Region, owner: Option<Label>) -> Outcome {
+    let function = machine.walk().function;
+    for &value in &function.lists[region.instructions] {
+        match function[value].op {
+            op if op.is_control() => control(machine, value)?,
+            op if op.is_terminator() => jump(machine, value, owner)?,
+            _ => operation(machine, value)?,
+        }
+    }
+    Ok(())
+}
+
+fn operation<'a>(machine: &mut impl Machine<'a>, value: Value) -> Outcome {
+    let walk = machine.walk();
+    let (instruction, operands) = (walk.function[value], walk.function.operands(value));
+    if walk.types.scalar_of(instruction.ty).is_some_and(|scalar| scalar.size() != 4) {
+        return Err(Diagnostic::error(instruction.span, "16- and 64-bit types are not supported yet in this profile"));
+    }
+    let is_float = walk.floats_only || walk.scalar_of(value).is_float();
+    let lanes: Lanes = match instruction.op {
+        Op::Construct => operands.iter().map(|&part| walk.lane(part)).collect(),
+        Op::Extract => smallvec::smallvec![walk.lanes(operands[0])[instruction.immediate as usize]],
+        Op::Swizzle => {
+            let (source, count) = (walk.lanes(operands[0]), walk.types.lanes(instruction.ty) as usize);
+            instruction.immediate.to_le_bytes()[..count].iter().map(|&lane| source[usize::from(lane)]).collect()
+        }
+        Op::Negate if is_float => smallvec::smallvec![walk.lane(operands[0]).negated()],
+        Op::Abs if is_float => smallvec::smallvec![walk.lane(operands[0]).absolute()],
+        Op::Saturate if walk.fates[operands[0]].is_saturated => walk.lanes(operands[0]),
+        Op::Saturate => {
+            let (opcode, source) = (Opcode { saturate: true, ..walk.code.move_opcode }, walk.lane(operands[0]));
+            smallvec::smallvec![walk.code.lanewise(opcode, None, &[source])]
+        }
+        Op::Multiply
+            if walk
+                .only_user(value)
+                .and_then(|sum| walk.fused_product(sum))
+                .is_some_and(|(product, _)| product == value) =>
+        {
+            return Ok(());
+        }
+        Op::StoreOutput => {
+            let (source, target) = (walk.lane(operands[2]), machine.output(value)?);
+            let code = &mut machine.walk().code;
+            code.lanewise(code.move_opcode, Some(target), &[source]);
+            return Ok(());
+        }
+        // Handles are looked at where they are used.
+        Op::Resource => return Ok(()),
+        _ => return machine.operation(value),
+    };
+    walk.define(value, &lanes);
+    Ok(())
+}
+
+fn control<'a>(machine: &mut impl Machine<'a>, value: Value) -> Outcome {
+    let walk = machine.walk();
+    let (function, label) = (walk.function, walk.function[value].label());
+    let (regions, operands, results) =
+        (function.regions_of(label), function.operands(value), function.results_of(label));
+    walk.declare(results);
+    let is_wrapped = walk.left_from_depth[label] && matches!(function[value].op, Op::Block | Op::If);
+    if is_wrapped {
+        machine.begin_switch(None, value)?;
+        machine.case(None);
+    }
+    match function[value].op {
+        Op::If => branch(machine, operands[0], [regions[0], regions[1]], label)?,
+        Op::Loop => {
+            let parameters = &function.lists[regions[0].parameters];
+            machine.walk().declare(parameters);
+            machine.walk().copy(parameters, operands);
+            machine.begin_loop();
+            machine.walk().arrive(parameters);
+            region(machine, regions[0], Some(label))?;
+            machine.end_loop();
+        }
+        Op::Switch => {
+            machine.begin_switch(Some(operands[0]), value)?;
+            for (index, &case) in regions.iter().enumerate() {
+                function.selectors[case.selectors].iter().for_each(|&selector| machine.case(Some(selector)));
+                if index + 1 == regions.len() {
+                    machine.case(None);
+                }
+                region(machine, case, Some(label))?;
+            }
+            machine.end_switch();
+        }
+        _ => region(machine, regions[0], Some(label))?,
+    }
+    if is_wrapped {
+        machine.break_out(None);
+        machine.end_switch();
+    }
+    machine.walk().arrive(results);
+    Ok(())
+}
+
+fn branch<'a>(machine: &mut impl Machine<'a>, condition: Value, arms: [Region; 2], label: Label) -> Outcome {
+    let function = machine.walk().function;
+    // The label that an arm does nothing but leave.
+    let bare_exit = |arm: Region| match function.lists[arm.instructions] {
+        [jump] if function[jump].op == Op::Exit && function.operands(jump).is_empty() => Some(function[jump].label()),
+        _ => None,
+    };
+    let holds = bare_exit(arms[0]) != Some(label);
+    let [first, second] = if holds { arms } else { [arms[1], arms[0]] };
+    let has_second = bare_exit(second) != Some(label);
+    if !has_second && bare_exit(first).is_some_and(|target| target != label) {
+        machine.break_out(Some((condition, holds)));
+        return Ok(());
+    }
+    machine.begin_if(condition, holds);
+    region(machine, first, Some(label))?;
+    if has_second {
+        machine.begin_else();
+        region(machine, second, Some(label))?;
+    }
+    machine.end_if();
+    Ok(())
+}
+
+fn jump<'a>(machine: &mut impl Machine<'a>, value: Value, owner: Option<Label>) -> Outcome {
+    let walk = machine.walk();
+    let (function, label, arguments) = (walk.function, walk.function[value].label(), walk.function.operands(value));
+    match function[value].op {
+        Op::Exit => {
+            walk.copy(function.results_of(label), arguments);
+            let falls_out = matches!(function[function.controls[label].instruction].op, Op::If | Op::Block);
+            if owner != Some(label) || !falls_out {
+                machine.break_out(None);
+            }
+        }
+        // These formats continue at the top of a loop, so each jump gets its own copy of the continuing region.
+        Op::Continue => {
+            let continuing = function.regions_of(label)[1];
+            for (&parameter, &argument) in function.lists[continuing.parameters].iter().zip(arguments) {
+                walk.define(parameter, &walk.lanes(argument));
+            }
+            region(machine, continuing, Some(label))?;
+            if owner != Some(label) {
+                machine.continue_loop(value)?;
+            }
+        }
+        Op::Repeat => walk.copy(&function.lists[function.regions_of(label)[0].parameters], arguments),
+        _ if owner.is_some() => machine.return_early(value)?,
+        _ => {}
+    }
+    Ok(())
+}
