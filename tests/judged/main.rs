@@ -4,11 +4,13 @@
 mod case;
 mod dxil_translator;
 mod dxil_validator;
+mod generated;
 mod gpu;
 mod judges;
 
 use std::path::{Path, PathBuf};
 
+use anyhow::Context;
 use libtest_mimic::{Arguments, Trial};
 
 use crate::case::Case;
@@ -25,7 +27,27 @@ fn main() {
             Case::read(&path).and_then(|case| case.check()).map_err(|error| format!("{error:#}").into())
         })
     });
-    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
+    let generated = seeds().map(|seed| {
+        Trial::test(format!("generated/{seed}"), move || {
+            check_generated(seed).map_err(|error| format!("{error:#}").into())
+        })
+    });
+    libtest_mimic::run(&Arguments::from_args(), trials.chain(generated).collect()).exit();
+}
+
+/// A few, or those that `HLSLC_SEEDS` gives as `FIRST..END`.
+fn seeds() -> std::ops::Range<u64> {
+    let Ok(text) = std::env::var("HLSLC_SEEDS") else { return 0..12 };
+    let range = text.split_once("..").and_then(|(first, end)| Some(first.parse().ok()?..end.parse().ok()?));
+    range.expect("HLSLC_SEEDS is a range, such as 0..1000")
+}
+
+/// The shader's file stays only if it fails.
+fn check_generated(seed: u64) -> anyhow::Result<()> {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("generated-{seed}.hlsl"));
+    std::fs::write(&path, generated::shader(seed))?;
+    Case::read(&path)?.check().with_context(|| path.display().to_string())?;
+    Ok(std::fs::remove_file(path)?)
 }
 
 fn collect(folder: &Path, files: &mut Vec<PathBuf>) {

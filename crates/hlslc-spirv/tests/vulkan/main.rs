@@ -1,6 +1,6 @@
 //! Each test shows a shader, and what its module declares or does.
 //!
-//! When `SPIRV_VAL` names Khronos's validator, every module must pass it too.
+//! Under `cargo xtask test`, every module must pass Khronos's validator too.
 
 mod bindings;
 mod code;
@@ -10,6 +10,7 @@ mod reader;
 mod stages;
 
 use std::io::Write;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use expect_test::Expect;
@@ -34,17 +35,19 @@ fn compile(arguments: &str, source: &str) -> Result<Module, String> {
     let compilation = hlslc::compile("test.hlsl", source, &options, &NoIncludes);
     let messages = || compilation.diagnostics().iter().map(|each| format!("{}\n", each.message())).collect::<String>();
     let bytes = compilation.object().ok_or_else(messages)?;
-    validate(arguments, bytes);
+    if cfg!(feature = "judges") {
+        validate(arguments, bytes);
+    }
     Ok(Module::read(bytes))
 }
 
 #[track_caller]
 fn validate(arguments: &str, bytes: &[u8]) {
-    let Some(validator) = std::env::var_os("SPIRV_VAL") else { return };
+    let judges = std::env::var_os("HLSLC_JUDGES").expect("run these tests with `cargo xtask test`");
     let environment = arguments.split_whitespace().find_map(|argument| argument.strip_prefix("-fspv-target-env="));
     let needs_scalar = arguments.contains("-fvk-use-dx-layout") || arguments.contains("-fvk-use-scalar-layout");
     let layout = if needs_scalar { "--scalar-block-layout" } else { "--relax-block-layout" };
-    let mut command = Command::new(validator);
+    let mut command = Command::new(Path::new(&judges).join("conda/bin/spirv-val"));
     command.args(["--target-env", environment.unwrap_or("vulkan1.0"), layout, "-"]);
     let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(bytes).unwrap();
