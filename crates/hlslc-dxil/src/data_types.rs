@@ -58,7 +58,8 @@ impl Program<'_> {
         match self.ir.types[ty] {
             Type::Scalar(scalar) if qualifiers.single_lane => run(scalar, 1),
             Type::Scalar(scalar) => stored_type(scalar),
-            Type::Vector(scalar, lanes) => run(scalar, lanes),
+            Type::Vector(scalar, lanes @ ..=4) => run(scalar, lanes),
+            Type::Vector(scalar, lanes) => types.vector(stored_type(scalar), lanes),
             Type::Matrix { scalar, rows, columns } if !is_library => run(scalar, (rows * columns).into()),
             Type::Matrix { scalar, rows, columns } => {
                 let row = run(scalar, columns.into());

@@ -194,3 +194,22 @@ fn an_operation_that_the_model_lacks_is_an_error() {
     let error = write(&mut module("cs_6_5", text), &Options::default()).unwrap_err();
     assert_eq!(error.message, "a 64-bit atomic operation needs shader model 6.6, but the profile has 6.5");
 }
+
+#[test]
+fn a_long_vector_stays_whole() {
+    let text = "
+        resource data: RWRawBuffer
+        entry @0
+        function @0 main() -> void {
+          %0: RWRawBuffer = resource _ #0
+          %1: f32x8 = raw_load %0, _, u32(0)
+          %2: f32x8 = exp %1
+          %3: f32 = extract %1 #6
+          %4: f32x8 = insert %2, %3 #0
+          raw_store %0, _, u32(0), %4
+          return _
+        }";
+    let expected = "createHandleFromBinding annotateHandle rawBufferVectorLoad.v8f32 ExtractValue ExtractElement
+        Mul unary.v8f32 InsertElement rawBufferVectorStore.v8f32 Return |";
+    check("cs_6_9", text, expected);
+}

@@ -221,6 +221,8 @@ impl Layouts {
 
     /// The first place for `member` from `offset` on.
     fn align(&self, types: &Types, member: &Member, extent: Extent, offset: u32) -> u32 {
+        let offset =
+            round_up(offset, if member.qualifiers.starts_word && self.rule == LayoutRule::Rows { 4 } else { 1 });
         let vector_of = match types[member.ty] {
             _ if self.rule == LayoutRule::Registers => return round_up(offset, ROW),
             Type::Vector(scalar, _) => Some(scalar),

@@ -92,8 +92,8 @@ fn opcode(op: Op, scalar: Scalar) -> Option<Opcode> {
     })
 }
 
-fn width(ty: TypeId) -> u32 {
-    match ty {
+fn width(scalar: Scalar) -> u32 {
+    match scalar_type(scalar) {
         TypeId::I1 => 1,
         TypeId::I16 | TypeId::HALF => 16,
         TypeId::I64 | TypeId::DOUBLE => 64,
@@ -104,13 +104,13 @@ fn width(ty: TypeId) -> u32 {
 impl Code<'_, '_> {
     pub(super) fn arithmetic(&mut self, instruction: &Instruction, operands: &[ir::Value]) -> Value {
         let (op, scalar) = (instruction.op, self.scalar_of(operands[0]));
-        let (ty, first) = (scalar_type(scalar), self.get(operands[0]));
+        let (ty, first) = (self.type_of(operands[0]), self.get(operands[0]));
         if let Some(operator) = operator(op, scalar) {
             let second = match op {
-                Op::ShiftLeft | Op::ShiftRight => self.shift_count(operands[1], ty),
+                Op::ShiftLeft | Op::ShiftRight => self.shift_count(operands[1], scalar, ty),
                 // The validator refuses an integer division by a constant zero. Direct3D defines it to give all ones.
                 Op::Divide | Op::Remainder if !scalar.is_float() && self.is_zero(operands[1]) => {
-                    return self.program.module.constants.scalar(ty, u64::MAX);
+                    return self.splat(ty, u64::MAX);
                 }
                 _ => self.get(operands[1]),
             };
@@ -123,7 +123,7 @@ impl Code<'_, '_> {
         if let Some(opcode) = opcode(op, scalar) {
             match opcode {
                 Opcode::Msad => self.needs.flags |= ShaderFlags::MASKED_SAD,
-                Opcode::Fma => self.needs.flags |= ShaderFlags::DOUBLE_EXTENSIONS,
+                Opcode::Fma if ty == TypeId::DOUBLE => self.needs.flags |= ShaderFlags::DOUBLE_EXTENSIONS,
                 _ => {}
             }
             return self.call(opcode, ty, operands);
@@ -131,12 +131,12 @@ impl Code<'_, '_> {
         let result = self.program.ir.types.scalar_of(instruction.ty).unwrap_or(scalar);
         match op {
             Op::Negate => {
-                let sign = if scalar.is_float() { 1 << (width(ty) - 1) } else { 0 };
-                let zero = self.program.module.constants.scalar(ty, sign);
+                let sign = if scalar.is_float() { 1 << (width(scalar) - 1) } else { 0 };
+                let zero = self.splat(ty, sign);
                 self.binary(BinaryOperator::Sub, ty, zero, first)
             }
             Op::Not => {
-                let ones = self.program.module.constants.scalar(ty, u64::MAX);
+                let ones = self.splat(ty, u64::MAX);
                 self.binary(BinaryOperator::Xor, ty, first, ones)
             }
             Op::Select => {
@@ -187,25 +187,27 @@ impl Code<'_, '_> {
 
     #[inline]
     pub(super) fn compare(&mut self, predicate: Predicate, ty: TypeId, left: Value, right: Value) -> Value {
-        self.body.value(Operation::Compare { predicate, flags: self.math_flags(ty) }, TypeId::I1, &[left, right])
+        let result = self.shaped_like(ty, TypeId::I1);
+        self.body.value(Operation::Compare { predicate, flags: self.math_flags(ty) }, result, &[left, right])
     }
 
     pub(super) fn convert(&mut self, value: Value, from: Scalar, to: Scalar) -> Value {
-        let (source, target) = (scalar_type(from), scalar_type(to));
+        let source = self.value_type(value);
+        let target = self.shaped_like(source, scalar_type(to));
         let cast = match (from.is_float(), to.is_float()) {
             _ if source == target => return value,
             _ if to == Scalar::Bool => {
-                let zero = self.program.module.constants.scalar(source, 0);
+                let zero = self.splat(source, 0);
                 let predicate = if from.is_float() { Predicate::UnorderedNotEqual } else { Predicate::NotEqual };
                 return self.compare(predicate, source, value, zero);
             }
-            (true, true) if width(source) < width(target) => Cast::FloatExtend,
+            (true, true) if width(from) < width(to) => Cast::FloatExtend,
             (true, true) => Cast::FloatTruncate,
             (true, false) if to.is_signed() => Cast::FloatToSigned,
             (true, false) => Cast::FloatToUnsigned,
             (false, true) if from.is_signed() => Cast::SignedToFloat,
             (false, true) => Cast::UnsignedToFloat,
-            _ if width(source) > width(target) => Cast::Truncate,
+            _ if width(from) > width(to) => Cast::Truncate,
             _ if from.is_signed() => Cast::SignExtend,
             _ => Cast::ZeroExtend,
         };
@@ -219,16 +221,17 @@ impl Code<'_, '_> {
         }
         let mut wide = self.convert(value, from, from.in_memory());
         if from.is_float() != to.is_float() {
-            wide = self.body.value(Operation::Cast(Cast::Bits), scalar_type(to.in_memory()), &[wide]);
+            let ty = self.shaped_like(self.value_type(wide), scalar_type(to.in_memory()));
+            wide = self.bits_as(wide, ty);
         }
         self.convert(wide, to.in_memory(), to)
     }
 
     /// LLVM leaves a shift by the width or more undefined.
-    fn shift_count(&mut self, count: ir::Value, ty: TypeId) -> Value {
-        let mask = u64::from(width(ty) - 1);
+    fn shift_count(&mut self, count: ir::Value, scalar: Scalar, ty: TypeId) -> Value {
+        let mask = u64::from(width(scalar) - 1);
         if let Some(bits) = self.function.constant_bits(count) {
-            return self.program.module.constants.scalar(ty, bits & mask);
+            return self.splat(ty, bits & mask);
         }
         let is_small = |&operand: &ir::Value| self.function.constant_bits(operand).is_some_and(|bits| bits <= mask);
         let is_masked = self.function[count].op == Op::And && self.function.operands(count).iter().any(is_small);
@@ -236,18 +239,19 @@ impl Code<'_, '_> {
         if is_masked {
             return count;
         }
-        let mask = self.program.module.constants.scalar(ty, mask);
+        let mask = self.splat(ty, mask);
         self.binary(BinaryOperator::And, ty, count, mask)
     }
 
     /// DXIL counts from the highest bit.
     fn first_bit_high(&mut self, value: Value, scalar: Scalar) -> Value {
-        let (ty, opcode) =
-            (scalar_type(scalar), if scalar.is_signed() { Opcode::FirstbitSHi } else { Opcode::FirstbitHi });
-        let (from_top, top, none) = (self.call(opcode, ty, value), self.i32(width(ty) - 1), self.i32(u32::MAX));
-        let from_bottom = self.binary(BinaryOperator::Sub, TypeId::I32, top, from_top);
-        let is_none = self.compare(Predicate::Equal, TypeId::I32, from_top, none);
-        self.body.value(Operation::Select, TypeId::I32, &[none, from_bottom, is_none])
+        let opcode = if scalar.is_signed() { Opcode::FirstbitSHi } else { Opcode::FirstbitHi };
+        let from_top = self.call(opcode, self.value_type(value), value);
+        let ty = self.value_type(from_top);
+        let (top, none) = (self.splat(ty, (width(scalar) - 1).into()), self.splat(ty, u64::MAX));
+        let from_bottom = self.binary(BinaryOperator::Sub, ty, top, from_top);
+        let is_none = self.compare(Predicate::Equal, ty, from_top, none);
+        self.body.value(Operation::Select, ty, &[none, from_bottom, is_none])
     }
 
     pub(super) fn is_zero(&self, value: ir::Value) -> bool {
@@ -256,6 +260,6 @@ impl Code<'_, '_> {
 
     #[inline]
     fn math_flags(&self, ty: TypeId) -> u8 {
-        if ty.is_float() && !self.is_precise { Operation::FAST_MATH } else { 0 }
+        if self.program.module.types.scalar(ty).is_float() && !self.is_precise { Operation::FAST_MATH } else { 0 }
     }
 }

@@ -49,7 +49,7 @@ impl Code<'_, '_> {
     }
 
     /// The element and the offset; or the offset and `undef`.
-    fn raw_address(&mut self, operands: &[ir::Value]) -> (Value, Value) {
+    pub(super) fn raw_address(&mut self, operands: &[ir::Value]) -> (Value, Value) {
         let offset = self.get(operands[2]);
         match operands[1].present() {
             Some(element) => (self.get(element), offset),
@@ -113,7 +113,7 @@ impl Code<'_, '_> {
             self.reads.insert(value, loaded);
         }
         let ty = self.type_of(value);
-        if self.lane_count(value) == 1 { self.field(loaded, 0, ty) } else { loaded }
+        if self.lane_count(value) == 1 || self.is_long(value) { self.field(loaded, 0, ty) } else { loaded }
     }
 }
 

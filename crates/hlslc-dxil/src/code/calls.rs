@@ -58,7 +58,10 @@ impl Code<'_, '_> {
             return None;
         }
         let result = self.body.value(Operation::Call(None), declaration.result, list);
-        if self.is_precise && overload.is_float() && opcode.class().effect() != Effect::Reads {
+        if self.is_precise
+            && self.program.module.types.scalar(overload).is_float()
+            && opcode.class().effect() != Effect::Reads
+        {
             self.mark("dx.precise");
         }
         Some(result)
@@ -81,7 +84,7 @@ impl Code<'_, '_> {
             self.needs.model = opcode.first_model();
             self.require(opcode.first_model().minor, &format!("the operation '{opcode:?}'"));
         }
-        let (letter, type_name) = match overload {
+        let (letter, type_name) = match self.program.module.types.scalar(overload) {
             TypeId::DOUBLE => (b'd', "double"),
             TypeId::I64 => (b'l', "a 64-bit integer"),
             TypeId::I16 => (b'w', "a 16-bit integer"),

@@ -67,7 +67,7 @@ impl Code<'_, '_> {
                 }
                 self.body.value(Operation::Load { alignment: 0, volatile: false }, ty, &[memory])
             }
-            _ if self.program.module.types.scalar(ty) == ty => self.get(value),
+            _ if self.program.module.types.scalar(ty) == ty || self.is_long(value) => self.get(value),
             _ => (0..self.lane_count(value)).fold(self.undef(ty), |vector, lane| {
                 let operands = [vector, self.lane(value, lane), self.i32(lane as u32)];
                 self.body.value(Operation::InsertElement, ty, &operands)

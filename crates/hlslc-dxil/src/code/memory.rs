@@ -71,7 +71,8 @@ impl Code<'_, '_> {
             Op::Load => {
                 let (pointer, scalar) = (self.scalar_pointer(operands[0]), self.scalar_of(value));
                 let operation = Operation::Load { alignment: scalar.size() as u8, volatile: false };
-                let ty = if scalar == Scalar::Bool { stored_type(scalar) } else { self.type_of(value) };
+                let ty = self.type_of(value);
+                let ty = if scalar == Scalar::Bool { self.shaped_like(ty, stored_type(scalar)) } else { ty };
                 let loaded = self.body.value(operation, ty, &[pointer]);
                 Some(self.loaded(loaded, scalar))
             }
@@ -335,7 +336,16 @@ impl Program<'_> {
             Storage::Constant(bits) => {
                 let scalar = self.ir.types.scalar_of(self.ir.types.innermost(global.ty)).unwrap_or(Scalar::U32);
                 let stored = if scalar == Scalar::Bool { Scalar::U32 } else { scalar };
-                let parts: Vec<_> = bits.iter().map(|&bits| self.constant(stored, bits)).collect();
+                let mut parts: Vec<_> = bits.iter().map(|&bits| self.constant(stored, bits)).collect();
+                if let Type::Array { element, .. } = self.ir.types[global.ty]
+                    && let Type::Vector(_, lanes) = self.ir.types[element]
+                {
+                    let vector = self.module.types.part(ty, 0);
+                    parts = parts
+                        .chunks(lanes as usize)
+                        .map(|lanes| self.module.constants.aggregate(vector, lanes))
+                        .collect();
+                }
                 (
                     Some(if ty == stored_type(scalar) {
                         parts[0]

@@ -7,6 +7,7 @@ mod flow;
 mod handles;
 mod hits;
 mod linkage;
+mod long_vectors;
 mod memory;
 mod nodes;
 mod rays;
@@ -131,6 +132,11 @@ impl Code<'_, '_> {
         let (instruction, operands) = (&self.function[value], self.function.operands(value));
         (self.span, self.is_precise) = (instruction.span, instruction.flags.contains(Flags::PRECISE));
         let result = match instruction.op {
+            _ if self.program.model().at_least(6, 9)
+                && let Some(result) = self.long_vector(value) =>
+            {
+                result
+            }
             op if op.effect() == Effect::Lanewise => Some(self.arithmetic(instruction, operands)),
             // Vectors are taken apart where they are used.
             Op::Construct | Op::Swizzle | Op::Insert => None,
@@ -239,7 +245,11 @@ impl Code<'_, '_> {
                 self.undef(ty)
             }
             (_, Type::Pointer(_)) => self.program.module.constants.intern(ty, Constant::Undef, &[]),
-            _ => self.program.module.constants.scalar(ty, 0),
+            (Op::Composite, _) => {
+                let lanes: Vec<_> = self.function.operands(value).iter().map(|&lane| self.get(lane)).collect();
+                self.program.module.constants.aggregate(ty, &lanes)
+            }
+            _ => self.splat(ty, 0),
         };
         self.values[value] = Some(result);
         result
@@ -260,6 +270,10 @@ impl Code<'_, '_> {
             _ if self.program.ir.types.part_count(instruction.ty).is_none() => self.get(value),
             _ if matches!(self.program.ir.types[instruction.ty], Type::Matrix { .. }) => {
                 self.matrix_leaf(value, lane, 0)
+            }
+            _ if self.is_long(value) => {
+                let vector = self.get(value);
+                self.vector_lane(vector, lane as u32)
             }
             Op::Extract => self.matrix_leaf(operands[0], instruction.immediate as usize, lane),
             Op::Argument | Op::CallImport => {
@@ -292,13 +306,16 @@ impl Code<'_, '_> {
         self.program.ir.types.scalar_of(self.function[value].ty).unwrap_or(Scalar::U32)
     }
 
-    /// The type of a handle, a number or a vector's lanes.
+    /// The type of a handle, a number, a long vector or a short one's lanes.
     #[inline]
     fn type_of(&mut self, value: ir::Value) -> TypeId {
         match self.program.ir.types[self.function[value].ty] {
             Type::Resource(_) => self.program.operation_type(b'H'),
             Type::Hit => self.program.operation_type(b'X'),
             Type::Node(object) => self.program.operation_type(if object.kind.is_output() { b'N' } else { b'E' }),
+            Type::Vector(scalar, lanes) if self.is_long(value) => {
+                self.program.module.types.vector(scalar_type(scalar), lanes)
+            }
             _ => scalar_type(self.scalar_of(value)),
         }
     }

@@ -10,7 +10,6 @@ use super::calls::Padded;
 use crate::flags::ShaderFlags;
 
 const ALL_LANES: u8 = 15;
-const STATUS_FIELD: u32 = 4;
 /// Of the dimensions: the number of levels, or of samples.
 const COUNT_FIELD: u32 = 3;
 
@@ -136,7 +135,11 @@ impl Code<'_, '_> {
             Op::Status => {
                 let Some(&read) = self.reads.get(&operands[0]) else { return Some(self.i32(1)) };
                 self.needs.flags |= ShaderFlags::TILED_RESOURCES;
-                let status = self.field(read, STATUS_FIELD, TypeId::I32);
+                let status = self.field(
+                    read,
+                    self.program.module.types.members(self.value_type(read)).len() as u32 - 1,
+                    TypeId::I32,
+                );
                 let is_resident = self.call(Opcode::CheckAccessFullyMapped, TypeId::I32, status);
                 self.convert(is_resident, Scalar::Bool, Scalar::U32)
             }

@@ -232,6 +232,17 @@ impl Context<'_> {
             row_major: self.program.is_row_major(ty),
             single_lane: matches!(numeric, Some((_, Shape::Vector(1)))),
             sampled: false,
+            starts_word: matches!(
+                numeric,
+                Some((
+                    Base::NativeMin10Float
+                        | Base::NativeMin16Float
+                        | Base::NativeMin12Int
+                        | Base::NativeMin16Int
+                        | Base::NativeMin16Uint,
+                    _
+                ))
+            ),
             half: matches!(numeric, Some((Base::Half, _))),
             norm: ty.norm,
         }

@@ -4,7 +4,7 @@ use hlslc_interface::{Placed, ResourceKind, Scalar, Type, TypeId};
 use hlslc_ir::{Op, Value};
 
 use super::place::{Offset, Place, Site};
-use super::{Leaves, Lowering};
+use super::{Leaves, Lowering, is_long};
 
 const ROW_BYTES: u32 = 16;
 const MOST_LANES: usize = 4;
@@ -93,6 +93,11 @@ impl Lowering<'_> {
             return leaves.push(self.load_from_row(buffer, scalar));
         }
         let carrier = self.raw_carrier(scalar);
+        if is_long(self.builder.types, buffer.placed.ty) {
+            let (address, ty) = (self.raw_address(buffer), self.builder.types.with_scalar(buffer.placed.ty, carrier));
+            let loaded = *self.last_read.insert(self.builder.emit(Op::RawLoad, ty, &address));
+            return leaves.push(self.builder.convert(loaded, scalar));
+        }
         let count = self.leaf_count(buffer.placed.ty) * (scalar.size() / carrier.size()) as usize;
         let mut words = Leaves::new();
         for first in (0..count).step_by(MOST_LANES) {

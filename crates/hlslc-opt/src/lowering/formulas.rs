@@ -52,7 +52,7 @@ impl Math<'_, '_> {
 
     pub(super) fn test(&mut self, op: Op, a: impl Term, b: impl Term) -> Value {
         let operands = [a.value(self), b.value(self)];
-        self.builder.emit(op, TypeId::BOOL, &operands)
+        self.builder.test(op, &operands)
     }
 
     pub(super) fn select(&mut self, condition: Value, if_true: impl Term, if_false: impl Term) -> Value {

@@ -3,7 +3,7 @@
 //! Each value becomes its *leaves*: its scalars and handles, in order of members, elements, rows and lanes. Afterwards:
 //!
 //! - Arithmetic, label arguments and memory accesses are on scalars. A vector exists only on its way into or out of a
-//!   `dot` or an operation on a resource, a wave or a ray.
+//!   `dot` or an operation on a resource, a wave or a ray. Only a vector of more than four lanes stays whole.
 //! - Buffers are reached with `row_load`, `raw_load`, `raw_store` and `raw_atomic`, and hold only plain numbers.
 //! - Inputs and outputs are reached with `load_input`, `store_output` and `store_indices`.
 //! - A variable or global is a scalar or a flat array of scalars, unless another shader sees it whole, as a payload.
@@ -15,6 +15,7 @@ mod buffers;
 mod control;
 mod formulas;
 mod geometry;
+mod long_vectors;
 mod operations;
 mod place;
 mod signature;
@@ -25,6 +26,7 @@ use hlslc_interface::{EntryPoint, LayoutRule, Layouts, Signature, Type, TypeId};
 use hlslc_ir::{Builder, Function, Label, Module, Op, Value};
 use smallvec::SmallVec;
 
+use self::long_vectors::{is_long, split_count};
 use self::storage::{Columns, Storages};
 
 /// `signatures` has one for each of the module's entries.
@@ -135,6 +137,9 @@ impl Lowering<'_> {
         let mut leaves = Leaves::new();
         match instruction.op {
             Op::Absent => leaves.push(Value::ABSENT),
+            Op::Composite if is_long(self.builder.types, instruction.ty) => {
+                leaves.push(self.builder.import(self.source, value))
+            }
             Op::Composite => self.source.operands(value).iter().for_each(|&part| self.push_leaves(part, &mut leaves)),
             Op::Constant | Op::Specialization | Op::Parameter => {
                 leaves.push(self.builder.floating(instruction.op, instruction.ty, instruction.immediate));
@@ -171,14 +176,14 @@ impl Lowering<'_> {
     }
 
     fn join(&mut self, ty: TypeId, leaves: &mut impl Iterator<Item = Value>) -> Value {
-        let Some(count) = self.builder.types.part_count(ty) else { return leaves.next().unwrap_or(Value::ABSENT) };
+        let Some(count) = split_count(self.builder.types, ty) else { return leaves.next().unwrap_or(Value::ABSENT) };
         let parts: Leaves = (0..count).map(|index| self.join(self.builder.types.part(ty, index), leaves)).collect();
         self.builder.construct(ty, &parts)
     }
 
     /// The leaves of one of the new function's values.
     fn split(&mut self, whole: Value) -> Leaves {
-        match self.builder.types.part_count(self.builder.ty(whole)) {
+        match split_count(self.builder.types, self.builder.ty(whole)) {
             None => Leaves::from_slice(&[whole]),
             Some(count) => (0..count)
                 .flat_map(|index| {
@@ -196,7 +201,7 @@ impl Lowering<'_> {
     }
 
     fn push_leaf_types(&self, ty: TypeId, list: &mut SmallVec<[TypeId; 16]>) {
-        match self.builder.types.part_count(ty) {
+        match split_count(self.builder.types, ty) {
             Some(count) => (0..count).for_each(|index| self.push_leaf_types(self.builder.types.part(ty, index), list)),
             None => list.push(ty),
         }
@@ -205,7 +210,7 @@ impl Lowering<'_> {
     #[inline]
     fn leaf_count(&mut self, ty: TypeId) -> usize {
         match self.builder.types[ty] {
-            Type::Vector(_, lanes) => lanes as usize,
+            Type::Vector(_, lanes @ ..=4) => lanes as usize,
             Type::Matrix { rows, columns, .. } => usize::from(rows * columns),
             Type::Array { .. } | Type::Struct(_) => self.aggregate_leaf_count(ty),
             _ => 1,
@@ -216,7 +221,7 @@ impl Lowering<'_> {
         if let Some(count) = *self.shared.leaf_counts.slot(ty) {
             return count as usize;
         }
-        let count = self.builder.types.part_count(ty).map_or(1, |parts| self.leaves_before(ty, parts));
+        let count = split_count(self.builder.types, ty).map_or(1, |parts| self.leaves_before(ty, parts));
         self.shared.leaf_counts[ty] = Some(count as u32);
         count
     }

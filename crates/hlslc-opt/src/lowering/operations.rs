@@ -4,12 +4,17 @@ use hlslc_interface::{Scalar, TypeId};
 use hlslc_ir::{Effect, Op, QuadDirection, RayProperty, Value};
 use smallvec::SmallVec;
 
-use super::{Leaves, Lowering, formulas, geometry};
+use super::{Leaves, Lowering, formulas, geometry, is_long};
 
 impl Lowering<'_> {
     pub(super) fn operation(&mut self, value: Value) {
         let (instruction, operands) = (self.source[value], self.source.operands(value));
         let leaves = match instruction.op {
+            _ if self.shared.target.profile.model.at_least(6, 9)
+                && let Some(leaves) = self.long_vector_operation(value) =>
+            {
+                leaves
+            }
             op if op.effect() == Effect::Lanewise => self.each_lane(value),
             // Paths are followed where they are used.
             Op::Access | Op::Contents => return,
@@ -119,7 +124,12 @@ impl Lowering<'_> {
         for (cursor, &operand) in cursors.iter_mut().zip(operands) {
             *cursor = (self.first_leaf(operand), usize::from(self.leaf_count(self.source[operand].ty) > 1));
         }
-        let scalar = self.builder.types.scalar_of(instruction.ty).map(TypeId::scalar);
+        let is_whole = is_long(self.builder.types, instruction.ty);
+        let scalar = self
+            .builder
+            .types
+            .scalar_of(instruction.ty)
+            .map(|scalar| if is_whole { instruction.ty } else { TypeId::scalar(scalar) });
         (0..self.leaf_count(instruction.ty))
             .map(|lane| {
                 let mut arguments = [Value::ABSENT; 3];
@@ -144,7 +154,7 @@ impl Lowering<'_> {
         (self.leaves_of(operands[0]).into_iter().zip(types))
             .map(|(lane, ty)| {
                 arguments[0] = lane;
-                if instruction.op == Op::QuadSwap && ty == TypeId::BOOL {
+                if instruction.op == Op::QuadSwap && self.builder.types.scalar_of(ty) == Some(Scalar::Bool) {
                     return self.swap_bool(lane, instruction.immediate);
                 }
                 self.builder.emit_with(instruction.op, ty, &arguments, instruction.immediate)
@@ -156,7 +166,7 @@ impl Lowering<'_> {
     fn wave_match(&mut self, value: Value) -> Leaves {
         let mut all = Leaves::new();
         for lane in self.leaves_of(self.source.operands(value)[0]) {
-            let is_bool = self.builder.ty(lane) == TypeId::BOOL;
+            let is_bool = self.builder.types.scalar_of(self.builder.ty(lane)) == Some(Scalar::Bool);
             let lane = if is_bool { self.builder.convert(lane, Scalar::U32) } else { lane };
             let mask = self.builder.emit(Op::WaveMatch, self.source[value].ty, &[lane]);
             let mut words = self.split(mask);
@@ -180,7 +190,7 @@ impl Lowering<'_> {
 
     fn swap_bool(&mut self, lane: Value, direction: u64) -> Value {
         let number = self.builder.convert(lane, Scalar::U32);
-        let swapped = self.builder.emit_with(Op::QuadSwap, TypeId::U32, &[number], direction);
+        let swapped = self.builder.emit_with(Op::QuadSwap, self.builder.ty(number), &[number], direction);
         self.builder.convert(swapped, Scalar::Bool)
     }
 }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::buffers::InBuffer;
 use super::signature::InSignature;
 use super::storage::InColumns;
-use super::{Leaves, Lowering};
+use super::{Leaves, Lowering, is_long};
 
 #[derive(Clone, Copy)]
 pub(super) struct Place {
@@ -129,7 +129,7 @@ impl Lowering<'_> {
             _ => self.columns_of(pointer).map(Site::Columns),
         };
         let site = site.unwrap_or_else(|| Site::Whole(self.scalar(pointer)));
-        (Place { ty: self.builder.types.pointee(self.source[pointer].ty), site }, path)
+        (self.settled(Place { ty: self.builder.types.pointee(self.source[pointer].ty), site }), path)
     }
 
     /// `None` if the storage cannot be indexed here at run time, or if a constant index is outside a variable.
@@ -148,16 +148,34 @@ impl Lowering<'_> {
                 Site::Whole(self.builder.access(pointer, index))
             }
         };
-        Some(Place { ty: self.builder.types.part(place.ty, index.constant), site })
+        let ty = self.builder.types.part(place.ty, index.constant);
+        Some(self.settled(Place { ty, site }))
+    }
+
+    /// A long vector is not split, so from there on a path is an ordinary pointer.
+    fn settled(&mut self, place: Place) -> Place {
+        match place.site {
+            Site::Columns(columns) if is_long(self.builder.types, place.ty) => {
+                Place { site: Site::Whole(self.column_pointer(columns)), ..place }
+            }
+            _ => place,
+        }
     }
 
     pub(super) fn load_along(&mut self, place: Place, path: &[Offset], leaves: &mut Leaves) {
-        let count = self.builder.types.part_count(place.ty);
+        let (count, is_long) = (self.builder.types.part_count(place.ty), is_long(self.builder.types, place.ty));
         let Some((&index, rest)) = path.split_first() else {
             match (place.site, count) {
                 (Site::Buffer(buffer), _) if self.is_one_access(buffer) => self.load_from_buffer(buffer, leaves),
+                (Site::Whole(pointer), _) if is_long => leaves.push(self.builder.load(pointer)),
                 (_, Some(count)) => {
-                    (0..count).for_each(|part| self.load_along(place, &[Offset::constant(part)], leaves))
+                    let first = leaves.len();
+                    (0..count).for_each(|part| self.load_along(place, &[Offset::constant(part)], leaves));
+                    if is_long {
+                        let vector = self.builder.vector(&leaves[first..]);
+                        leaves.truncate(first);
+                        leaves.push(vector);
+                    }
                 }
                 (Site::Signature(element), _) => leaves.push(self.load_input(element, place.ty)),
                 (Site::Columns(columns), _) => {
@@ -186,7 +204,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn store_along(&mut self, place: Place, path: &[Offset], mut leaves: &[Value]) {
-        let count = self.builder.types.part_count(place.ty);
+        let (count, is_long) = (self.builder.types.part_count(place.ty), is_long(self.builder.types, place.ty));
         let Some((&index, rest)) = path.split_first() else {
             match (place.site, count) {
                 (Site::Buffer(buffer), _) if self.is_one_access(buffer) => self.store_to_buffer(buffer, leaves),
@@ -194,6 +212,7 @@ impl Lowering<'_> {
                     let vertices = self.builder.vector(leaves);
                     self.builder.emit(Op::StoreIndices, TypeId::VOID, &[primitive, vertices]);
                 }
+                (Site::Whole(pointer), _) if is_long => self.builder.store(pointer, leaves[0]),
                 (_, Some(count)) => {
                     for part in 0..count {
                         let (own, others) = leaves.split_at(self.leaf_count(self.builder.types.part(place.ty, part)));

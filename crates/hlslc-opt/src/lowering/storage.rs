@@ -8,7 +8,7 @@ use hlslc_interface::{Type, TypeId, Types};
 use hlslc_ir::{Flags, Function, FunctionId, Global, GlobalId, Module, Op, Storage, Value};
 
 use super::place::{Offset, Path, Place, Site};
-use super::{Leaves, Lowering};
+use super::{Leaves, Lowering, split_count};
 
 /// An array value that is indexed at run time stays in registers up to this length.
 const MOST_SELECTED: u32 = 4;
@@ -138,14 +138,14 @@ fn indexed_base(function: &Function, mut value: Value) -> Value {
 fn repeats(types: &Types, ty: TypeId, lanes_are_elements: bool) -> Option<u32> {
     match types[ty] {
         Type::Array { len, .. } => len,
-        Type::Vector(..) | Type::Matrix { .. } if lanes_are_elements => types.part_count(ty),
+        Type::Vector(..) | Type::Matrix { .. } if lanes_are_elements => split_count(types, ty),
         _ => None,
     }
 }
 
 fn column_types(types: &mut Types, ty: TypeId, lanes_are_elements: bool) -> Vec<TypeId> {
     fn visit(types: &mut Types, ty: TypeId, len: Option<u32>, lanes_are_elements: bool, columns: &mut Vec<TypeId>) {
-        match (repeats(types, ty, lanes_are_elements), types.part_count(ty)) {
+        match (repeats(types, ty, lanes_are_elements), split_count(types, ty)) {
             (Some(count), _) => {
                 visit(
                     types,
@@ -174,8 +174,8 @@ fn distribute(
     bits: &mut impl Iterator<Item = u64>,
     columns: &mut [Vec<u64>],
 ) -> usize {
-    let Some(count) = types.part_count(ty) else {
-        columns[0].extend(bits.next());
+    let Some(count) = split_count(types, ty) else {
+        columns[0].extend(bits.take(types.lanes(ty) as usize));
         return 1;
     };
     let is_repeated = repeats(types, ty, lanes_are_elements).is_some();
@@ -253,7 +253,8 @@ impl Lowering<'_> {
                 in_globals(first, lanes_are_elements)
             }
             (Op::Composite, _, Some(_)) => {
-                let bits = self.leaves_of(value).iter().map(|&leaf| self.builder.function[leaf].immediate).collect();
+                let scalars: Vec<_> = self.leaves_of(value).into_iter().flat_map(|leaf| self.lanes(leaf)).collect();
+                let bits = scalars.iter().map(|&scalar| self.builder.function[scalar].immediate).collect();
                 let name = format!("table.{}", self.shared.storages.globals.len());
                 let whole =
                     Global { name, ty: instruction.ty, storage: Storage::Constant(bits), span: self.builder.span };
@@ -284,7 +285,7 @@ impl Lowering<'_> {
     /// The number of columns in the first `parts` parts of `ty`.
     pub(super) fn columns_before(&self, ty: TypeId, parts: u32, lanes_are_elements: bool) -> u32 {
         let types = &*self.builder.types;
-        let columns = |part| match (repeats(types, part, lanes_are_elements), types.part_count(part)) {
+        let columns = |part| match (repeats(types, part, lanes_are_elements), split_count(types, part)) {
             (Some(_), _) => self.columns_before(part, 1, lanes_are_elements),
             (_, Some(count)) => self.columns_before(part, count, lanes_are_elements),
             _ => 1,
@@ -302,7 +303,7 @@ impl Lowering<'_> {
         } else {
             self.leaves[columns.first as usize]
         };
-        if self.builder.types.part_count(self.builder.types.pointee(self.builder.ty(column))).is_none() {
+        if split_count(self.builder.types, self.builder.types.pointee(self.builder.ty(column))).is_none() {
             return column;
         }
         let index = index.value(&mut self.builder);
