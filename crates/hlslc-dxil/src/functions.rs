@@ -95,7 +95,9 @@ impl Program<'_> {
             Denormals::Preserve => text("fp32-denorm-mode", Some("preserve")),
             Denormals::FlushToZero => text("fp32-denorm-mode", Some("ftz")),
         }
-        if point.is_some_and(|point| point.properties.wave_ops_include_helper_lanes) {
+        if self.ir.target.profile.model.at_least(6, 7)
+            && point.is_some_and(|point| point.properties.wave_ops_include_helper_lanes)
+        {
             text("waveops-include-helper-lanes", None);
         }
         let group = (!attributes.is_empty()).then_some(AttributeGroup { slot: AttributeSlot::Function, attributes })?;

@@ -209,7 +209,7 @@ fn a_long_vector_stays_whole() {
           raw_store %0, _, u32(0), %4
           return _
         }";
-    let expected = "createHandleFromBinding annotateHandle rawBufferVectorLoad.v8f32 ExtractValue ExtractElement
-        Mul unary.v8f32 InsertElement rawBufferVectorStore.v8f32 Return |";
+    let expected = "createHandleFromBinding annotateHandle rawBufferVectorLoad.v8f32 ExtractValue
+        Mul unary.v8f32 ExtractElement InsertElement rawBufferVectorStore.v8f32 Return |";
     check("cs_6_9", text, expected);
 }

@@ -207,7 +207,8 @@ impl Layouts {
                         next = round_up(next, ROW);
                     }
                 }
-                self.align(types, member, extent, next)
+                let starts_word = member.qualifiers.starts_word && rule == LayoutRule::Rows && origin.is_none();
+                self.align(types, member, extent, if starts_word { round_up(next, 4) } else { next })
             });
             let end = offset.saturating_add(extent.size);
             next = if explicit_first { next.max(end) } else { end };
@@ -221,8 +222,6 @@ impl Layouts {
 
     /// The first place for `member` from `offset` on.
     fn align(&self, types: &Types, member: &Member, extent: Extent, offset: u32) -> u32 {
-        let offset =
-            round_up(offset, if member.qualifiers.starts_word && self.rule == LayoutRule::Rows { 4 } else { 1 });
         let vector_of = match types[member.ty] {
             _ if self.rule == LayoutRule::Registers => return round_up(offset, ROW),
             Type::Vector(scalar, _) => Some(scalar),

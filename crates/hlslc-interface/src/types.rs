@@ -57,7 +57,7 @@ pub struct Qualifiers {
     pub single_lane: bool,
     /// The 32-bit float was declared as `half`, which gives a Vulkan storage image a 16-bit format.
     pub half: bool,
-    /// The 16-bit number was declared with minimum precision, so it starts a word in a constant buffer.
+    /// The 16-bit number was declared with minimum precision, so it starts a word in a constant buffer's struct.
     pub starts_word: bool,
     /// The texel is of a `vk::SampledTexture`, which brings its own sampler.
     pub sampled: bool,

@@ -23,6 +23,9 @@ RWStructuredBuffer<Item> copies : register(u1);
 // buffer u2 = 0 0 0 0 0 0 0 0
 RWByteAddressBuffer bytes : register(u2);
 
+// buffer t2 = 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15
+ByteAddressBuffer words : register(t2);
+
 [numthreads(1, 1, 1)]
 void main() {
     uint zero = hidden(0u), one = hidden(1u);
@@ -38,6 +41,8 @@ void main() {
     put(copy.columns[0]);                   // = 1.0 3.0 5.0
     put(copy.columns[1]);                   // = 20.0 40.0 60.0
     put(copy.pairs[0]);                     // = 11 99
+
+    put(words.Load<Item>(4).pairs[one]);    // = 14 15
 
     Wide wide = wides[zero];
     put((uint)(wide.count >> 32));          // = 6

@@ -179,7 +179,7 @@ const ROWS: &[Row] = rows! {
     }
     Barycentrics "SV_Barycentrics" Float 3 1 { NotPacked: &[PixelIn] }
     ShadingRate "SV_ShadingRate" Integer 1 4 { SystemValue: VERTEX, SystemValue: &[MeshPrimitiveOut] }
-    CullPrimitive "SV_CullPrimitive" BoolOrInteger 1 5 { NotInSignature: &[PixelIn], NotPacked: &[MeshPrimitiveOut] }
+    CullPrimitive "SV_CullPrimitive" BoolOrInteger 1 0 { NotInSignature: &[PixelIn], NotPacked: &[MeshPrimitiveOut] }
     StartVertexLocation "SV_StartVertexLocation" Integer 1 8 { NotInSignature: &[VertexIn] }
     StartInstanceLocation "SV_StartInstanceLocation" Integer 1 8 { NotInSignature: &[VertexIn] }
 };

@@ -35,15 +35,19 @@ impl Lowering<'_> {
         Site::Buffer(InBuffer { handle, kind, element, offset: Offset::default(), placed })
     }
 
-    /// A load or a store of any type at an offset.
-    pub(super) fn raw_access(&mut self, value: Value) -> Leaves {
+    /// Where a `raw_load` or a `raw_store` goes.
+    pub(super) fn raw_place(&mut self, value: Value) -> Place {
         let (instruction, operands) = (self.source[value], self.source.operands(value));
         let [handle, element, offset] = [0, 1, 2].map(|index| self.scalar(operands[index]));
         let ty = operands.get(3).map_or(instruction.ty, |&stored| self.source[stored].ty);
         let (offset, placed) = (Offset::of(&mut self.builder, offset), Placed::new(ty, instruction.immediate != 0));
         let buffer = InBuffer { handle, kind: ResourceKind::RawBuffer, element: Some(element), offset, placed };
-        let (place, mut leaves) = (Place { ty, site: Site::Buffer(buffer) }, Leaves::new());
-        match operands.get(3) {
+        Place { ty, site: Site::Buffer(buffer) }
+    }
+
+    pub(super) fn raw_access(&mut self, value: Value) -> Leaves {
+        let (place, mut leaves) = (self.raw_place(value), Leaves::new());
+        match self.source.operands(value).get(3) {
             Some(&stored) => {
                 let stored = self.leaves_of(stored);
                 self.store_along(place, &[], &stored);

@@ -101,8 +101,9 @@ fn survey(function: &Function, types: &Types, mut note: impl FnMut(Value, Need))
                 note(function.root_of(value), Need::IndexedLanes);
             }
             Op::Index if !has_lanes(function[operands[0]].ty) => {
-                let base = indexed_base(function, value);
-                if function.is_constant(base) || types.flat_len(function[base].ty) > Some(MOST_SELECTED) {
+                let base = indexed_base(function, types, value);
+                let is_long = function.is_constant(base) || types.flat_len(function[base].ty) > Some(MOST_SELECTED);
+                if is_long && !can_reload(function, types, base) {
                     note(base, Need::Memory);
                 }
             }
@@ -124,14 +125,22 @@ fn survey(function: &Function, types: &Types, mut note: impl FnMut(Value, Need))
     });
 }
 
-/// The outermost aggregate that a chain of `index` and `extract` indexes at run time.
-fn indexed_base(function: &Function, mut value: Value) -> Value {
+/// The outermost aggregate that a chain of `index` and `extract` indexes at run time, or the load that it
+/// comes from if that can be repeated.
+fn indexed_base(function: &Function, types: &Types, mut value: Value) -> Value {
     let mut base = value;
     while let op @ (Op::Index | Op::Extract) = function[value].op {
         value = function.operands(value)[0];
         base = if op == Op::Index { value } else { base };
     }
-    base
+    if can_reload(function, types, value) { value } else { base }
+}
+
+/// Whether a part of `value` can be read from its buffer at any later time.
+fn can_reload(function: &Function, types: &Types, value: Value) -> bool {
+    function[value].op == Op::RawLoad
+        && matches!(types[function[value].ty], Type::Array { .. } | Type::Struct(_))
+        && function.is_read_only(types, function.operands(value)[0])
 }
 
 /// How many times `ty` repeats one set of columns. `None` if each of its parts has columns of its own.
@@ -209,8 +218,12 @@ impl Lowering<'_> {
     }
 
     pub(super) fn index(&mut self, value: Value) -> Leaves {
-        let (base, operands) = (indexed_base(self.source, value), self.source.operands(value));
-        let Some(columns) = self.columns_of(base) else {
+        let (base, operands) = (indexed_base(self.source, self.builder.types, value), self.source.operands(value));
+        let site = match can_reload(self.source, self.builder.types, base) {
+            true => Some(self.raw_place(base).site),
+            false => self.columns_of(base).map(Site::Columns),
+        };
+        let Some(site) = site else {
             let (parts, index) = (self.leaves_of(operands[0]), self.scalar(operands[1]));
             let index = Offset::of(&mut self.builder, index).value(&mut self.builder);
             return self.choose(index, &parts, self.builder.types.part_count(self.source[operands[0]].ty).unwrap_or(1));
@@ -228,7 +241,7 @@ impl Lowering<'_> {
         }
         path.reverse();
         let mut leaves = Leaves::new();
-        self.load_along(Place { ty: self.source[base].ty, site: Site::Columns(columns) }, &path, &mut leaves);
+        self.load_along(Place { ty: self.source[base].ty, site }, &path, &mut leaves);
         leaves
     }
 
