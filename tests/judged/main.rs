@@ -44,6 +44,17 @@ fn seeds() -> std::ops::Range<u64> {
 
 /// The shader's file stays only if it fails.
 fn check_generated(seed: u64) -> anyhow::Result<()> {
+    if seeds().count() > 1 {
+        // dxil-spirv ends its process on some valid control flow, which must not end a long run.
+        let mut alone = std::process::Command::new(std::env::current_exe()?);
+        let output = alone.arg("generated/").env("HLSLC_SEEDS", format!("{seed}..{}", seed + 1)).output()?;
+        anyhow::ensure!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&[output.stdout, output.stderr].concat())
+        );
+        return Ok(());
+    }
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("generated-{seed}.hlsl"));
     std::fs::write(&path, generated::shader(seed))?;
     Case::read(&path)?.check().with_context(|| path.display().to_string())?;

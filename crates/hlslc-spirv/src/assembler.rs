@@ -13,6 +13,8 @@ macro_rules! words {
 }
 
 const MAX_WORDS: usize = u16::MAX as usize;
+/// The most that every implementation takes.
+const MAX_ID: Id = 0x3f_fffe;
 
 #[derive(Default)]
 pub(crate) struct Section {
@@ -83,6 +85,10 @@ impl Assembler {
     pub(crate) fn fresh_id(&mut self) -> Id {
         self.last_id += 1;
         self.last_id
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.last_id > MAX_ID
     }
 
     pub(crate) fn ty(&mut self, op: Op, operands: &[u32]) -> Id {
@@ -157,12 +163,13 @@ impl Assembler {
         self.decorations.push_parts(Op::MemberDecorate, words![id, member, decoration], operands);
     }
 
-    /// `features` holds the capabilities and extensions. `None` if an instruction was too long.
+    /// `features` holds the capabilities and extensions. `None` if the module or one instruction is too long.
     pub(crate) fn finish(self, minor_version: u32, features: Section, memory_model: Section) -> Option<Vec<u8>> {
+        let is_full = self.is_full();
         // Khronos reserves generator 0 for tools that have not registered.
         let header = vec![spirv::MAGIC_NUMBER, 1 << 16 | minor_version << 8, 0, self.last_id + 1, 0];
         let sections = [
-            Section { words: header, overflowed: false },
+            Section { words: header, overflowed: is_full },
             features,
             self.imports,
             memory_model,

@@ -9,9 +9,10 @@ use super::{Generator, Kind, Machine, RAW_WORDS, Variable};
 #[derive(Clone)]
 pub(super) struct Piece<T> {
     pub(super) text: String,
-    evaluate: Rc<dyn Fn(&Machine) -> Vec<T>>,
+    evaluate: Rc<Evaluate<T>>,
 }
 
+type Evaluate<T> = dyn Fn(&Machine) -> Vec<T>;
 pub(super) type Expression = Piece<u32>;
 pub(super) type Place = Piece<usize>;
 

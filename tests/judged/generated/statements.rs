@@ -70,7 +70,8 @@ impl Generator {
         self.result = result.clone();
         let mut statements = vec![self.declaration()];
         statements.extend((0..if is_root { 7 } else { 3 }).map(|_| self.statement(3)));
-        for variable in self.variables[outer..].to_vec() {
+        let own = self.variables[outer..].to_vec();
+        for variable in own {
             let whole = Place::of(&variable).value();
             let text =
                 variable.ty.leaves(&variable.name).iter().map(|leaf| format!("observe({leaf})")).collect::<Vec<_>>();

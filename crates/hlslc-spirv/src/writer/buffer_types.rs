@@ -11,6 +11,7 @@ use crate::assembler::{Id, Words};
 pub(super) struct BufferTypes {
     layouts: Vec<(LayoutRule, Layouts)>,
     structs: HashMap<(TypeId, LayoutRule), Id>,
+    logical_matches: HashMap<Stored, bool>,
 }
 
 /// A type under a layout.
@@ -178,7 +179,7 @@ impl Writer<'_> {
             let (from, to) = if to_buffer { (Scalar::Bool, Scalar::U32) } else { (Scalar::U32, Scalar::Bool) };
             return self.convert(id, from, to, lanes);
         }
-        let count = self.types.part_count(stored.ty).unwrap_or(0);
+        let count = self.parts_to_write(stored.ty);
         let repack_part = |index| {
             let part = self.stored_part(stored, index);
             let ty = if to_buffer { self.ty(part.ty) } else { self.stored_type(part) };
@@ -214,12 +215,15 @@ impl Writer<'_> {
     }
 
     /// Whether the two types differ in decorations only.
-    fn matches_logically(&self, stored: Stored) -> bool {
+    fn matches_logically(&mut self, stored: Stored) -> bool {
         match self.types[stored.ty] {
             Type::Array { .. } => self.matches_logically(self.stored_part(stored, 0)),
-            Type::Struct(id) => {
-                (0..self.types[id].members.len() as u32).all(|at| self.matches_logically(self.stored_part(stored, at)))
-            }
+            Type::Struct(id) => self.buffer_types.logical_matches.get(&stored).copied().unwrap_or_else(|| {
+                let mut members = 0..self.types[id].members.len() as u32;
+                let matches = members.all(|at| self.matches_logically(self.stored_part(stored, at)));
+                self.buffer_types.logical_matches.insert(stored, matches);
+                matches
+            }),
             Type::Matrix { scalar, rows, columns }
                 if stored.matrix_form(scalar, rows, columns) != MatrixForm::Native =>
             {

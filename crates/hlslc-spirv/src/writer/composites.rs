@@ -15,6 +15,8 @@ use crate::assembler::{Id, Words};
 
 /// The lane of a shuffle that may hold anything. Not every driver takes SPIR-V's own value for that.
 const ANY_LANE: u32 = 0;
+/// Writing on demand recurses this deep at most.
+const MAX_DEFERRED_DEPTH: u8 = 16;
 
 impl Writer<'_> {
     #[inline]
@@ -24,6 +26,23 @@ impl Writer<'_> {
 
     pub(super) fn ids(&mut self, values: &[Value]) -> Words {
         values.iter().map(|&value| self.id(value)).collect()
+    }
+
+    /// Whether to wait with `value` until something asks for it.
+    pub(super) fn defer(&mut self, value: Value) -> bool {
+        let is_worthwhile = match self.function[value].op {
+            Op::Extract => true,
+            Op::Insert => self.inserts_a_run(value),
+            Op::Convert | Op::Bitcast => self.without_sign_change(value) != value,
+            _ => matches!(self.types[self.ty_of(value)], Type::Struct(_)) || self.splat_of(value).is_some(),
+        };
+        let depths = self.function.operands(value).iter().map(|&operand| self.body.deferred_depths[operand]);
+        let Some(depth) = is_worthwhile.then(|| depths.max().unwrap_or(0)).filter(|&depth| depth < MAX_DEFERRED_DEPTH)
+        else {
+            return false;
+        };
+        self.body.deferred_depths[value] = depth + 1;
+        true
     }
 
     fn write_on_demand(&mut self, value: Value) -> Id {
@@ -47,6 +66,7 @@ impl Writer<'_> {
                 let id = self.id(source);
                 (self.bitcast(id, self.scalar_of(source), scalar, lanes), self.body.scope)
             }
+            Op::Insert => (self.shuffle_in(value), self.body.scope),
             Op::Extract => (self.extract(value), self.body.scope),
             _ => match self.body.loaded.get(&value) {
                 Some(&Loaded { id, stored }) => (self.unpack(id, stored), self.body.scope),
@@ -62,7 +82,7 @@ impl Writer<'_> {
         self.id(self.without_sign_change(value))
     }
 
-    pub(super) fn without_sign_change(&self, mut value: Value) -> Value {
+    fn without_sign_change(&self, mut value: Value) -> Value {
         let is_word = |value| matches!(self.scalar_of(value), Scalar::I32 | Scalar::U32);
         while matches!(self.function[value].op, Op::Convert | Op::Bitcast)
             && is_word(value)
@@ -153,7 +173,7 @@ impl Writer<'_> {
         Some(self.emit(Spv::VectorShuffle, ty, &words))
     }
 
-    fn extract(&mut self, value: Value) -> Id {
+    pub(super) fn extract(&mut self, value: Value) -> Id {
         let (mut whole, mut path) = (value, Words::new());
         while self.function[whole].op == Op::Extract && self.in_scope(self.body.values[whole]).is_none() {
             path.push(self.function[whole].immediate as u32);
@@ -180,6 +200,36 @@ impl Writer<'_> {
             ty = self.types.part(ty, part);
         }
         if words.len() == 1 { words[0] } else { self.emit(Spv::CompositeExtract, ty, &words) }
+    }
+
+    /// Whether an `insert` puts a lane of one vector into another, as any deferred ones before it do from the same vector.
+    fn inserts_a_run(&self, value: Value) -> bool {
+        let source = |value| self.lane_source(self.function.operands(value)[1]).map(|(vector, _)| vector);
+        let before = self.function.operands(value)[0];
+        let continues_run = self.function[before].op == Op::Insert && self.body.deferred_depths[before] != 0;
+        self.types.lanes(self.ty_of(value)) > 1
+            && source(value).is_some()
+            && (!continues_run || source(before) == source(value))
+    }
+
+    /// Writes a run of such insertions as one shuffle.
+    fn shuffle_in(&mut self, mut value: Value) -> Id {
+        let (ty, mut source) = (self.ty_of(value), value);
+        let count = self.shape(ty).1;
+        let mut lanes: Words = (0..count).collect();
+        while self.function[value].op == Op::Insert
+            && self.in_scope(self.body.values[value]).is_none()
+            && let Some((vector, lane)) = self.lane_source(self.function.operands(value)[1])
+            && (source == value || source == vector)
+        {
+            let position = &mut lanes[self.function[value].immediate as usize];
+            if *position < count {
+                *position = count + lane;
+            }
+            (source, value) = (vector, self.function.operands(value)[0]);
+        }
+        lanes.insert_many(0, [self.id(value), self.id(source)]);
+        self.emit(Spv::VectorShuffle, ty, &lanes)
     }
 
     pub(super) fn insert(&mut self, whole: Value, part: Value, index: u32) -> Id {

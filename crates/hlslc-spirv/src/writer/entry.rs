@@ -135,7 +135,12 @@ impl<'a> Writer<'a> {
     fn write_function(&mut self, id: Id, function: &'a Function, survey: Survey) {
         self.function = function;
         let values = IndexVec::filled(Known::default(), function.instructions.len());
-        self.body = Body { survey, values, ..Body::default() };
+        self.body = Body {
+            survey,
+            values,
+            deferred_depths: IndexVec::filled(0, function.instructions.len()),
+            ..Body::default()
+        };
         self.body.code.words.reserve(function.instructions.len() * 4);
         self.write_blocks(id, Self::function_body);
     }

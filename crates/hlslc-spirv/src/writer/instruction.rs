@@ -1,6 +1,6 @@
 //! From each opcode to the code that writes it.
 
-use hlslc_interface::{Type, TypeId};
+use hlslc_interface::TypeId;
 use hlslc_ir::{AtomicOp, BarrierFlags, Flags, Op, RayProperty, Value};
 use spirv::{Op as Spv, Scope};
 
@@ -23,16 +23,10 @@ impl Writer<'_> {
         self.precise = instruction.flags.contains(Flags::PRECISE);
         let id = match op {
             // These are written where they are used.
-            Op::Access
-            | Op::Contents
-            | Op::AtAddress
-            | Op::InlineVariable
-            | Op::Resource
-            | Op::HeapResource
-            | Op::Extract => return,
-            Op::Construct if matches!(self.types[ty], Type::Struct(_)) => return,
-            Op::Construct | Op::Swizzle if self.splat_of(value).is_some() => return,
-            Op::Convert | Op::Bitcast if self.without_sign_change(value) != value => return,
+            Op::Access | Op::Contents | Op::AtAddress | Op::InlineVariable | Op::Resource | Op::HeapResource => return,
+            Op::Construct | Op::Extract | Op::Insert | Op::Swizzle | Op::Convert | Op::Bitcast if self.defer(value) => {
+                return;
+            }
 
             Op::Block | Op::If => return self.block_or_if(instruction.label(), operands.first().copied()),
             Op::Switch => return self.switch(instruction.label(), operands[0]),
@@ -51,6 +45,7 @@ impl Writer<'_> {
             Op::Store => return self.store(operands[0], operands[1]),
             Op::Atomic => self.memory_atomic(AtomicOp::from_immediate(immediate), operands),
 
+            Op::Extract => self.extract(value),
             Op::Construct => self.construct(ty, operands),
             Op::Insert => self.insert(operands[0], operands[1], immediate as u32),
             Op::Index => self.index(ty, operands[0], operands[1]),

@@ -43,7 +43,7 @@ impl Writer<'_> {
 
     fn evaluate_place(&mut self, op: Op, place: Place, argument: Option<Id>) -> Id {
         if !matches!(self.types[place.ty], Type::Scalar(_) | Type::Vector(..)) {
-            let count = self.types.part_count(place.ty).unwrap_or(0);
+            let count = self.parts_to_write(place.ty);
             let evaluate_part = |index| self.evaluate_place(op, self.part_of(&place, index), argument);
             let parts: Words = (0..count).map(evaluate_part).collect();
             return if self.is_single_row(place.ty) {

@@ -48,6 +48,7 @@ pub(crate) fn write(module: &Module, options: &VulkanOptions) -> Result<Vec<u8>,
         glsl: None,
         type_ids: IndexVec::filled(0, module.types.ids().len()),
         small_numbers: [0; 32],
+        scalar_sizes: HashMap::default(),
         buffer_types: buffer_types::BufferTypes::default(),
         descriptors: descriptors::Descriptors::default(),
         globals: HashMap::default(),
@@ -89,6 +90,7 @@ struct Writer<'a> {
     /// Zero, in these two, for what is not declared yet.
     type_ids: IndexVec<TypeId, Id>,
     small_numbers: [Id; 32],
+    scalar_sizes: HashMap<TypeId, u32>,
     buffer_types: buffer_types::BufferTypes,
     descriptors: descriptors::Descriptors,
     globals: HashMap<GlobalId, Variable>,
@@ -123,6 +125,8 @@ struct Body {
     variables: Section,
     code: Section,
     values: IndexVec<Value, Known>,
+    /// For a value that is written on demand, the longest chain of such values that ends in it.
+    deferred_depths: IndexVec<Value, u8>,
     /// For each region begun so far, whether it is still open. The first is the function's own.
     open_scopes: Vec<bool>,
     scope: u32,
@@ -173,7 +177,9 @@ impl<'a> Writer<'a> {
         let addressing =
             if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
         memory_model.push(Spv::MemoryModel, words![addressing, model]);
-        let too_long = || Diagnostic::error(Span::NONE, "an aggregate or a name is too large for a SPIR-V instruction");
+        let too_long = || {
+            Diagnostic::error(Span::NONE, "the shader, or an aggregate, switch or name in it, is too large for SPIR-V")
+        };
         self.out
             .finish(self.version, self.features.finish(self.options, &self.module.inline)?, memory_model)
             .ok_or_else(too_long)
@@ -206,6 +212,15 @@ impl<'a> Writer<'a> {
     /// The scalar and lanes of a scalar or vector type.
     fn shape(&self, ty: TypeId) -> (Scalar, u32) {
         (self.types.scalar_of(ty).unwrap_or(Scalar::U32), self.types.lanes(ty).min(4))
+    }
+
+    /// How many parts an aggregate has that must be handled part by part. Only one once there is an error, so that absurd sizes end soon.
+    fn parts_to_write(&mut self, ty: TypeId) -> u32 {
+        let count = self.types.part_count(ty).unwrap_or(0);
+        if count > u32::from(u16::MAX) || self.out.is_full() {
+            self.report("this is too large to copy in SPIR-V");
+        }
+        if self.error.is_some() { count.min(1) } else { count }
     }
 
     fn scalar_of(&self, value: Value) -> Scalar {

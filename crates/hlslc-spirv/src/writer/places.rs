@@ -184,7 +184,7 @@ impl Writer<'_> {
 
     pub(super) fn load_place(&mut self, place: &Place) -> Id {
         if self.has_no_pointer(place) {
-            let count = self.types.part_count(place.ty).unwrap_or(0);
+            let count = self.parts_to_write(place.ty);
             let load_part = |index| {
                 let part = self.part_of(place, index);
                 self.load_place(&part)
@@ -261,7 +261,7 @@ impl Writer<'_> {
 
     pub(super) fn store_place(&mut self, place: &Place, mut id: Id) {
         if self.has_no_pointer(place) {
-            for index in 0..self.types.part_count(place.ty).unwrap_or(0) {
+            for index in 0..self.parts_to_write(place.ty) {
                 let part = self.part_of(place, index);
                 let id = if self.is_single_row(place.ty) {
                     id

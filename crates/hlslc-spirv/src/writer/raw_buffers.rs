@@ -99,14 +99,15 @@ impl<'a> Writer<'a> {
                 _ => self.bitcast(id, Scalar::U32, scalar, lanes),
             };
         }
-        let Some(count) = types.part_count(placed.ty) else {
+        if types.part_count(placed.ty).is_none() {
             if scalar.size() == 8 {
                 let words = [at, at + 4].map(|at| self.load_word(cursor, at));
                 let pair = self.vector(Scalar::U32, &words);
                 return self.emit(Spv::Bitcast, placed.ty, &[pair]);
             }
             return self.load_half(cursor, at, scalar);
-        };
+        }
+        let count = self.parts_to_write(placed.ty);
         let load_part = |index| {
             let step = self.layouts(LayoutRule::Natural).step(types, placed, index);
             let part =
@@ -131,7 +132,7 @@ impl<'a> Writer<'a> {
         if let (Part::Id(id), Type::Scalar(scalar)) = (whole, types[placed.ty]) {
             return scalars.push((at, scalar, id));
         }
-        for index in 0..types.part_count(placed.ty).unwrap_or(0) {
+        for index in 0..self.parts_to_write(placed.ty) {
             let step = self.layouts(LayoutRule::Natural).step(types, placed, index);
             let part = match whole {
                 Part::Value(value) => Part::Value(self.function.operands(value)[index as usize]),

@@ -95,10 +95,15 @@ impl Writer<'_> {
     }
 
     /// The sizes of the scalars in `ty`, each as a bit.
-    pub(super) fn scalar_sizes(&self, ty: TypeId) -> u32 {
+    pub(super) fn scalar_sizes(&mut self, ty: TypeId) -> u32 {
         let ty = self.types.innermost(ty);
-        let own = self.types.scalar_of(ty).map_or(0, Scalar::size);
-        self.types.members(ty).iter().fold(own, |sizes, member| sizes | self.scalar_sizes(member.ty))
+        self.types.scalar_of(ty).map(Scalar::size).or_else(|| self.scalar_sizes.get(&ty).copied()).unwrap_or_else(
+            || {
+                let sizes = self.types.members(ty).iter().fold(0, |sizes, member| sizes | self.scalar_sizes(member.ty));
+                self.scalar_sizes.insert(ty, sizes);
+                sizes
+            },
+        )
     }
 
     #[inline]

@@ -188,3 +188,14 @@ fn a_matrix_that_a_loop_indexes_is_stored_once() {
         "#]],
     );
 }
+
+#[test]
+fn assigning_a_swizzle_is_one_shuffle() {
+    check_code(
+        "-T vs_6_0",
+        "float4 main(float4 v : V, float3 w : W) : A { v.wyx = w; return v; }",
+        expect![[r#"
+        Load Load VectorShuffle(6 5 2 4) Store Return
+    "#]],
+    );
+}

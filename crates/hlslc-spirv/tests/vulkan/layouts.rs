@@ -112,3 +112,16 @@ fn a_lone_half_is_stored_without_touching_its_neighbour() {
         "#]],
     );
 }
+
+#[test]
+fn an_absurd_copy_is_an_error() {
+    check_code(
+        "-T cs_6_0",
+        "struct Huge { uint words[4000000]; };
+         RWByteAddressBuffer bytes;
+         [numthreads(1, 1, 1)] void main() { bytes.Store(4, bytes.Load<Huge>(0)); }",
+        expect![[r#"
+            this is too large to copy in SPIR-V
+        "#]],
+    );
+}
