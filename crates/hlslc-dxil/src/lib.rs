@@ -11,6 +11,7 @@ mod data_types;
 mod flags;
 mod functions;
 mod interface;
+mod limits;
 mod metadata;
 mod nodes;
 mod numbers;
@@ -86,6 +87,7 @@ fn translate<'a>(module: &'a mut Module, options: &'a Options) -> Result<Program
 
     let surveys = module.functions.values().map(Survey::of).collect();
     let bindings = bindings::bind(module, &surveys, options)?;
+    limits::check(module, &signatures, &bindings)?;
     let mut program = Program::new(module, options, bindings, signatures)?;
     program.write_functions(&surveys)?;
     program.check_root_signature()?;

@@ -204,6 +204,15 @@ impl Wrapper<'_, '_> {
             return self.node_handle(id);
         }
         if let Some(role) = self.special_role(id) {
+            let wanted = match role {
+                Role::Stream { .. } => Some((Direction::InOut, "inout")),
+                Role::MeshVertices | Role::MeshPrimitives | Role::MeshIndices => Some((Direction::Out, "out")),
+                Role::MeshPayload => Some((Direction::In, "in")),
+                _ => None,
+            };
+            if let Some((_, keyword)) = wanted.filter(|wanted| variable.storage != Storage::Parameter(wanted.0)) {
+                self.body.error(TypeId::U32, &format!("this must be an '{keyword}' parameter"));
+            }
             let pointer = self.add_parameter(id, role);
             if is_pointer(program, id) && !role.is_read_only() {
                 return pointer;

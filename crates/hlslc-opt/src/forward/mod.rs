@@ -272,6 +272,10 @@ impl<'a> Evaluator<'a> {
                 let index = self.value(operands[1]);
                 return self.access(place, index);
             }
+            // Validators refuse a constant index that is out of bounds, even in code that never runs.
+            Op::Access if self.is_outside_memory(operands[0], operands[1]) => {
+                return self.declare(Home::Local(self.call.id, old), self.builder.types.pointee(instruction.ty));
+            }
             Op::Load if let Binding::Place(place) = self.binding(operands[0]) => self.load(place),
             Op::Store if let Binding::Place(place) = self.binding(operands[0]) => {
                 let value = self.value(operands[1]);
@@ -301,6 +305,14 @@ impl<'a> Evaluator<'a> {
             self.make_precise(value);
         }
         Binding::Value(value)
+    }
+
+    fn is_outside_memory(&mut self, pointer: Value, index: Value) -> bool {
+        let [pointer, index] = [pointer, index].map(|old| self.value(old));
+        let (function, types) = (&self.builder.function, &*self.builder.types);
+        let bounds = function.constant_bits(index).zip(types.part_count(types.pointee(function[pointer].ty)));
+        bounds.is_some_and(|(index, count)| index >= count.into())
+            && matches!(function[function.root_of(pointer)].op, Op::Variable | Op::Global)
     }
 
     /// The operand that the target takes only as a constant.

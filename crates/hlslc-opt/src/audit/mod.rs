@@ -1,10 +1,16 @@
 //! Reporting what only the final code shows. An operation that a stage lacks is no error while it is dead.
 
+mod entry;
+
 use hlslc_base::{Diagnostics, Format, HashSet, ShaderModel, Stage, Target};
+use hlslc_interface::{Access, ResourceKind, Type};
 use hlslc_ir::{BarrierFlags, Function, Hint, Module, Op, Storage, Value};
 
 /// The module must be optimised.
 pub fn audit(module: &Module, diagnostics: &mut Diagnostics) {
+    for entry in &module.entries {
+        entry::check(module, &entry.point, &module.functions[entry.function], diagnostics);
+    }
     let of_entries = module.entries.iter().flat_map(|entry| {
         [Some(entry.function), entry.patch_constant_function].into_iter().flatten().map(|id| (id, entry.point.stage))
     });
@@ -45,6 +51,19 @@ fn fault(module: &Module, stage: Stage, function: &Function, value: Value) -> Op
             let needs_group = instruction.immediate & !BarrierFlags::DEVICE_MEMORY.bits() != 0;
             needs_group.then(|| format!("a {} shader has no thread group to synchronise", stage.name()))
         }
+        Op::Resource
+            if !matches!(stage, Stage::Pixel | Stage::Library)
+                && let Some(what) = pixel_resource(module, instruction.ty) =>
+        {
+            Some(format!("a {} shader cannot use {what}", stage.name()))
+        }
+        Op::Access if let Type::Vector(_, lanes) = module.types[module.types.pointee(function[first_operand()].ty)] => {
+            let index = function.constant_bits(function.operands(value)[1])?;
+            (index >= lanes.into()).then(|| format!("index {index} is outside this vector of {lanes}"))
+        }
+        Op::IgnoreHit | Op::AcceptHit if stage == Stage::Library => {
+            Some("only an anyhit shader can end the search or ignore a hit".into())
+        }
         Op::Resource if is_direct3d => {
             let resource = &module.resources[instruction.id::<hlslc_interface::ResourceId>()];
             let (index, len) = (function.constant_bits(first_operand())?, module.types.flat_len(resource.ty)?);
@@ -52,6 +71,16 @@ fn fault(module: &Module, stage: Stage, function: &Function, value: Value) -> Op
                 .then(|| format!("index {index} is outside '{}', which has {len} elements", resource.name))
         }
         op => requirement(op)?.fault(stage, target),
+    }
+}
+
+/// A description of `ty`, if only a pixel shader has such resources.
+fn pixel_resource(module: &Module, ty: hlslc_interface::TypeId) -> Option<&'static str> {
+    let resource = module.types.resource(ty)?;
+    match resource.kind {
+        ResourceKind::SubpassInput { .. } => Some("a subpass input"),
+        _ => (resource.access == Access::RasterizerOrdered && module.target.format != Format::Spirv)
+            .then_some("a rasterizer ordered resource"),
     }
 }
 
