@@ -85,7 +85,7 @@ fn translate<'a>(module: &'a mut Module, options: &'a Options) -> Result<Program
         hlslc_opt::hoist(&module.types, function);
     }
 
-    let surveys = module.functions.values().map(Survey::of).collect();
+    let surveys = module.functions.values().map(|function| Survey::of(&module.types, function)).collect();
     let bindings = bindings::bind(module, &surveys, options)?;
     limits::check(module, &signatures, &bindings)?;
     let mut program = Program::new(module, options, bindings, signatures)?;

@@ -1,6 +1,7 @@
 //! What must be known of a function before its first instruction is written.
 
 use hlslc_base::IndexVec;
+use hlslc_interface::Types;
 use hlslc_ir::{Effect, Function, Op, Value};
 
 pub(crate) struct Survey {
@@ -21,7 +22,7 @@ pub(crate) struct Survey {
 }
 
 impl Survey {
-    pub(crate) fn of(function: &Function) -> Self {
+    pub(crate) fn of(types: &Types, function: &Function) -> Self {
         let mut survey = Self {
             used_lanes: IndexVec::filled(0, function.instructions.len()),
             use_counts: IndexVec::filled(0, function.instructions.len()),
@@ -34,16 +35,20 @@ impl Survey {
             has_convergent_operation: false,
             asks_status: false,
         };
-        function.walk(function.body, &mut |value| survey.note(function, value));
+        function.walk(function.body, &mut |value| survey.note(types, function, value));
         survey
     }
 
     #[inline]
-    fn note(&mut self, function: &Function, value: Value) {
+    fn note(&mut self, types: &Types, function: &Function, value: Value) {
         let (instruction, mut operands) = (&function[value], function.operands(value));
         self.instruction_count += 1;
         match instruction.op {
             Op::Extract => return self.used_lanes[operands[0]] |= 1 << instruction.immediate.min(7),
+            Op::Swizzle => {
+                let lanes = &instruction.immediate.to_le_bytes()[..types.lanes(instruction.ty) as usize];
+                return lanes.iter().for_each(|lane| self.used_lanes[operands[0]] |= 1 << lane);
+            }
             Op::Status => return self.asks_status = true,
             Op::EvaluateCentroid | Op::EvaluateAtSample | Op::EvaluateSnapped | Op::AttributeAtVertex => {
                 operands = &operands[1..];

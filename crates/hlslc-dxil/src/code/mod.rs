@@ -16,7 +16,7 @@ mod textures;
 mod waves;
 
 use hlslc_base::{Diagnostic, HashMap, IndexVec, ShaderModel, Span, Stage};
-use hlslc_bitcode::{Body, Constant, Operation, TypeId, Value};
+use hlslc_bitcode::{Body, Constant, LocalId, Operation, TypeId, Value, ValueKind};
 use hlslc_interface::{Qualifiers, ResourceId, Scalar, Type};
 use hlslc_ir::{self as ir, Effect, Flags, FunctionId, Op};
 
@@ -107,7 +107,7 @@ struct Code<'a, 'p> {
     /// `Library` for a function that any stage may call.
     stage: Stage,
     body: Body,
-    /// A vector's value is the struct that its operation returned.
+    /// A short vector's value is the struct that its operation returned, and its used lanes are the locals after that.
     values: IndexVec<ir::Value, Option<Value>>,
     flow: Flow,
     /// The handles whose index is constant, which are created at the start.
@@ -213,8 +213,12 @@ impl Code<'_, '_> {
             Op::ScopedBarrier => self.scoped_barrier(operands),
             _ => self.stage_operation(value),
         };
-        if result.is_some() {
-            self.values[value] = result;
+        let Some(result) = result else { return };
+        self.values[value] = Some(result);
+        let lanes = self.program.ir.types.lanes(instruction.ty);
+        if lanes > 1 && !self.is_long(value) && instruction.op != Op::CallImport {
+            let (used, ty) = (self.survey.used_lanes[value], self.type_of(value));
+            (0..lanes).filter(|lane| used >> lane & 1 != 0).for_each(|lane| _ = self.field(result, lane, ty));
         }
     }
 
@@ -286,8 +290,10 @@ impl Code<'_, '_> {
             Op::Insert => self.lane(operands[0], lane),
             Op::Undefined => self.get(value),
             _ => {
-                let (whole, ty) = (self.get(value), self.type_of(value));
-                self.field(whole, lane as u32, ty)
+                let whole = self.get(value);
+                let ValueKind::Local(local) = whole.kind() else { return whole };
+                let earlier = (self.survey.used_lanes[value] & ((1 << lane) - 1)).count_ones();
+                LocalId::new(local.index() + 1 + earlier as usize).into()
             }
         }
     }

@@ -16,6 +16,7 @@ mod control;
 mod formulas;
 mod geometry;
 mod long_vectors;
+mod mirrors;
 mod operations;
 mod place;
 mod signature;
@@ -27,6 +28,7 @@ use hlslc_ir::{Builder, Function, Label, Module, Op, Value};
 use smallvec::SmallVec;
 
 use self::long_vectors::{is_long, split_count};
+use self::mirrors::Mirror;
 use self::storage::{Columns, Storages};
 
 /// `signatures` has one for each of the module's entries.
@@ -60,6 +62,7 @@ pub fn scalarize(module: &mut Module, signatures: &[Signature]) -> Result<(), Di
             leaves: Vec::with_capacity(2 * source.instructions.len()),
             labels: IndexVec::filled(Label::new(0), source.controls.len()),
             columns: HashMap::default(),
+            mirrors: HashMap::default(),
             last_read: None,
             reads: (source.instructions.values().filter(|each| each.op == Op::Status))
                 .map(|status| (source.lists[status.operands][0], None))
@@ -97,6 +100,8 @@ struct Lowering<'a> {
     labels: IndexVec<Label, Label>,
     /// The storage of variables, and of array values that are indexed at run time.
     columns: HashMap<Value, Columns>,
+    /// By the position of the column's pointer in `leaves`.
+    mirrors: HashMap<u32, Mirror>,
     /// The latest read of a resource.
     last_read: Option<Value>,
     /// For each of the source's reads whose status is asked, the read that it became.

@@ -84,6 +84,9 @@ impl Lowering<'_> {
     pub(super) fn store(&mut self, pointer: Value, value: Value) {
         let ((root, path), leaves) = (self.follow(pointer), self.leaves_of(value));
         self.store_along(root, &path, &leaves);
+        if self.shared.storages.is_stored_once(self.function, pointer) {
+            self.note_mirrors(pointer, root.ty, &leaves);
+        }
     }
 
     pub(super) fn atomic(&mut self, value: Value) -> Leaves {
@@ -178,10 +181,7 @@ impl Lowering<'_> {
                     }
                 }
                 (Site::Signature(element), _) => leaves.push(self.load_input(element, place.ty)),
-                (Site::Columns(columns), _) => {
-                    let pointer = self.column_pointer(columns);
-                    leaves.push(self.builder.load(pointer));
-                }
+                (Site::Columns(columns), _) => leaves.push(self.load_from_column(columns)),
                 (Site::Whole(pointer), _) => leaves.push(self.builder.load(pointer)),
                 (Site::Buffer(_) | Site::Indices(_), _) => self.push_undefined(place.ty, leaves),
             }

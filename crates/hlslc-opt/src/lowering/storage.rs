@@ -45,6 +45,8 @@ enum Root {
 
 pub(super) struct Storages {
     needs: HashMap<Root, Need>,
+    /// For each variable that is stored to, whether that happens in only one place.
+    is_stored_once: HashMap<Root, bool>,
     old_globals: IndexVec<GlobalId, Global>,
     /// The first of the new globals that each old one became.
     firsts: IndexVec<GlobalId, Option<GlobalId>>,
@@ -53,15 +55,33 @@ pub(super) struct Storages {
 
 impl Storages {
     pub(super) fn new(module: &mut Module) -> Self {
-        let mut needs = HashMap::default();
+        let (mut needs, mut is_stored_once) = (HashMap::default(), HashMap::default());
         for (id, function) in module.functions.iter() {
-            survey(function, &module.types, |value, need| {
-                let known = needs.entry(Root::of(id, function, value)).or_insert(need);
-                *known = need.max(*known);
+            function.walk(function.body, &mut |value| {
+                survey(function, &module.types, value, |value, need| {
+                    let known = needs.entry(Root::of(id, function, value)).or_insert(need);
+                    *known = need.max(*known);
+                });
+                if function[value].op == Op::Store
+                    && let root = function.root_of(function.operands(value)[0])
+                    && function[root].op == Op::Variable
+                {
+                    is_stored_once.entry(Root::Local(id, root)).and_modify(|once| *once = false).or_insert(true);
+                }
             });
         }
         let old_globals = std::mem::take(&mut module.globals);
-        Self { needs, firsts: IndexVec::filled(None, old_globals.len()), old_globals, globals: IndexVec::new() }
+        Self {
+            needs,
+            is_stored_once,
+            firsts: IndexVec::filled(None, old_globals.len()),
+            old_globals,
+            globals: IndexVec::new(),
+        }
+    }
+
+    pub(super) fn is_stored_once(&self, function: FunctionId, variable: Value) -> bool {
+        self.is_stored_once.get(&Root::Local(function, variable)) == Some(&true)
     }
 
     pub(super) fn into_globals(self) -> IndexVec<GlobalId, Global> {
@@ -92,37 +112,35 @@ impl Root {
     }
 }
 
-fn survey(function: &Function, types: &Types, mut note: impl FnMut(Value, Need)) {
+fn survey(function: &Function, types: &Types, value: Value, mut note: impl FnMut(Value, Need)) {
     let has_lanes = |ty| matches!(types[ty], Type::Vector(..) | Type::Matrix { .. });
-    function.walk(function.body, &mut |value| {
-        let operands = function.operands(value);
-        match function[value].op {
-            Op::Access if !function.is_constant(operands[1]) && has_lanes(types.pointee(function[operands[0]].ty)) => {
-                note(function.root_of(value), Need::IndexedLanes);
-            }
-            Op::Index if !has_lanes(function[operands[0]].ty) => {
-                let base = indexed_base(function, types, value);
-                let is_long = function.is_constant(base) || types.flat_len(function[base].ty) > Some(MOST_SELECTED);
-                if is_long && !can_reload(function, types, base) {
-                    note(base, Need::Memory);
-                }
-            }
-            Op::Call
-            | Op::CallImport
-            | Op::DispatchMesh
-            | Op::TraceRay
-            | Op::CallShader
-            | Op::ReportHit
-            | Op::TraceHit
-            | Op::HitFromQuery
-            | Op::HitAttributes
-            | Op::InvokeHit => {
-                let pointers = operands.iter().filter(|&&each| matches!(types[function[each].ty], Type::Pointer(_)));
-                pointers.for_each(|&pointer| note(function.root_of(pointer), Need::Whole));
-            }
-            _ => {}
+    let operands = function.operands(value);
+    match function[value].op {
+        Op::Access if !function.is_constant(operands[1]) && has_lanes(types.pointee(function[operands[0]].ty)) => {
+            note(function.root_of(value), Need::IndexedLanes);
         }
-    });
+        Op::Index if !has_lanes(function[operands[0]].ty) => {
+            let base = indexed_base(function, types, value);
+            let is_long = function.is_constant(base) || types.flat_len(function[base].ty) > Some(MOST_SELECTED);
+            if is_long && !can_reload(function, types, base) {
+                note(base, Need::Memory);
+            }
+        }
+        Op::Call
+        | Op::CallImport
+        | Op::DispatchMesh
+        | Op::TraceRay
+        | Op::CallShader
+        | Op::ReportHit
+        | Op::TraceHit
+        | Op::HitFromQuery
+        | Op::HitAttributes
+        | Op::InvokeHit => {
+            let pointers = operands.iter().filter(|&&each| matches!(types[function[each].ty], Type::Pointer(_)));
+            pointers.for_each(|&pointer| note(function.root_of(pointer), Need::Whole));
+        }
+        _ => {}
+    }
 }
 
 /// The outermost aggregate that a chain of `index` and `extract` indexes at run time, or the load that it
@@ -175,22 +193,22 @@ fn column_types(types: &mut Types, ty: TypeId, lanes_are_elements: bool) -> Vec<
     columns
 }
 
-/// Deals a constant's scalars out to the first of `columns`, and returns how many those are.
-fn distribute(
+/// Deals a value's scalars out to the first of `columns`, and returns how many those are.
+fn distribute<T>(
     types: &Types,
     ty: TypeId,
     lanes_are_elements: bool,
-    bits: &mut impl Iterator<Item = u64>,
-    columns: &mut [Vec<u64>],
+    scalars: &mut impl Iterator<Item = T>,
+    columns: &mut [Vec<T>],
 ) -> usize {
     let Some(count) = split_count(types, ty) else {
-        columns[0].extend(bits.take(types.lanes(ty) as usize));
+        columns[0].extend(scalars.take(types.lanes(ty) as usize));
         return 1;
     };
     let is_repeated = repeats(types, ty, lanes_are_elements).is_some();
     (0..count).fold(0, |used, part| {
         let first = if is_repeated { 0 } else { used };
-        first + distribute(types, types.part(ty, part), lanes_are_elements, bits, &mut columns[first..])
+        first + distribute(types, types.part(ty, part), lanes_are_elements, scalars, &mut columns[first..])
     })
 }
 
@@ -214,6 +232,7 @@ impl Lowering<'_> {
             let (columns, leaves) = (self.add_variables(value, ty, false), self.leaves_of(value));
             let site = Site::Columns(InColumns { columns, index: Offset::default() });
             self.store_along(Place { ty, site }, &[], &leaves);
+            self.note_mirrors(value, ty, &leaves);
         }
     }
 
@@ -304,6 +323,29 @@ impl Lowering<'_> {
             _ => 1,
         };
         (0..parts).map(|index| columns(types.part(ty, index))).sum()
+    }
+
+    /// `leaves` are all that the columns of `owner` ever hold. Their stores are dead if all reads find a mirror.
+    pub(super) fn note_mirrors(&mut self, owner: Value, ty: TypeId, leaves: &[Value]) {
+        let Some(&Columns { first, lanes_are_elements, .. }) = self.columns.get(&owner) else { return };
+        let is_word = |&leaf: &Value| matches!(self.builder.types[self.builder.ty(leaf)], Type::Scalar(_));
+        if leaves.iter().all(is_word) {
+            let mut contents = vec![Vec::new(); column_types(self.builder.types, ty, lanes_are_elements).len()];
+            distribute(self.builder.types, ty, lanes_are_elements, &mut leaves.iter().copied(), &mut contents);
+            for (column, elements) in (first..).zip(&contents) {
+                self.mirrors.extend(self.find_mirror(elements).map(|mirror| (column, mirror)));
+            }
+        }
+    }
+
+    pub(super) fn load_from_column(&mut self, place: InColumns) -> Value {
+        if !place.columns.are_globals
+            && let Some(&mirror) = self.mirrors.get(&place.columns.first)
+        {
+            return self.load_mirrored(mirror, place.index);
+        }
+        let pointer = self.column_pointer(place);
+        self.builder.load(pointer)
     }
 
     pub(super) fn column_pointer(&mut self, InColumns { columns, index }: InColumns) -> Value {
