@@ -211,7 +211,7 @@ impl Wrapper<'_, '_> {
                 _ => None,
             };
             if let Some((_, keyword)) = wanted.filter(|wanted| variable.storage != Storage::Parameter(wanted.0)) {
-                self.body.error(TypeId::U32, &format!("this must be an '{keyword}' parameter"));
+                self.body.error(TypeId::U32, format!("this must be an '{keyword}' parameter"));
             }
             let pointer = self.add_parameter(id, role);
             if is_pointer(program, id) && !role.is_read_only() {
