@@ -101,6 +101,13 @@ impl Writer<'_> {
                 let terms = [self.multiply(ty, operands[0], operands[1]), self.id(operands[2])];
                 self.emit(if scalar.is_float() { Spv::FAdd } else { Spv::IAdd }, ty, &terms)
             }
+            // Vulkan leaves its own remainder undefined for negative operands, and some drivers do get it wrong.
+            Op::Remainder if scalar.is_signed() => {
+                let ids = self.ids(operands);
+                let quotient = self.emit(Spv::SDiv, ty, &ids);
+                let whole = self.emit(Spv::IMul, ty, &[quotient, ids[1]]);
+                self.emit(Spv::ISub, ty, &[ids[0], whole])
+            }
             Op::Dot if !scalar.is_float() => {
                 let vector = self.ty_of(operands[0]);
                 let products = self.multiply(vector, operands[0], operands[1]);

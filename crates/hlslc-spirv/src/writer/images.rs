@@ -160,11 +160,25 @@ impl Writer<'_> {
 
     pub(super) fn texel_store(&mut self, operands: &[Value]) {
         let descriptor = self.descriptor(operands[0], View::Main);
-        if self.image_format(descriptor.resource, descriptor.declaration) == ImageFormat::Unknown {
+        let format = self.image_format(descriptor.resource, descriptor.declaration);
+        if format == ImageFormat::Unknown {
             self.require(Capability::StorageImageWriteWithoutFormat);
         }
         let ((scalar, lanes), texel) = (self.shape(self.ty_of(operands[3])), self.id(operands[3]));
-        let texel = self.convert(texel, scalar, self.texel_scalar(descriptor.resource), lanes);
+        let stored = self.texel_scalar(descriptor.resource);
+        let mut texel = self.convert(texel, scalar, stored, lanes);
+        // A texel must have every channel of the format, which only one that follows from its type is sure to.
+        if lanes < 4
+            && (format == ImageFormat::Unknown
+                || descriptor.declaration.is_some_and(|each| each.vulkan.image_format.is_some()))
+        {
+            let four = TypeId::short_vector(stored, 4);
+            texel = if lanes == 1 {
+                self.vector(stored, &[texel; 4])
+            } else {
+                self.swizzle(texel, four, 0x02_01_00 & u64::MAX >> (64 - 8 * lanes))
+            };
+        }
         let mut words = Words::from_slice(&[self.image(operands[0], &descriptor), self.bits_id(operands[1]), texel]);
         let mut optional = Optional::default();
         if is_multisampled(descriptor.resource) {

@@ -199,3 +199,25 @@ fn assigning_a_swizzle_is_one_shuffle() {
     "#]],
     );
 }
+
+#[test]
+fn a_texel_is_widened_for_a_format_that_may_have_more_channels() {
+    check_code(
+        "-T vs_6_0",
+        "RWBuffer<float3> texels; void main(float3 v : V) { texels[0] = v; }",
+        expect![[r#"
+        Load VectorShuffle(0 1 2 0) Load ImageWrite(0) Return
+    "#]],
+    );
+}
+
+#[test]
+fn a_signed_remainder_comes_from_a_division() {
+    check_code(
+        "-T vs_6_0",
+        "int main(int a : A, int b : B) : C { return a % b; }",
+        expect![[r#"
+        Load Load SDiv IMul ISub Store Return
+    "#]],
+    );
+}
