@@ -104,7 +104,7 @@ impl Code<'_, '_> {
             Some(comparand) => self.call(Opcode::AtomicCompareExchange, ty, (handle, address, comparand, operand)),
             None => self.call(Opcode::AtomicBinOp, ty, (handle, operation, address, operand)),
         };
-        if scalar == Scalar::F32 { self.bits_as(old, TypeId::FLOAT) } else { old }
+        if scalar == Scalar::F32 && self.survey.used_lanes[value] != 0 { self.bits_as(old, TypeId::FLOAT) } else { old }
     }
 
     /// The value of a read that returned the struct `loaded`.

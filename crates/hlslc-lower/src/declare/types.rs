@@ -1,6 +1,6 @@
 //! HLSL's types as data types.
 
-use hlslc_base::{HashMap, IndexVec};
+use hlslc_base::{Format, HashMap, IndexVec};
 use hlslc_interface::{
     BitField, InterpolationModifiers, Member, Qualifiers, ResourceKind, ResourceType, Scalar, Semantic, Struct, Type,
     TypeId, Types, Varying,
@@ -152,7 +152,10 @@ impl Context<'_> {
     fn convert_resource(&mut self, types: &mut Types, resource: ResourceObject) -> TypeId {
         let ResourceObject { kind, access, .. } = resource;
         let mut element = self.convert_type(types, resource.element.ty);
-        let mut qualifiers = Qualifiers { sampled: resource.has_sampler, ..self.qualifiers(resource.element) };
+        // DXC gives a buffer of matrices the default order, whatever its template argument says.
+        let row_major = resource.element.row_major.filter(|_| self.options.target.format != Format::Dxil);
+        let declared = self.qualifiers(Qualified { row_major, ..resource.element });
+        let mut qualifiers = Qualifiers { sampled: resource.has_sampler, ..declared };
         let has_texels =
             !kind.is_structured() && !matches!(kind, ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer);
         if has_texels && !matches!(types[element], Type::Void | Type::Scalar(_) | Type::Vector(..)) {

@@ -3,15 +3,15 @@
 //! `static uint words[64] = (uint[64])packed;` is the usual way around the padding of a constant buffer's arrays. As a
 //! copy, it would cost each thread 64 stores and as much memory.
 
-use hlslc_interface::{Type, TypeId};
+use hlslc_interface::{TypeId, Types};
 use hlslc_ir::{Function, Op, Value};
 
 use super::Lowering;
 use super::place::Offset;
 
-const ROW_WORDS: u32 = 4;
+const ROW_BYTES: u32 = 16;
 
-/// Element `n` of a column is the word `first.word + n * stride`.
+/// Element `n` of a column is the word `first.word + n * stride`. A word is one lane of a row.
 #[derive(Clone, Copy)]
 pub(super) struct Mirror {
     first: Source,
@@ -28,7 +28,7 @@ struct Source {
 }
 
 impl Source {
-    fn of(function: &Function, mut leaf: Value) -> Option<Self> {
+    fn of(types: &Types, function: &Function, mut leaf: Value) -> Option<Self> {
         let cast =
             matches!(function[leaf].op, Op::Convert | Op::Bitcast).then(|| (function[leaf].op, function[leaf].ty));
         if cast.is_some() {
@@ -38,7 +38,8 @@ impl Source {
         let (Op::RowLoad, &[handle, number]) = (function[row].op, function.operands(row)) else { return None };
         // Only such a handle is in scope everywhere.
         let is_fixed = function[handle].op == Op::Resource && function.operands(handle)[0] == Value::ABSENT;
-        let word = (function.constant_bits(number)? as u32).checked_mul(ROW_WORDS)? + function[leaf].immediate as u32;
+        let word = (function.constant_bits(number)? as u32).checked_mul(types.lanes(function[row].ty))?
+            + function[leaf].immediate as u32;
         is_fixed.then_some(Self { handle, row_type: function[row].ty, word, cast })
     }
 }
@@ -46,34 +47,32 @@ impl Source {
 impl Lowering<'_> {
     /// `elements` are all that is ever stored to a column.
     pub(super) fn find_mirror(&self, elements: &[Value]) -> Option<Mirror> {
-        let source = |&element: &Value| Source::of(&self.builder.function, element);
+        let source = |&element: &Value| Source::of(self.builder.types, &self.builder.function, element);
         let first = source(elements.first()?)?;
         let stride = source(elements.get(1)?)?.word.checked_sub(first.word)?;
         let is_at = |index: u32, element| {
             source(element) == Some(Source { word: first.word.wrapping_add(index.wrapping_mul(stride)), ..first })
         };
-        let has_words = matches!(self.builder.types[first.row_type], Type::Vector(_, ROW_WORDS));
-        (has_words && (0..).zip(elements).all(|(index, element)| is_at(index, element)))
-            .then_some(Mirror { first, stride })
+
+        (0..).zip(elements).all(|(index, element)| is_at(index, element)).then_some(Mirror { first, stride })
     }
 
     pub(super) fn load_mirrored(&mut self, Mirror { first, stride }: Mirror, index: Offset) -> Value {
-        let builder = &mut self.builder;
+        let (per_row, builder) = (self.builder.types.lanes(first.row_type), &mut self.builder);
         let constant = first.word.wrapping_add(index.constant.wrapping_mul(stride));
-        let origin = u64::from(first.word / ROW_WORDS * ROW_WORDS) * 4;
-        let word = if index.dynamic.is_none() || stride % ROW_WORDS == 0 {
-            let row =
-                Offset { constant: constant / ROW_WORDS, ..index.times(builder, stride / ROW_WORDS) }.value(builder);
+        let origin = u64::from(first.word / per_row * ROW_BYTES);
+        let word = if index.dynamic.is_none() || stride % per_row == 0 {
+            let row = Offset { constant: constant / per_row, ..index.times(builder, stride / per_row) }.value(builder);
             let row = builder.emit_with(Op::RowLoad, first.row_type, &[first.handle, row], origin);
-            builder.extract(row, constant % ROW_WORDS)
+            builder.extract(row, constant % per_row)
         } else {
             let word = Offset { constant, ..index.times(builder, stride) }.value(builder);
-            let (shift, mask) = (builder.u32(ROW_WORDS.ilog2()), builder.u32(ROW_WORDS - 1));
+            let (shift, mask) = (builder.u32(per_row.ilog2()), builder.u32(per_row - 1));
             let (row, lane) =
                 (builder.arithmetic(Op::ShiftRight, &[word, shift]), builder.arithmetic(Op::And, &[word, mask]));
             let row = builder.emit_with(Op::RowLoad, first.row_type, &[first.handle, row], origin);
             let lanes = self.lanes(row);
-            self.choose(lane, &lanes, ROW_WORDS)[0]
+            self.choose(lane, &lanes, per_row)[0]
         };
         first.cast.map_or(word, |(op, ty)| self.builder.emit(op, ty, &[word]))
     }

@@ -1,6 +1,6 @@
 //! Matching a call against the signatures of the built-in table.
 
-use hlslc_base::Span;
+use hlslc_base::{Format, Span};
 use hlslc_interface::{Access, Launch, NodeKind, ResourceKind, Scalar, TextureShape};
 use hlslc_syntax::ast::Segment;
 use smallvec::SmallVec;
@@ -108,7 +108,15 @@ impl Checker<'_> {
         let Some((mut arguments, ty)) = matched else { return self.no_match(segment.name, given) };
         let data =
             bindings.data.or_else(|| Some(self.ty(*arguments.last().filter(|_| row.id == Method::Store)?).into()));
-        let row_major = data.is_some_and(|data| self.program.is_row_major(data));
+        // DXC reads a lone matrix by rows, whatever the default order, and applications lay out their data for that.
+        let is_read_by_rows = |data: Qualified| {
+            let is_matrix = matches!(self.program[data.ty], Type::Numeric(_, Shape::Matrix { .. }));
+            is_matrix
+                && row.id == Method::LoadRaw
+                && self.options.target.format == Format::Dxil
+                && data.row_major.is_none()
+        };
+        let row_major = data.is_some_and(|data| self.program.is_row_major(data) || is_read_by_rows(data));
         let ty = self.allocated_records(row.id, kind).unwrap_or(ty);
         arguments.insert(0, object);
         let arguments = self.program.list(&arguments);
