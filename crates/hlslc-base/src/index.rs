@@ -257,6 +257,10 @@ impl<T> ListPool<T> {
         List { start, len: self.items.len() as u32 - start, item: PhantomData }
     }
 
+    pub fn reserve(&mut self, additional: usize) {
+        self.items.reserve(additional);
+    }
+
     /// The number of items in all lists together.
     pub fn len(&self) -> usize {
         self.items.len()

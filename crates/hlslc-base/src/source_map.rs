@@ -85,6 +85,11 @@ impl SourceMap {
         file.line_directives.push(LineDirective { offset: position - file.start, line, name });
     }
 
+    /// From now on, places are shown as if there were no `#line`.
+    pub fn forget_line_directives(&mut self) {
+        self.files.values_mut().for_each(|file| file.line_directives.clear());
+    }
+
     pub fn file(&self, id: FileId) -> &SourceFile {
         &self.files[id]
     }

@@ -78,3 +78,19 @@ fn devices_and_links_are_written_through() {
     assert_eq!(run(&folder, "-P -Fi link a.hlsl").0, 0);
     assert!(folder.join("link").is_symlink() && fs::read_to_string(folder.join("target")).unwrap().contains("int x;"));
 }
+
+#[test]
+fn a_header_holds_the_same_bytes_as_the_object() {
+    let folder = folder("header", &[("a.hlsl", "float4 paint() : SV_Target { return 1; }")]);
+    assert_eq!(run(&folder, "/T ps_6_0 /E paint /Fo a.bin /Fh a.h a.hlsl"), (0, String::new(), String::new()));
+    let header = fs::read_to_string(folder.join("a.h")).unwrap();
+    let bytes = header.split("0x").skip(1).map(|rest| u8::from_str_radix(&rest[..2], 16).unwrap());
+    assert!(header.starts_with("const unsigned char g_paint[]") && bytes.eq(fs::read(folder.join("a.bin")).unwrap()));
+}
+
+#[test]
+fn line_directives_can_be_ignored() {
+    let folder = folder("lines", &[("a.hlsl", "#line 40 \"b.hlsl\"\nint x = y;")]);
+    assert!(run(&folder, "-T ps_6_0 a.hlsl").2.starts_with("b.hlsl:40:9: error: "));
+    assert!(run(&folder, "-T ps_6_0 -ignore-line-directives a.hlsl").2.starts_with("a.hlsl:2:9: error: "));
+}

@@ -89,13 +89,21 @@ impl Marker<'_> {
 
     #[inline]
     fn mark(&mut self, value: Value, lanes: Lanes) {
-        let lanes = match self.types[self.function[value].ty] {
-            Type::Vector(_, count @ ..=4) => lanes & ((1 << count) - 1),
-            _ => ALL * Lanes::from(lanes != 0),
+        let known = self.live[value];
+        if lanes & !known == 0 {
+            return;
+        }
+        let instruction = &self.function[value];
+        // The bits of lanes that a value lacks count as set, so that most later visits end above.
+        let missing = match self.types[instruction.ty] {
+            Type::Vector(_, count @ ..=4) => ALL << count,
+            _ => ALL,
         };
-        if lanes & !self.live[value] != 0 {
-            self.live[value] |= lanes;
-            self.work.push(value);
+        if missing == ALL || lanes & !known & !missing != 0 {
+            self.live[value] = known | lanes | missing;
+            if instruction.op != Op::Constant {
+                self.work.push(value);
+            }
         }
     }
 
@@ -115,7 +123,7 @@ impl Marker<'_> {
         }
         let Instruction { op, ty, immediate, .. } = function[value];
         let operands = function.operands(value);
-        let is_vector = is_short_vector(self.types, ty);
+        let is_vector = || is_short_vector(self.types, ty);
         match op {
             Op::Loop | Op::Exit | Op::Continue | Op::Repeat | Op::Composite => {}
             Op::Extract => self.mark(operands[0], 1 << immediate.min(7)),
@@ -123,12 +131,12 @@ impl Marker<'_> {
                 let used = (0..self.types.lanes(ty)).filter(|lane| lanes >> lane & 1 != 0);
                 self.mark(operands[0], used.fold(0, |mask, lane| mask | 1 << (immediate >> (8 * lane) & 7)));
             }
-            Op::Construct if is_vector => {
+            Op::Construct if is_vector() => {
                 for (lane, &operand) in operands.iter().enumerate() {
                     self.mark(operand, lanes >> lane & 1);
                 }
             }
-            Op::Insert if is_vector => {
+            Op::Insert if is_vector() => {
                 self.mark(operands[0], lanes & !(1 << immediate));
                 self.mark(operands[1], lanes >> immediate & 1);
             }

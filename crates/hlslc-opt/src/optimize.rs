@@ -1,12 +1,12 @@
 //! The order of the passes.
 
 use hlslc_base::{Diagnostic, Diagnostics, IndexVec, Stage};
-use hlslc_ir::{Entry, Function, FunctionId, Module, sweep};
+use hlslc_ir::{Entry, Function, FunctionId, Module, Op, Value, sweep};
 
 use crate::forward::{self, Round};
 use crate::{calls, dead_stores, handles, hoist, precise, sink};
 
-/// The first round legalises and the second tidies. More follow only while the structure still changes.
+/// The first round legalises and the second tidies branches and variables. More follow only while the structure still changes.
 const MAX_ROUNDS: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +66,9 @@ fn optimize_function(
     sweep(&module.types, &mut function);
 
     let round = Round { settings, is_first: false, relaxes_floats: true };
-    for _ in 1..MAX_ROUNDS {
+    let is_open = |&value: &Value| function[value].op.is_control() || function[value].op == Op::Variable;
+    let is_finished = !has_precise && !function.lists[function.body.instructions].iter().any(is_open);
+    for _ in 1..if is_finished { 1 } else { MAX_ROUNDS } {
         if settings.optimizes {
             hoist(&module.types, &mut function);
             sink::sink_stores(&module.types, &mut function);

@@ -27,6 +27,9 @@ fn compile_bytes(name: &str, source: &[u8], options: &Options, includes: &dyn In
         pipeline.diagnostics.error(Span::NONE, message);
         None
     });
+    if options.ignores_line_directives {
+        pipeline.sources.forget_line_directives();
+    }
     let diagnostics = diagnostic::publish(
         &pipeline.diagnostics,
         &pipeline.sources,

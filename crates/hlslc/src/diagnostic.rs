@@ -58,6 +58,7 @@ pub struct Diagnostic {
     location: Option<Location>,
     /// Stands in for the location when there is none.
     main_file: String,
+    in_msvc_form: bool,
     excerpt: String,
     notes: Vec<Diagnostic>,
 }
@@ -105,6 +106,7 @@ impl Diagnostic {
             warning_name: None,
             location: place.map(|place| Location { file: place.name.into(), line: place.line, column: place.column }),
             main_file: main_file.into(),
+            in_msvc_form: false,
             excerpt: place.map_or_else(String::new, |place| excerpt(place.line_text, place.column as usize - 1, width)),
             notes: Vec::new(),
         }
@@ -114,6 +116,7 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.location {
+            Some(Location { file, line, column }) if self.in_msvc_form => write!(f, "{file}({line},{column}): ")?,
             Some(Location { file, line, column }) => write!(f, "{file}:{line}:{column}: ")?,
             None => write!(f, "{}: ", self.main_file)?,
         }
@@ -163,6 +166,8 @@ pub(crate) fn publish(
             position = expansion.call.start;
         }
         diagnostic.notes.extend(each.notes.iter().map(|each| note(each.message.clone(), each.span)));
+        diagnostic.in_msvc_form = flags.in_msvc_form;
+        diagnostic.notes.iter_mut().for_each(|note| note.in_msvc_form = flags.in_msvc_form);
         published.push(diagnostic);
     }
     published
@@ -205,6 +210,7 @@ mod tests {
     fn warning_flags_hide_and_promote() {
         let rest = ": loses the fraction [-Wconversion]\n\tint é = 1.5;\n\t        ^~~\na.hlsl: note: cast it\n";
         check(&[], &format!("a.hlsl:2:11: warning{rest}"));
+        check(&["-fdiagnostics-format=msvc"], &format!("a.hlsl(2,11): warning{rest}"));
         check(&["-WX"], &format!("a.hlsl:2:11: error{rest}"));
         check(&["-Werror=conversion"], &format!("a.hlsl:2:11: error{rest}"));
         check(&["-WX", "-Wno-error=conversion"], &format!("a.hlsl:2:11: warning{rest}"));

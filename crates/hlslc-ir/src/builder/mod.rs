@@ -91,6 +91,7 @@ impl<'a> Builder<'a> {
     /// Makes room for `count` more instructions.
     pub fn reserve(&mut self, count: usize) {
         self.function.instructions.reserve(count);
+        self.function.lists.reserve(3 * count);
         self.depths.reserve(count);
         self.numbering.reserve(count);
     }

@@ -81,7 +81,9 @@ pub(crate) fn run(
         let arguments: Vec<_> =
             builder.function.lists[builder.function.body.parameters].iter().map(|&each| Binding::Value(each)).collect();
         builder.optimize();
-        builder.reserve(order.iter().map(|&id| module.functions[id].instructions.len()).sum::<usize>() / 2);
+        // Most of lowering's instructions are loads and stores that vanish, while a later round adds jumps.
+        let size = surveys[root].size.min(MAX_INSTRUCTIONS / 16);
+        builder.reserve(if round.is_first { size / 2 } else { size + size / 2 });
         builder.relaxed_floats = round.relaxes_floats;
         let mut evaluator = Evaluator {
             round,

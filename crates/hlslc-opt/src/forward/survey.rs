@@ -18,6 +18,8 @@ pub(super) struct Survey {
     summary: Vec<Leaves>,
     /// The parts of variables that are indexed dynamically, or whose address is given to another instruction.
     pub(super) addressed: Vec<Leaves>,
+    /// How many instructions it has, callees included.
+    pub(super) size: usize,
     pub(super) has_nested_return: bool,
     writes_outside: bool,
 }
@@ -109,6 +111,7 @@ impl Surveyor<'_> {
                     contents.needs_branch |= owner != Some(label);
                 }
                 (op, effect) => {
+                    self.survey.size = self.survey.size.saturating_add(1);
                     self.survey.has_nested_return |= op == Op::Return && owner.is_some();
                     contents.cost += cost::of(self.types, function, value);
                     contents.needs_branch |= !cost::can_speculate(self.types, function, value);
@@ -151,6 +154,7 @@ impl Surveyor<'_> {
 
     /// Returns whether the call writes outside.
     fn call(&mut self, callee: FunctionId, arguments: &[Value]) -> bool {
+        self.survey.size = self.survey.size.saturating_add(self.surveys[callee].size);
         let mut writes_outside = self.surveys[callee].writes_outside;
         let parameters = &self.functions[callee].lists[self.functions[callee].body.parameters];
         for &write in &self.surveys[callee].summary {

@@ -116,6 +116,9 @@ const WARNINGS: &[Flag] = &[
     switch("WX", "Treat warnings as errors", |o| o.warnings.all_are_errors = true),
     switch("no-warnings w", "Hide all warnings", |o| o.warnings.all_hidden = true),
     text("W", "[no-][error=]NAME", "Show, hide or promote one warning, as in -Wno-conversion", |o, v| o.warnings.add_flag(&v)),
+    checked("fdiagnostics-format=", "FORMAT", "Write places as file:line:column (clang, the default) or for msvc", |o, v| {
+        one_of(v[0], &["clang", "msvc"]).map(|format| o.warnings.in_msvc_form = format == "msvc")
+    }),
     checked("ferror-limit=", "N", "Show at most N errors (default: 100; 0 for all)", |o, v| {
         number(v[0]).map(|limit| o.warnings.error_limit = limit as usize)
     }),
@@ -154,6 +157,9 @@ const DIRECT3D: &[Flag] = &[
     }),
     switch("enable-payload-qualifiers", "Check ray payload qualifiers (default from 6_7)", |o| o.direct3d.payload_qualifiers = Some(true)),
     switch("disable-payload-qualifiers", "Ignore ray payload qualifiers", |o| o.direct3d.payload_qualifiers = Some(false)),
+    checked("validator-version", "VERSION", "Only what is written anyway: 1.8, or 1.9 for shader model 6.9", |o, v| {
+        one_of(v[0], &["1.8", "1.9"]).map(|version| o.direct3d.validator_version = Some(version))
+    }),
     switch("Qstrip_reflect", "Leave out the reflection", |o| o.direct3d.strips_reflection = true),
     switch("Qstrip_rootsignature", "Leave out the root signature", |o| o.direct3d.strips_root_signature = true),
 ];
@@ -220,13 +226,13 @@ const IGNORED: &[Flag] = &[
     ignored("nologo Cc Ni No Lx verbose v Qunused-arguments all-warnings fdiagnostics-color fno-diagnostics-color \
              fno-color-diagnostics fdiagnostics-show-option fno-diagnostics-show-option fno-caret-diagnostics \
              fshow-column fno-show-column fshow-source-location fspell-checking fno-spell-checking", "", "Messages have one style"),
-    ignored("fdiagnostics-color= fdiagnostics-format= fdiagnostics-show-category= fspell-checking-limit= encoding", "VALUE", "The same"),
+    ignored("fdiagnostics-color= fdiagnostics-show-category= fspell-checking-limit= encoding", "VALUE", "The same"),
 ];
 
 #[rustfmt::skip]
 const UNSUPPORTED: &[Flag] = &[
     unsupported("Fc Fd Fre Frs Fsh setrootsignature verifyrootsignature setprivate getprivate import-binding-table \
-                 binding-table-define validator-version precise-output ignore-semdef override-semdef shtemplate \
+                 binding-table-define precise-output ignore-semdef override-semdef shtemplate \
                  mergeUAVs matchUAVs external external-fn print-before print-after Oconfig= ftime-trace= \
                  ftime-trace-granularity=", "VALUE"),
     unsupported("dumpbin link recompile extractrootsignature metal ast-dump ast-dump-implicit fcgl Odump H Vi \

@@ -69,6 +69,7 @@ pub(crate) struct Direct3dOptions {
     pub(crate) exports_shaders_only: bool,
     pub(crate) external_by_default: Option<bool>,
     pub(crate) payload_qualifiers: Option<bool>,
+    pub(crate) validator_version: Option<&'static str>,
     pub(crate) strips_reflection: bool,
     pub(crate) strips_root_signature: bool,
 }

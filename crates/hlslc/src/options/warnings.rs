@@ -8,6 +8,8 @@ use crate::Severity;
 pub(crate) struct Warnings {
     pub(super) all_hidden: bool,
     pub(super) all_are_errors: bool,
+    /// Places are written `file(line,column)`, which Visual Studio recognises.
+    pub(crate) in_msvc_form: bool,
     /// Zero for no limit.
     pub(crate) error_limit: usize,
     /// In the order given, so that the last wins.
@@ -17,7 +19,14 @@ pub(crate) struct Warnings {
 
 impl Default for Warnings {
     fn default() -> Self {
-        Self { all_hidden: false, all_are_errors: false, error_limit: 100, shown: Vec::new(), promoted: Vec::new() }
+        Self {
+            all_hidden: false,
+            all_are_errors: false,
+            in_msvc_form: false,
+            error_limit: 100,
+            shown: Vec::new(),
+            promoted: Vec::new(),
+        }
     }
 }
 
