@@ -126,6 +126,7 @@ mod tests {
             register,
             space: None,
             globally_coherent: false,
+            reorder_coherent: false,
             vulkan: VulkanAttributes::default(),
             binding: None,
         };

@@ -156,6 +156,8 @@ pub struct Resource {
     pub register: Option<u32>,
     pub space: Option<u32>,
     pub globally_coherent: bool,
+    /// Writes stay visible when threads are reordered. Never set together with `globally_coherent`, which implies it.
+    pub reorder_coherent: bool,
     pub vulkan: VulkanAttributes,
     /// Its Direct3D registers, once they are allocated. It stays `None` for a resource that the code does not use.
     pub binding: Option<Binding>,

@@ -1,6 +1,6 @@
 //! User functions, and calls with copies in and out.
 
-use hlslc_base::{IndexVec, List, Span};
+use hlslc_base::{Format, IndexVec, List, Span};
 use hlslc_interface::{Type, TypeId, Types};
 use hlslc_ir::{Function, FunctionId, Op, Value};
 use hlslc_sema::{self as sema, Category, Direction, ExprId, ExprKind, Object, Program, Storage, Ty, VariableId};
@@ -130,10 +130,12 @@ impl Body<'_, '_> {
                         }
                     }
                 }
+                _ if self.evaluates_backwards() => Value::ABSENT,
                 _ => self.value(argument),
             };
             values.push(value);
         }
+        self.evaluate_the_rest(&program[arguments], &mut values[usize::from(this.is_some())..]);
         let (id, ty) = (self.context.require(function, span), self.ty(program[program[function].result].ty.ty));
         let result = self.emit_with(Op::Call, ty, &values, id.index() as u64);
         for (output, copy) in copies {
@@ -141,6 +143,29 @@ impl Body<'_, '_> {
             self.copy_out(&output, value);
         }
         if ty == TypeId::VOID { Value::ABSENT } else { result }
+    }
+
+    /// The language leaves the order of arguments open, but shaders come to rely on DXC's. For DXIL, that is the outputs
+    /// and then the inputs from the last to the first. For Vulkan it is as written.
+    pub(crate) fn evaluates_backwards(&self) -> bool {
+        self.context.options.target.format == Format::Dxil
+    }
+
+    /// Gives a value to each input that was put off, which is marked as absent.
+    pub(crate) fn evaluate_the_rest(&mut self, arguments: &[ExprId], values: &mut [Value]) {
+        for (&argument, value) in arguments.iter().zip(values).rev().filter(|(_, value)| **value == Value::ABSENT) {
+            *value = self.value(argument);
+        }
+    }
+
+    /// The values of arguments that are all inputs.
+    pub(crate) fn inputs(&mut self, arguments: &[ExprId]) -> Values {
+        if !self.evaluates_backwards() {
+            return arguments.iter().map(|&argument| self.value(argument)).collect();
+        }
+        let mut values = Values::from_elem(Value::ABSENT, arguments.len());
+        self.evaluate_the_rest(arguments, &mut values);
+        values
     }
 
     /// Whether the callee may have `pointer` itself instead of a copy.

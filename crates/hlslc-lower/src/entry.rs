@@ -169,17 +169,17 @@ impl Context<'_> {
         let arguments: Values =
             program[source.parameters].iter().map(|&parameter| wrapper.argument(parameter)).collect();
 
-        let Wrapper { mut body, outputs, .. } = wrapper;
+        let Wrapper { mut body, point, outputs, .. } = wrapper;
         body.span = source.span;
         let value = body.emit_with(Op::Call, result_type, &arguments, callee.index() as u64);
-        if let Some(result) = result {
-            let value = body.with_precise_members(value);
-            body.store(result, value);
-        }
-        for (output, variable) in outputs {
-            let value = body.load(variable);
+        let mut stores: Vec<_> = result.map(|result| (result, value)).into_iter().collect();
+        stores.extend(outputs.into_iter().map(|(output, variable)| (output, body.load(variable))));
+        for &(output, value) in &stores {
             let value = body.with_precise_members(value);
             body.store(output, value);
+        }
+        if let Some(planes) = program.attribute(source.attributes, AttributeKind::ClipPlanes) {
+            body.clip_by_planes(point, planes, &stores);
         }
         let wrapper = body.builder.finish();
         self.module.functions.push(wrapper)

@@ -34,9 +34,14 @@ impl Body<'_, '_> {
                 let place = self.place(id);
                 self.read(&place)
             }
-            ExprKind::Descriptor { index, globally_coherent } => {
+            ExprKind::Descriptor { index, globally_coherent, reorder_coherent } => {
                 let index = self.value(index);
-                self.emit_with(Op::HeapResource, ty, &[index], globally_coherent.into())
+                self.emit_with(
+                    Op::HeapResource,
+                    ty,
+                    &[index],
+                    if globally_coherent { 1 } else { 2 * u64::from(reorder_coherent) },
+                )
             }
             ExprKind::Aggregate(operands) => self.aggregate(ty, operands),
             ExprKind::Unary(op, operand) => {

@@ -11,6 +11,7 @@
 mod body;
 mod builtin;
 mod call;
+mod clip_planes;
 mod convert;
 mod declare;
 mod entry;

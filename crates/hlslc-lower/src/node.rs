@@ -48,6 +48,11 @@ impl Context<'_> {
             if let Some(fault) = port.as_ref().and_then(|port| port_fault(port, &node)) {
                 self.diagnostics.error(program[parameter].span, fault);
             }
+            if let Some(semantic) =
+                program[parameter].annotations.semantic.filter(|each| lacks(node.launch, self.names.text(each.symbol)))
+            {
+                self.diagnostics.error(semantic.span, "a node with this launch does not have this system value");
+            }
             node.ports.extend(port);
         }
         if node.launch == Launch::Thread {
@@ -103,7 +108,10 @@ impl Context<'_> {
     fn port(&mut self, types: &mut Types, parameter: VariableId, all: &[VariableId]) -> Option<Port> {
         let (program, variable) = (self.program, &self.program[parameter]);
         let ty = self.convert_type(types, variable.ty.ty);
-        let Type::Node(object) = types[ty] else { return None };
+        let Type::Node(object) = types[types.innermost(ty)] else { return None };
+        if types.innermost(ty) != ty {
+            self.diagnostics.error(variable.span, "a node's input or output cannot be an array; use NodeOutputArray");
+        }
         let attributes = variable.attributes;
         let shares_records_with = self.string_argument(attributes, AttributeKind::MaxRecordsSharedWith).and_then(|(name, span)| {
             let is_output = |&&each: &&VariableId| {
@@ -131,6 +139,11 @@ impl Context<'_> {
             allows_sparse_nodes: is_unbounded || self.has_attribute(attributes, AttributeKind::AllowSparseNodes),
         })
     }
+}
+
+fn lacks(launch: Launch, semantic: &str) -> bool {
+    let is_of_grid = ["SV_DispatchThreadID", "SV_GroupID"].iter().any(|name| name.eq_ignore_ascii_case(semantic));
+    launch == Launch::Thread || (launch == Launch::Coalescing && is_of_grid)
 }
 
 /// What is wrong with giving `node` this further port.

@@ -53,7 +53,7 @@ impl<'a> Context<'a> {
                 self.diagnostics.error(function.span, message);
             }
         }
-        let mut properties = Properties::default();
+        let (mut properties, model) = (Properties::default(), self.options.target.profile.model);
         for attribute in &program[attributes] {
             let number = |index| self.number_argument(attributes, attribute.kind, index);
             let numbers = [number(0), number(1), number(2)];
@@ -63,6 +63,20 @@ impl<'a> Context<'a> {
                 }
                 AttributeKind::RootSignature => {
                     properties.root_signature = self.text_of(attribute).map(|text| (text.to_owned(), attribute.span));
+                }
+                AttributeKind::Shader if self.text_of(attribute) != Some(stage.name()) => {
+                    self.diagnostics
+                        .error(attribute.span, format!("this function is being compiled as a {} shader", stage.name()));
+                }
+                AttributeKind::WaveSize
+                    if !self.is_vulkan() && !model.at_least(6, if numbers[1].is_some() { 8 } else { 6 }) =>
+                {
+                    self.diagnostics
+                        .error(attribute.span, "a wave size needs shader model 6.6, and a range of them 6.8");
+                }
+                kind if stage != Stage::Node && kind.name().starts_with("node") => {
+                    self.diagnostics
+                        .error(attribute.span, format!("only a node can have the attribute '{}'", kind.name()));
                 }
                 AttributeKind::WaveSize => properties.wave_size = self.wave_size(attribute, numbers),
                 AttributeKind::EarlyDepthStencil => properties.early_depth_stencil = stage == Stage::Pixel,

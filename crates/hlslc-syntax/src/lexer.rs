@@ -201,7 +201,7 @@ pub(crate) fn scan(bytes: &[u8], start: usize) -> (Kind, usize) {
         while end < bytes.len() && IN_NAME[bytes[end] as usize] {
             end += 1;
         }
-        return (Identifier, end);
+        return (Identifier, if end < bytes.len() && bytes[end] >= 0x80 { end_of_wide_name(bytes, end) } else { end });
     }
     let or_assign = |plain, assign| if at(1) == b'=' { (assign, 2) } else { (plain, 1) };
     let or_doubled = |plain, assign, doubled| if at(1) == first { (doubled, 2) } else { or_assign(plain, assign) };
@@ -241,9 +241,26 @@ pub(crate) fn scan(bytes: &[u8], start: usize) -> (Kind, usize) {
         b'^' => or_assign(Caret, CaretEqual),
         b'!' => or_assign(Bang, BangEqual),
         b'=' => or_assign(Equal, EqualEqual),
+        0x80.. if end_of_wide_name(bytes, start) > start => return (Identifier, end_of_wide_name(bytes, start)),
         _ => (Stray, first.leading_ones().max(1) as usize),
     };
     (kind, start + len)
+}
+
+/// The end of a name that goes on at `at`, and may have letters of any script.
+#[cold]
+fn end_of_wide_name(bytes: &[u8], mut at: usize) -> usize {
+    while let Some(&first) = bytes.get(at) {
+        let len = first.leading_ones().max(1) as usize;
+        let is_letter = |text: &str| text.starts_with(char::is_alphanumeric);
+        if !IN_NAME[first as usize]
+            && !bytes.get(at..at + len).is_some_and(|each| str::from_utf8(each).is_ok_and(is_letter))
+        {
+            break;
+        }
+        at += len;
+    }
+    at
 }
 
 /// C's preprocessing number, except that it takes `1.#INF` and leaves the swizzle in `1.xxx` and `1.0.rg`.

@@ -15,6 +15,7 @@ const WRITABLE: u32 = 1 << 12;
 const RASTERIZER_ORDERED: u32 = 1 << 13;
 const GLOBALLY_COHERENT: u32 = 1 << 14;
 const COMPARES_OR_COUNTS: u32 = 1 << 15;
+const REORDER_COHERENT: u32 = 1 << 16;
 
 impl Code<'_, '_> {
     pub(super) fn create_fixed_handles(&mut self) {
@@ -42,7 +43,12 @@ impl Code<'_, '_> {
         self.needs.flags |= if is_sampler { ShaderFlags::SAMPLER_HEAP } else { ShaderFlags::RESOURCE_HEAP };
         let arguments = (self.function.operands(handle)[0], is_sampler, instruction.flags.contains(Flags::NON_UNIFORM));
         let bare = self.call(Opcode::CreateHandleFromHeap, TypeId::VOID, arguments);
-        self.annotate(bare, ty, instruction.immediate != 0, self.survey.counters.contains(&handle))
+        self.annotate(
+            bare,
+            ty,
+            [1, 2].map(|kind| instruction.immediate == kind),
+            self.survey.counters.contains(&handle),
+        )
     }
 
     fn declared_handle(&mut self, handle: ir::Value, constant_index: Option<u32>) -> Value {
@@ -60,7 +66,8 @@ impl Code<'_, '_> {
                 self.handle_from_register(position, self.function.operands(handle)[0], constant_index, is_non_uniform)
             }
         };
-        self.annotate(bare, ty, self.program.ir.resources[resource].globally_coherent, has_counter)
+        let declared = &self.program.ir.resources[resource];
+        self.annotate(bare, ty, [declared.globally_coherent, declared.reorder_coherent], has_counter)
     }
 
     /// A library's resources are globals, since their registers may not be known yet.
@@ -120,12 +127,13 @@ impl Code<'_, '_> {
         self.call(Opcode::CreateHandleFromBinding, TypeId::VOID, (range, register, is_non_uniform))
     }
 
-    fn annotate(&mut self, handle: Value, ty: ResourceType, is_coherent: bool, has_counter: bool) -> Value {
+    /// `coherence` says whether it is coherent globally, and whether across reordering.
+    fn annotate(&mut self, handle: Value, ty: ResourceType, coherence: [bool; 2], has_counter: bool) -> Value {
         self.note_resource(ty);
         if !self.program.model().at_least(6, 6) {
             return handle;
         }
-        let properties = self.program.resource_properties(ty, is_coherent, has_counter);
+        let properties = self.program.resource_properties(ty, coherence, has_counter);
         self.call(Opcode::AnnotateHandle, TypeId::VOID, (handle, properties))
     }
 
@@ -193,11 +201,17 @@ impl Program<'_> {
         *self.bindings.list[position].global.insert(global)
     }
 
-    pub(crate) fn resource_properties(&mut self, ty: ResourceType, is_coherent: bool, has_counter: bool) -> Value {
+    pub(crate) fn resource_properties(
+        &mut self,
+        ty: ResourceType,
+        [is_coherent, survives_reordering]: [bool; 2],
+        has_counter: bool,
+    ) -> Value {
         let flags = [
             (ty.is_writable(), WRITABLE),
             (ty.access == Access::RasterizerOrdered, RASTERIZER_ORDERED),
             (ty.is_writable() && is_coherent, GLOBALLY_COHERENT),
+            (survives_reordering, REORDER_COHERENT),
             (has_counter || ty.kind == ResourceKind::Sampler { comparison: true }, COMPARES_OR_COUNTS),
         ];
         let mut basic =

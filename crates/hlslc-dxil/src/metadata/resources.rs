@@ -12,6 +12,7 @@ const TEXEL_TYPE: u32 = 0;
 const STRIDE: u32 = 1;
 const FEEDBACK_KIND: u32 = 2;
 const HAS_64BIT_ATOMICS: u32 = 3;
+const REORDER_COHERENT: u32 = 4;
 
 impl Program<'_> {
     pub(super) fn resource_tables(&mut self, reader: Reader) -> Item {
@@ -65,7 +66,11 @@ impl Program<'_> {
                 items.push(self.word((ty.kind == ResourceKind::Sampler { comparison: true }).into()))
             }
         }
-        items.push(self.words(&tags));
+        let mut tags: Vec<_> = tags.into_iter().map(|word| self.word(word)).collect();
+        if resource.reorder_coherent {
+            tags.extend([self.word(REORDER_COHERENT), self.truth(true)]);
+        }
+        items.push(self.list(&tags));
         self.node(&items)
     }
 

@@ -43,6 +43,7 @@ fn item(tokens: &mut Tokens<'_>, module: &mut Module) -> Parsed<()> {
                 register: None,
                 space: None,
                 globally_coherent: false,
+                reorder_coherent: false,
                 vulkan: Default::default(),
                 binding: None,
             });

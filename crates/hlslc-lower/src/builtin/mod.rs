@@ -155,7 +155,7 @@ impl Body<'_, '_> {
         use Intrinsic as I;
         let arguments = &self.program[arguments];
         if let Some((op, immediate)) = instruction_of(intrinsic) {
-            let mut operands: Values = arguments.iter().map(|&argument| self.value(argument)).collect();
+            let mut operands = self.inputs(arguments);
             operands.resize(*op.operand_counts().start(), Value::ABSENT);
             let value = self.componentwise(op, ty, &operands, immediate);
             return if ty == TypeId::VOID { Value::ABSENT } else { value };
@@ -224,16 +224,16 @@ impl Body<'_, '_> {
     }
 
     fn arguments(&mut self, arguments: &[ExprId]) -> Arguments {
-        let mut evaluated = Arguments::default();
+        let (mut evaluated, mut inputs) = (Arguments::default(), SmallVec::<[ExprId; 8]>::new());
         for &argument in arguments {
             match self.program[argument].kind {
                 ExprKind::Output { place, .. } => {
                     evaluated.outputs.push((self.output(place), self.ty(self.program[argument].ty)))
                 }
-                _ => evaluated.inputs.push(self.value(argument)),
+                _ => inputs.push(argument),
             }
         }
-        evaluated
+        Arguments { inputs: self.inputs(&inputs), ..evaluated }
     }
 
     /// Writes the outputs, as far as there are any.

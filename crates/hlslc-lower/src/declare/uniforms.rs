@@ -41,6 +41,7 @@ struct Declaration {
     attributes: Attributes,
     registers: List<Register>,
     globally_coherent: bool,
+    reorder_coherent: bool,
     is_struct: bool,
     /// How many registers of each class the resources so far take.
     taken: [u32; 4],
@@ -50,7 +51,16 @@ struct Declaration {
 
 impl Declaration {
     fn new(span: Span, attributes: Attributes, registers: List<Register>) -> Self {
-        Self { span, attributes, registers, globally_coherent: false, is_struct: false, taken: [0; 4], bindings: 0 }
+        Self {
+            span,
+            attributes,
+            registers,
+            globally_coherent: false,
+            reorder_coherent: false,
+            is_struct: false,
+            taken: [0; 4],
+            bindings: 0,
+        }
     }
 }
 
@@ -115,6 +125,7 @@ impl Context<'_> {
         let (name, ty) = (self.name_of(id), self.convert_type(types, variable.ty.ty));
         let mut declaration = Declaration::new(variable.span, variable.attributes, variable.annotations.registers);
         declaration.globally_coherent = variable.ty.globally_coherent;
+        declaration.reorder_coherent = variable.ty.reorder_coherent && !variable.ty.globally_coherent;
         let origin = self.vulkan_origin(variable.attributes);
         let specialization = self.number_argument(variable.attributes, AttributeKind::VkConstantId, 0);
         let summary = self.type_map.summary(types, ty);
@@ -192,7 +203,7 @@ impl Context<'_> {
         origin: Origin,
         declaration: &Declaration,
     ) -> ResourceId {
-        let Declaration { span, attributes, globally_coherent, .. } = *declaration;
+        let Declaration { span, attributes, globally_coherent, reorder_coherent, .. } = *declaration;
         let registers = &self.program[declaration.registers];
         let own = registers.iter().find(|each| each.slot.is_some_and(|slot| char::from(slot.0) == class.letter()));
         // A variable that is one resource takes its register even if that has another letter.
@@ -206,6 +217,7 @@ impl Context<'_> {
             register: own.and_then(|own| own.slot).map(|slot| slot.1.saturating_add(declaration.taken[class as usize])),
             space: own.or_else(|| registers.iter().find(|each| each.slot.is_none())).and_then(|each| each.space),
             globally_coherent,
+            reorder_coherent,
             vulkan: VulkanAttributes {
                 binding: number(AttributeKind::VkBinding, 0).map(|first| first.saturating_add(declaration.bindings)),
                 set: number(AttributeKind::VkBinding, 1),

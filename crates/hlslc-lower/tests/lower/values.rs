@@ -47,6 +47,17 @@ fn outputs_are_copied_in_and_out() {
 }
 
 #[test]
+fn arguments_for_dxil_are_evaluated_backwards_but_constructors_forwards() {
+    let body = "int x = 1; put(pair(x++, x++)); put(step(x++, x++)); put2(float2(x++, x++));";
+    check("int pair(int a, int b) { return a * 10 + b; }", body, &[21., 0., 5., 6.]);
+}
+
+#[test]
+fn constants_saturate_into_integers() {
+    check("", "put((uint)-1.5); put((int)-1e20);", &[0., -2147483648.]);
+}
+
+#[test]
 fn methods_change_their_object_and_see_their_bases() {
     let types = "struct A { int a; void bump() { a++; } }; struct B : A { int b; }; void set(out A x) { x.a = 7; }";
     check(types, "B v = { 1, 2 }; v.bump(); put(v.a); set(v); put(v.a); put(v.b);", &[2., 7., 2.]);

@@ -24,6 +24,7 @@ pub(crate) enum BuiltinType {
         kind: NodeKind,
         is_empty: bool,
     },
+    IsSame,
     RayDesc,
     TriangleAttributes,
     Subobject(SubobjectKind),
@@ -60,7 +61,7 @@ impl BuiltinType {
             Self::Resource(kind, _) => !matches!(kind, RawBuffer | Sampler { .. } | AccelerationStructure),
             Self::Vector | Self::Matrix | Self::Patch { .. } | Self::Stream(_) | Self::RayQuery => true,
             Self::Node { is_empty, .. } => !is_empty,
-            Self::SampledTexture(_) | Self::Vulkan(_) => true,
+            Self::IsSame | Self::SampledTexture(_) | Self::Vulkan(_) => true,
             _ => false,
         }
     }

@@ -28,8 +28,11 @@ impl Constant {
                 let wide = if from == Base::Uint64 { i128::from(value as u64) } else { value.into() };
                 Constant::Float(if to.scalar() == Scalar::F64 { wide as f64 } else { (wide as f32).into() }).wrapped(to)
             }
-            Constant::Float(value) if to == Base::Uint64 && value >= 0.0 => Constant::Integer(value as u64 as i64),
-            Constant::Float(value) if to.is_integer() => Constant::Integer(value as i64).wrapped(to),
+            Constant::Float(value) if to.is_integer() => {
+                // It saturates, as it does at run time.
+                let range = 1i128 << (to.scalar().bits() - u32::from(!to.is_unsigned()));
+                Constant::Integer((value as i128).clamp(if to.is_unsigned() { 0 } else { -range }, range - 1) as i64)
+            }
             _ => self.wrapped(to),
         }
     }

@@ -3,6 +3,7 @@
 mod constant;
 mod declare;
 mod expression;
+mod flow;
 mod name;
 mod nodes;
 mod statement;
@@ -61,7 +62,7 @@ pub fn check(parser: &mut Parser, options: &Options) -> Program {
             Some(Item::OpenNamespace(name)) => checker.open_namespace(name),
             Some(Item::CloseNamespace) => checker.close_namespace(),
             Some(Item::Declaration(declaration)) => checker.declaration(declaration, &mut declare::Site::Global),
-            None if is_first => checker.declare_dx_namespace(),
+            None if is_first => checker.declare_builtin_namespaces(),
             None => checker.check_used_instances(),
         }
         for error in tables.instantiation_errors.drain(..) {
@@ -86,6 +87,8 @@ struct Tables {
     instantiation_errors: Vec<Diagnostic>,
     constant_variables: HashMap<VariableId, Option<Scalars>>,
     builtin_structs: HashMap<BuiltinType, Ty>,
+    /// `std::false_type` and `std::true_type`.
+    truth_types: Vec<Ty>,
     static_members: HashMap<VariableId, Redeclaration>,
 }
 

@@ -1,14 +1,10 @@
-//! The objects of work graphs, and the namespace `dx` with its hit objects.
+//! The objects of work graphs.
 
 use hlslc_base::{Format, Span};
 use hlslc_interface::NodeKind;
 
 use super::Checker;
-use super::name::{Builtin, Entity, ScopeId, ScopeKind};
-use crate::{Category, ExprId, ExprKind, Intrinsic, Method, Object, Qualified, Ty, Type};
-
-const HIT_OBJECT_FUNCTIONS: [Intrinsic; 5] =
-    [Intrinsic::MakeNop, Intrinsic::MakeMiss, Intrinsic::FromRayQuery, Intrinsic::TraceHit, Intrinsic::Invoke];
+use crate::{Category, ExprId, ExprKind, Method, Object, Qualified, Ty, Type};
 
 impl Checker<'_> {
     pub(super) fn node_object(&mut self, kind: NodeKind, record: Option<Qualified>, span: Span) -> Option<Object> {
@@ -55,34 +51,5 @@ impl Checker<'_> {
         };
         let kind = NodeKind::OutputRecords { per_thread: method == Method::GetThreadNodeOutputRecords };
         Some(self.program.types.intern(Type::Object(Object::Node { kind, record })))
-    }
-
-    /// Declares as much of the namespace as the source mentions.
-    pub(super) fn declare_dx_namespace(&mut self) {
-        let target = self.options.target;
-        let is_available = target.format == Format::Dxil && target.profile.model.at_least(6, 9);
-        let Some(name) = self.names.get("dx").filter(|_| is_available) else { return };
-        let id = self.program.namespaces.push(crate::Namespace { name, parent: None });
-        let namespace = self.scopes.add(ScopeKind::Namespace(Some(id)), ScopeId::GLOBAL);
-        self.scopes.insert(ScopeId::GLOBAL, name, Entity::Namespace(namespace));
-
-        let ty = self.program.types.intern(Type::Object(Object::Hit));
-        let statics = self.scopes.add(ScopeKind::Block, namespace);
-        self.scopes.of_type.insert(ty, statics);
-        let function = |scope, function: Intrinsic| {
-            (
-                scope,
-                function.name().rsplit("::").next().unwrap_or_default(),
-                Entity::Builtin(Builtin::Function(function)),
-            )
-        };
-        let members =
-            [(namespace, "HitObject", Entity::Type(ty.into())), function(namespace, Intrinsic::MaybeReorderThread)];
-        for (scope, name, entity) in members.into_iter().chain(HIT_OBJECT_FUNCTIONS.map(|each| function(statics, each)))
-        {
-            if let Some(name) = self.names.get(name) {
-                self.scopes.insert(scope, name, entity);
-            }
-        }
     }
 }

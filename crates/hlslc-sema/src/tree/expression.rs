@@ -65,6 +65,7 @@ pub enum ExprKind {
     Descriptor {
         index: ExprId,
         globally_coherent: bool,
+        reorder_coherent: bool,
     },
 
     /// To this expression's type, by the first rule that applies:

@@ -65,11 +65,19 @@ pub struct Qualified {
     pub row_major: Option<bool>,
     pub norm: Norm,
     pub globally_coherent: bool,
+    pub reorder_coherent: bool,
 }
 
 impl From<Ty> for Qualified {
     fn from(ty: Ty) -> Self {
-        Self { ty, is_const: false, row_major: None, norm: Norm::None, globally_coherent: false }
+        Self {
+            ty,
+            is_const: false,
+            row_major: None,
+            norm: Norm::None,
+            globally_coherent: false,
+            reorder_coherent: false,
+        }
     }
 }
 

@@ -74,7 +74,10 @@ impl Cursor<'_> {
     fn function_or_variables(&mut self, ty: TypeExprId, context: Context) -> DeclKind {
         let is_plain =
             self.token.is_name() && !matches!(self.peek(1).kind, Kind::OpenParen | Kind::ColonColon | Kind::Less);
-        if is_plain || matches!(self.token.kind, Kind::Semicolon | Kind::Colon) {
+        if is_plain
+            || self.is_parenthesized_declarator(self.position)
+            || matches!(self.token.kind, Kind::Semicolon | Kind::Colon)
+        {
             return DeclKind::Variables { ty, declarators: self.declarators(context, NameClass::Value) };
         }
         if self.at(Kind::OpenParen) && context == Context::Member {
@@ -98,6 +101,14 @@ impl Cursor<'_> {
         DeclKind::Variables { ty, declarators: self.more_declarators(first, context, NameClass::Value) }
     }
 
+    /// Whether `position`, after a type, has the `(x)` of `float (x) = 1`, as macros write it.
+    pub(super) fn is_parenthesized_declarator(&self, position: usize) -> bool {
+        let [open, name, close, next] = [0, 1, 2, 3].map(|ahead| self.token_at(position + ahead));
+        (open.kind, close.kind) == (Kind::OpenParen, Kind::CloseParen)
+            && name.is_name()
+            && matches!(next.kind, Kind::Equal | Kind::Semicolon | Kind::Comma | Kind::Colon | Kind::OpenBracket)
+    }
+
     /// Any number of declarators, and the semicolon after them.
     fn declarators(&mut self, context: Context, class: NameClass) -> List<Declarator> {
         if self.eat(Kind::Semicolon) {
@@ -119,7 +130,9 @@ impl Cursor<'_> {
 
     pub(super) fn declarator(&mut self, context: Context, class: NameClass) -> Declarator {
         let may_be_unnamed = context == Context::Parameter || (context == Context::Member && self.at(Kind::Colon));
-        let name = if may_be_unnamed && !self.at(Kind::Identifier) {
+        let name = if self.at(Kind::OpenParen) && self.peek(2).kind == Kind::CloseParen {
+            self.bracketed(Kind::CloseParen, Self::name)
+        } else if may_be_unnamed && !self.at(Kind::Identifier) {
             Name { symbol: names::EMPTY, span: self.previous().span }
         } else {
             self.name()

@@ -69,6 +69,9 @@ impl Cursor<'_> {
                     }
                 }
             }
+            Kind::OpenParen if self.is_parenthesized_declarator(position + 1) => {
+                self.classify_ahead(position).0 == NameClass::Type || self.is_static_assert(first.symbol)
+            }
             _ => self.is_static_assert(first.symbol),
         }
     }

@@ -196,6 +196,11 @@ fn contextual_modifiers_are_also_names() {
 }
 
 #[test]
+fn names_may_be_in_parentheses_and_in_any_script() {
+    check_body("float (größe) = 1, (光); a(b);", "[var float größe=1 光] (a b)");
+}
+
+#[test]
 fn annotations_and_effect_syntax() {
     check("[[vk::binding(1)]] T t : register(ps, T3, space2);", "@binding [var T t:Some((116, 3)):Some(2)]");
     check("cbuffer C { float x : packoffset(c2.y); }", "{[var float x:PackOffset { register: 2, component: 1 }]}");

@@ -4,6 +4,9 @@ use hlslc_syntax::WarningLevel;
 
 use crate::Severity;
 
+/// These fail a compile unless a flag or a pragma says otherwise.
+const ERRORS_BY_DEFAULT: [&str; 1] = ["return-type"];
+
 #[derive(Clone, Debug)]
 pub(crate) struct Warnings {
     pub(super) all_hidden: bool,
@@ -50,12 +53,14 @@ impl Warnings {
         let last = |rules: &[(String, bool)]| {
             rules.iter().rev().find(|rule| rule.0 == name || rule.0 == "everything").map(|rule| rule.1)
         };
-        let is_error = pragma == Some(WarningLevel::Error) || last(&self.promoted).unwrap_or(self.all_are_errors);
+        let is_grave = pragma.is_none() && ERRORS_BY_DEFAULT.contains(&name);
+        let is_error =
+            pragma == Some(WarningLevel::Error) || last(&self.promoted).unwrap_or(self.all_are_errors || is_grave);
         let is_shown = match pragma {
             Some(WarningLevel::Ignored) => false,
             Some(WarningLevel::Warning) => !self.all_hidden,
             Some(WarningLevel::Error) => true,
-            None => !self.all_hidden && last(&self.shown).unwrap_or(true),
+            None => (is_grave || !self.all_hidden) && last(&self.shown).unwrap_or(true),
         };
         is_shown.then_some(if is_error { Severity::Error } else { Severity::Warning })
     }

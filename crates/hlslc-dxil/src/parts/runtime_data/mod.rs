@@ -37,6 +37,7 @@ pub(super) fn gather(program: &mut Program, interfaces: &[Interface]) -> Result<
             bound.ty.access == Access::RasterizerOrdered,
             false,
             bound.has_64bit_atomics,
+            resource.reorder_coherent,
         ];
         let flags = flags.iter().rev().fold(0, |word, &flag| word << 1 | u32::from(flag));
         let (kind, name, at) = (numbers::resource_kind(bound.ty.kind), tables.string(&resource.name), bound.binding);

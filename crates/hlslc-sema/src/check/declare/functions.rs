@@ -217,7 +217,12 @@ impl Checker<'_> {
             self.require_complete(result, function.span);
         }
         let outer = std::mem::replace(&mut self.body, Body::of(id));
-        self.program[id].body = Some(self.in_scope(scope, |checker| checker.block_contents(body)));
+        let errors = self.diagnostics.error_count();
+        let body = self.in_scope(scope, |checker| checker.block_contents(body));
+        self.program[id].body = Some(body);
+        if !matches!(result, Ty::VOID | Ty::ERROR) && self.diagnostics.error_count() == errors {
+            self.check_returns(body);
+        }
         self.body = outer;
     }
 }

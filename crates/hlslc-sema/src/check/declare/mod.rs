@@ -2,6 +2,7 @@
 
 mod annotations;
 mod functions;
+mod rules;
 mod structs;
 mod variables;
 

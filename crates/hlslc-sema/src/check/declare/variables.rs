@@ -52,6 +52,9 @@ impl Checker<'_> {
             Qualified { is_const: modifiers.contains(Modifiers::CONST), ..ty.unwrap_or(Ty::ERROR).into() }
         });
         if let Some(width) = declarator.bit_width {
+            if storage == Storage::Static {
+                self.error(name.span, "a static member cannot be a bit-field");
+            }
             storage = Storage::Field { bit_width: self.bit_width(ty.ty, width) };
         }
         let id = self.new_variable(ty, storage, modifiers, attributes, declarator);
@@ -68,6 +71,7 @@ impl Checker<'_> {
             Some(value) => self.program[id].initializer = Some(value),
             None => self.initialize_variable(id, declarator.initializer),
         }
+        self.check_variable(id);
         if self.is_ignored_effect_state(id) {
             return;
         }

@@ -19,10 +19,19 @@ impl Checker<'_> {
         if from == to {
             value
         } else if self.converts(from, to) {
+            self.warn_of_truncation(value, to);
             self.apply_conversion(value, to)
         } else {
             let message = format!("cannot convert from '{}' to '{}'", self.type_name(from), self.type_name(to));
             self.fail(self.span(value), message)
+        }
+    }
+
+    pub(super) fn warn_of_truncation(&mut self, value: ExprId, to: Ty) {
+        if let (Type::Numeric(_, from), Type::Numeric(_, to)) = (self.program[self.ty(value)], self.program[to])
+            && to.size() < from.size()
+        {
+            self.diagnostics.warning("conversion", self.span(value), "implicit truncation of a vector or matrix");
         }
     }
 
@@ -159,8 +168,9 @@ impl Checker<'_> {
 
     /// A descriptor takes its coherence from the type that it is converted to.
     pub(super) fn mark_coherent(&mut self, value: ExprId, ty: Qualified) -> ExprId {
-        if let ExprKind::Descriptor { globally_coherent, .. } = &mut self.program[value].kind {
+        if let ExprKind::Descriptor { globally_coherent, reorder_coherent, .. } = &mut self.program[value].kind {
             *globally_coherent |= ty.globally_coherent;
+            *reorder_coherent |= ty.reorder_coherent;
         }
         value
     }

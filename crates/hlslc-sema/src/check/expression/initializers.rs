@@ -54,6 +54,11 @@ impl Checker<'_> {
         match (self.program.numeric(ty), operands.as_slice()) {
             (Some((_, Shape::Scalar)) | None, &[operand]) => self.cast(operand, ty, span),
             (Some(_), _) => self.aggregate(ty, &mut operands, span),
+            (None, []) if self.program[ty] == Type::Object(Object::Hit) => self.value(
+                ExprKind::Intrinsic { intrinsic: crate::Intrinsic::MakeNop, arguments: List::EMPTY },
+                ty,
+                span,
+            ),
             (None, _) => {
                 self.fail(span, format!("only numbers have constructors, and '{}' is not one", self.type_name(ty)))
             }

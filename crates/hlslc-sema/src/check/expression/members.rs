@@ -154,7 +154,7 @@ impl Checker<'_> {
     fn descriptor(&mut self, index: ExprId, is_sampler: bool, span: Span) -> ExprId {
         let index = self.convert(index, Ty::UINT);
         let ty = self.program.types.intern(Type::Object(Object::Descriptor { is_sampler }));
-        self.value(ExprKind::Descriptor { index, globally_coherent: false }, ty, span)
+        self.value(ExprKind::Descriptor { index, globally_coherent: false, reorder_coherent: false }, ty, span)
     }
 
     fn element(

@@ -105,6 +105,7 @@ impl Checker<'_> {
             common_shape(a.1, b.1).or_else(|| self.mismatch(left, right, at))?
         };
         let ty = self.program.types.shaped(base, shape);
+        [left, right].into_iter().for_each(|operand| self.warn_of_truncation(operand, ty));
         let (mut left, mut right) = (self.apply_conversion(left, ty), self.apply_conversion(right, ty));
         let result = if is_comparison(op) { self.program.types.shaped(Base::Bool, shape) } else { ty };
         if let (Some(a), Some(b)) = (self.program.constant(left), self.program.constant(right))

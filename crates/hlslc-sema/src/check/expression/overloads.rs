@@ -126,7 +126,7 @@ impl Checker<'_> {
             (Some((from, given)), Some((to, wanted)), kind, _) => {
                 let shape = match given.size().cmp(&wanted.size()) {
                     std::cmp::Ordering::Less => Cost::Splat.weight(),
-                    std::cmp::Ordering::Equal => u64::from(given != wanted),
+                    std::cmp::Ordering::Equal => u64::from(given != wanted) * Cost::Reshape.weight(),
                     std::cmp::Ordering::Greater => Cost::Truncation.weight(),
                 };
                 shape + base_cost(from, to) + if matches!(kind, Type::Enum(_)) { Cost::Promotion.weight() } else { 0 }

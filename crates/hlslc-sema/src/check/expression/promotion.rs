@@ -75,6 +75,8 @@ pub(super) fn common_shape(a: Shape, b: Shape) -> Option<Shape> {
 /// has a field of bits to itself.
 #[derive(Clone, Copy)]
 pub(super) enum Cost {
+    /// Between a scalar, a vector and a matrix of as many components.
+    Reshape,
     Splat,
     Promotion,
     ParameterSignChange,

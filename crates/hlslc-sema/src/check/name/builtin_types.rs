@@ -25,7 +25,7 @@ impl Checker<'_> {
             BuiltinType::Matrix => 0..=3,
             BuiltinType::SampledTexture(_) => 0..=2,
             BuiltinType::Vulkan(template) => template.argument_counts(),
-            BuiltinType::Patch { .. } => 2..=2,
+            BuiltinType::Patch { .. } | BuiltinType::IsSame => 2..=2,
             BuiltinType::RayQuery => 1..=2,
             BuiltinType::Resource(
                 ResourceKind::Texture(_) | ResourceKind::TypedBuffer | ResourceKind::SubpassInput { .. },
@@ -43,6 +43,10 @@ impl Checker<'_> {
             BuiltinType::Numeric(base, shape) => return Some(self.program.types.shaped(base, shape).into()),
             BuiltinType::Vector | BuiltinType::Matrix => return self.vector_or_matrix(builtin, arguments, span),
             BuiltinType::RayDesc | BuiltinType::TriangleAttributes => return Some(self.builtin_struct(builtin).into()),
+            BuiltinType::IsSame => {
+                let (a, b) = (self.type_argument(arguments[0])?, self.type_argument(arguments[1])?);
+                return Some(self.tables.truth_types[usize::from((a.ty, a.is_const) == (b.ty, b.is_const))].into());
+            }
             BuiltinType::String => return Some(Ty::STRING.into()),
             BuiltinType::Resource(kind, access) => {
                 let (kind, element) = self.resource_arguments(kind, arguments, span)?;
@@ -116,7 +120,8 @@ impl Checker<'_> {
                 return Some((kind, Ty::VOID.into()));
             }
             ResourceKind::MultisampledTexture { samples, .. } => {
-                *samples = self.bounded_argument(arguments.get(1), 0, 0..=128, "the number of samples", span)? as u8;
+                let count = self.bounded_argument(arguments.get(1), 0, -1..=128, "the number of samples", span)?;
+                *samples = count.try_into().unwrap_or(0);
             }
             _ => {}
         }

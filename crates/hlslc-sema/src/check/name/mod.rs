@@ -2,6 +2,7 @@
 
 mod builtin_types;
 mod classify;
+mod namespaces;
 mod paths;
 mod scopes;
 mod written_types;

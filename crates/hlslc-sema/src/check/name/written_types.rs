@@ -117,6 +117,8 @@ impl Checker<'_> {
     }
 
     fn qualify(&mut self, mut ty: Qualified, modifiers: Modifiers, span: Span) -> Qualified {
+        self.check_modifiers(ty.ty, modifiers, span);
+        ty.reorder_coherent |= modifiers.contains(Modifiers::REORDERCOHERENT);
         ty.is_const |= modifiers.contains(Modifiers::CONST);
         ty.globally_coherent |= modifiers.contains(Modifiers::GLOBALLYCOHERENT);
         if modifiers.intersects(Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR) {

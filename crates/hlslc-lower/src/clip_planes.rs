@@ -1,0 +1,64 @@
+//! `[clipplanes]`: a clip distance for each plane, from the position that the shader gives.
+
+use hlslc_interface::{EntryPoint, Parameter, Qualifiers, Role, Scalar, Semantic, TypeId, Varying};
+use hlslc_ir::{Op, Value};
+use hlslc_sema::Attribute;
+
+use crate::body::Body;
+
+const FLOAT4: TypeId = TypeId::short_vector(Scalar::F32, 4);
+
+impl Body<'_, '_> {
+    /// `outputs` has each output's pointer, and what is stored there.
+    pub(crate) fn clip_by_planes(&mut self, point: &mut EntryPoint, planes: &Attribute, outputs: &[(Value, Value)]) {
+        self.span = planes.span;
+        let position = outputs.iter().find_map(|&(pointer, value)| {
+            let varying = &point.parameters[self.function[pointer].id()].varying;
+            self.position_in(value, is_position(varying))
+        });
+        let Some(position) = position else {
+            self.error(TypeId::VOID, "clip planes need an output that is a float4 SV_Position");
+            return;
+        };
+        for (index, &plane) in self.program[planes.arguments].iter().enumerate() {
+            let plane = self.value(plane);
+            if self.type_of(plane) != FLOAT4 {
+                // A literal stands for a plane that is not used.
+                if !self.function.is_constant(plane) {
+                    self.error(TypeId::VOID, "a clip plane must be a float4");
+                }
+                continue;
+            }
+            let semantic = Some(Semantic { text: format!("SV_ClipDistance{index}"), span: planes.span });
+            let id = point.parameters.push(Parameter {
+                name: format!("clipplane{index}"),
+                ty: TypeId::F32,
+                qualifiers: Qualifiers::default(),
+                role: Role::Output,
+                of_patch_constant_function: false,
+                varying: Varying { semantic, ..Varying::default() },
+                span: planes.span,
+            });
+            let (pointer, distance) =
+                (self.types.pointer(TypeId::F32), self.emit(Op::Dot, TypeId::F32, &[position, plane]));
+            let output = self.floating(Op::Parameter, pointer, id.index() as u64);
+            self.store(output, distance);
+        }
+    }
+
+    fn position_in(&mut self, value: Value, has_semantic: bool) -> Option<Value> {
+        let ty = self.type_of(value);
+        if has_semantic && ty == FLOAT4 {
+            return Some(value);
+        }
+        (0..self.types.members(ty).len()).find_map(|index| {
+            let (has_semantic, member) =
+                (is_position(&self.types.members(ty)[index].varying), self.extract(value, index as u32));
+            self.position_in(member, has_semantic)
+        })
+    }
+}
+
+fn is_position(varying: &Varying) -> bool {
+    varying.semantic.as_ref().is_some_and(|semantic| semantic.name().eq_ignore_ascii_case("SV_Position"))
+}

@@ -1,0 +1,101 @@
+//! What a declaration may not say, because nothing could honour it.
+
+use hlslc_base::{Format, Span};
+use hlslc_interface::{Access, RegisterClass, Scalar};
+use hlslc_syntax::ast::Modifiers;
+
+use crate::check::Checker;
+use crate::{Object, Shape, Storage, Ty, Type, Variable, VariableId};
+
+const OPPOSITES: [(Modifiers, &str); 3] = [
+    (Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR), "'row_major' and 'column_major'"),
+    (Modifiers::SNORM.union(Modifiers::UNORM), "'snorm' and 'unorm'"),
+    (Modifiers::STATIC.union(Modifiers::UNIFORM), "'static' and 'uniform'"),
+];
+
+impl Checker<'_> {
+    pub(in crate::check) fn check_modifiers(&mut self, ty: Ty, modifiers: Modifiers, span: Span) {
+        if let Some((_, names)) = OPPOSITES.iter().find(|row| modifiers.contains(row.0)) {
+            self.error(span, format!("{names} do not go together"));
+        }
+        let element = self.program[self.program.types.innermost(ty)];
+        if modifiers.intersects(Modifiers::SNORM | Modifiers::UNORM)
+            && matches!(element, Type::Numeric(base, _) if !base.is_float())
+        {
+            self.error(span, "only a floating-point type can be 'snorm' or 'unorm'");
+        }
+        let is_writable = match element {
+            Type::Object(Object::Resource(resource)) => resource.access != Access::Read,
+            other => matches!(other, Type::Error | Type::Object(Object::Node { .. })),
+        };
+        if modifiers.intersects(Modifiers::GLOBALLYCOHERENT | Modifiers::REORDERCOHERENT) && !is_writable {
+            self.error(
+                span,
+                format!("only a writable resource can be coherent, and '{}' is not one", self.type_name(ty)),
+            );
+        }
+    }
+
+    pub(super) fn check_variable(&mut self, id: VariableId) {
+        if let Some(fault) = self.variable_fault(&self.program[id]) {
+            self.error(self.program[id].span, fault);
+        }
+    }
+
+    fn variable_fault(&self, variable: &Variable) -> Option<String> {
+        let Variable { storage, annotations, .. } = *variable;
+        let element = self.program[self.program.types.innermost(variable.ty.ty)];
+        let fault = match (storage, element) {
+            (Storage::Field { bit_width: Some(0) }, _) if variable.name != hlslc_syntax::names::EMPTY => {
+                "a bit-field with a name needs at least one bit"
+            }
+            (Storage::Field { .. }, _) if self.is_misshapen_grid(variable) => {
+                "SV_DispatchGrid must be one to three unsigned integers of 16 or 32 bits"
+            }
+            (Storage::Field { .. }, _) if matches!(self.program[variable.ty.ty], Type::Array { len: None, .. }) => {
+                "a field that is an array needs a length"
+            }
+            (Storage::Uniform { buffer: None } | Storage::Local, _) if annotations.pack_offset.is_some() => {
+                "'packoffset' can only be used in a cbuffer"
+            }
+            (Storage::Uniform { .. } | Storage::GroupShared, Type::Object(Object::Hit | Object::Node { .. })) => {
+                "this object belongs to one thread, so it cannot be shared or come from the application"
+            }
+            (Storage::Uniform { .. }, Type::Numeric(_, Shape::Vector(5..))) => {
+                "a constant buffer cannot hold a vector of more than four components"
+            }
+            (Storage::Uniform { .. }, Type::Object(Object::Resource(resource))) => {
+                return self.register_fault(variable, resource.kind.register_class(resource.access));
+            }
+            _ => return None,
+        };
+        Some(fault.into())
+    }
+
+    fn register_fault(&self, variable: &Variable, class: RegisterClass) -> Option<String> {
+        // Old shaders put textures and samplers in each other's registers, and give one declaration several.
+        let is_old =
+            |letter| matches!((class, letter), (RegisterClass::ShaderResource, b's') | (RegisterClass::Sampler, b't'));
+        let mut letters = self.program[variable.annotations.registers]
+            .iter()
+            .filter_map(|each| each.slot)
+            .map(|slot| slot.0)
+            .peekable();
+        let is_wrong =
+            letters.peek().is_some() && !letters.any(|letter| char::from(letter) == class.letter() || is_old(letter));
+        (is_wrong && self.options.target.format == Format::Dxil)
+            .then(|| format!("this resource needs a '{}' register", class.letter()))
+    }
+
+    fn is_misshapen_grid(&self, field: &Variable) -> bool {
+        let is_grid = field
+            .annotations
+            .semantic
+            .is_some_and(|name| self.text(name.symbol).eq_ignore_ascii_case("SV_DispatchGrid"));
+        let element = self.program.numeric(self.program.types.innermost(field.ty.ty));
+        let is_unsigned = element.is_some_and(|(base, shape)| {
+            matches!(base.scalar(), Scalar::U16 | Scalar::U32) && !matches!(shape, Shape::Matrix { .. })
+        });
+        is_grid && !(is_unsigned && (1..=3).contains(&self.leaf_count(field.ty.ty)))
+    }
+}
