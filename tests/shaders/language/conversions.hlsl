@@ -4,6 +4,7 @@
 struct Mixed { int2 i; float f; bool b; };
 struct Floats { float values[4]; };
 enum Flags { Red = 1, Green = Red * 2, Blue = 4 };
+enum High { Top = 0x80000000 };
 enum class Mode : uint { Off, On = 0x80000000 };
 
 [numthreads(1, 1, 1)]
@@ -30,5 +31,8 @@ void main() {
 
     Flags flags = Red | Blue;
     put((int)flags + Green);                          // = 7
+    flags = ~Red;
+    put((int)flags); put((float)Top);                 // = -2 2147483648.0
+    put((int)1e10); put((uint)-1.0);                  // = 0x7fffffff 0
     put((uint)Mode::On > (uint)Mode::Off);            // = 1
 }

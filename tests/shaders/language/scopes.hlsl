@@ -1,6 +1,8 @@
 // Namespaces, members, and what hides what.
+// buffer b0 = 9
 #include "put.hlsli"
 
+namespace frame { cbuffer Frame : register(b0) { int time; }; }
 namespace outer {
     static int value = 1;
     namespace inner { static int value = 2; int both() { return value * 10 + outer::value; } }
@@ -27,6 +29,7 @@ int Derived::twice(int x) { return x * 2; }
 [numthreads(1, 1, 1)]
 void main() {
     put(alias::both()); put(reopened());           // = 21 1
+    put(time + frame::time);                       // = 18
     Derived derived = { 1, 10 };
     put(derived.get()); put(derived.Base::get());  // = 1111 101
     put(Derived::twice(4));                        // = 8

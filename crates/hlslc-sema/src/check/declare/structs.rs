@@ -161,7 +161,7 @@ impl Checker<'_> {
                 _ => self.refuse(self.ast[id].span, format!("an enum cannot be based on '{}'", self.type_name(ty))),
             }
         });
-        let base = underlying.unwrap_or(Base::Int);
+        let mut base = underlying.unwrap_or(Base::Int);
         let earlier = written.name.and_then(|name| match self.scopes.own(self.scope, name.symbol)? {
             Entity::Type(ty) if matches!(self.program[ty.ty], Type::Enum(_)) => Some(ty.ty),
             _ => None,
@@ -173,7 +173,11 @@ impl Checker<'_> {
         for enumerator in written.enumerators.map_or(&[][..], |list| &self.ast[list]) {
             let given =
                 enumerator.value.and_then(|value| self.in_scope(scope, |c| c.integer_constant(value, "an enumerator")));
-            let value = Constant::Integer(given.unwrap_or(next)).wrapped(base);
+            let value = given.unwrap_or(next);
+            if let (None, Type::Enum(id), true) = (underlying, self.program[ty], value > i32::MAX.into()) {
+                (base, self.program[id].underlying) = (Base::Uint, Base::Uint);
+            }
+            let value = Constant::Integer(value).wrapped(base);
             next = value.as_integer().wrapping_add(1);
             // Within the braces, an enumerator is a plain integer.
             self.define(scope, enumerator.name, Entity::Constant(Ty::scalar(base), value));

@@ -77,7 +77,10 @@ impl Checker<'_> {
         }
         match (storage, site) {
             (Storage::Field { .. }, _) => {}
-            (Storage::Uniform { buffer: Some(buffer) }, _) => self.program[buffer].members.push(id),
+            (Storage::Uniform { buffer: Some(buffer) }, _) => {
+                self.program[buffer].members.push(id);
+                self.scopes.add_fallback(name.symbol, Entity::Variable(id), self.scope);
+            }
             (Storage::Local | Storage::StaticLocal, Site::Local(statements)) => {
                 statements.push(self.statement_node(StmtKind::Declare(id), name.span));
             }

@@ -53,13 +53,16 @@ impl Checker<'_> {
                 );
             }
         };
+        let enumeration =
+            Some(self.ty(operand)).filter(|&ty| op == Complement && matches!(self.program[ty], Type::Enum(_)));
         let ty = self.program.types.shaped(base, shape);
         let operand = self.apply_conversion(operand, ty);
-        match (checked, self.program.constant(operand)) {
+        let value = match (checked, self.program.constant(operand)) {
             (None, _) => operand,
             (Some(op), Some(constant)) => self.value(ExprKind::Constant(constant.unary(op, base)), ty, span),
             (Some(op), None) => self.value(ExprKind::Unary(op, operand), ty, span),
-        }
+        };
+        enumeration.map_or(value, |ty| self.apply_conversion(value, ty))
     }
 
     /// Left operands chain without limit, so they are walked with a loop.

@@ -77,6 +77,7 @@ pub(in crate::check) struct Scopes {
     builtins: RefCell<IndexVec<Symbol, Option<Option<Builtin>>>>,
     scalar_names: ScalarNames,
     targets_vulkan: bool,
+    fallback: Option<ScopeId>,
     pub overloads: IndexVec<OverloadsId, SmallVec<[Callee; 2]>>,
     pub of_struct: IndexVec<StructId, ScopeId>,
     pub of_enum: IndexVec<EnumId, ScopeId>,
@@ -100,6 +101,7 @@ impl Scopes {
                 native_16bit: options.target.native_16bit,
             },
             targets_vulkan: options.target.format == Format::Spirv,
+            fallback: None,
             overloads: IndexVec::new(),
             of_struct: IndexVec::new(),
             of_enum: IndexVec::new(),
@@ -146,6 +148,16 @@ impl Scopes {
         self.scopes[scope].has_names = true;
         *self.is_declared.slot(name) = true;
         self.entities.insert((scope, name), entity)
+    }
+
+    /// Lets a cbuffer's member in a namespace be found from outside it, unless the name means something else there.
+    pub(in crate::check) fn add_fallback(&mut self, name: Symbol, entity: Entity, home: ScopeId) {
+        if home != ScopeId::GLOBAL {
+            let scope = self.fallback.unwrap_or_else(|| self.add(ScopeKind::Block, ScopeId::GLOBAL));
+            self.fallback = Some(scope);
+            self.import(ScopeId::GLOBAL, scope);
+            self.insert(scope, name, entity);
+        }
     }
 
     pub(in crate::check) fn hide_type(&mut self, scope: ScopeId, name: Symbol, entity: Entity) {
