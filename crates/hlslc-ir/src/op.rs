@@ -274,6 +274,8 @@ ops! {
     /// A handle. `(flat u32 index?) [ResourceId]`, with an index exactly if the declaration is an array. With an array
     /// type, it stands for the elements from that index on, until `extract` or `index` picks one.
     Resource "resource" 1 Pure;
+    /// The same array of resources, with a bound if it had none or the other way round. `(array)`
+    Rebound "rebound" 1 Pure;
     /// A handle from a descriptor heap. `(u32 index) [1 if globally coherent, or else 2 if coherent across reordering]`
     HeapResource "heap_resource" 1 Pure;
     /// A pointer to a constant or texture buffer's struct, or to a structured buffer's unbounded array. `(handle)`

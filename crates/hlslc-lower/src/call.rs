@@ -66,6 +66,10 @@ impl Context<'_> {
             .collect();
         let Some(statement) = source.body else { return self.import(types, id, &parameter_types) };
         let result = self.convert_type(types, program[source.result].ty.ty);
+        if is_reference(program, program[source.result].ty.ty) {
+            self.diagnostics
+                .error(source.span, "a function cannot return a ray query or a stream; use an 'out' parameter");
+        }
         let function = Function::new(self.names.text(source.name), result, source.span);
 
         let mut body = Body::new(self, types, function, &parameter_types);

@@ -2,7 +2,7 @@
 
 use hlslc_base::List;
 use hlslc_interface::{BitField, Type, TypeId};
-use hlslc_ir::{Instruction, Op, Value};
+use hlslc_ir::{Op, Value};
 use hlslc_sema::ExprId;
 
 use crate::body::{Body, Values};
@@ -46,7 +46,7 @@ impl Body<'_, '_> {
             }
             (Type::Resource(_), Type::Resource(_)) => self.error(ty, "a resource cannot be converted to another type"),
             (Type::Array { len: have, .. }, Type::Array { len: want, .. }) if have.is_none() || want.is_none() => {
-                self.rebound(value, ty)
+                self.emit(Op::Rebound, ty, &[value])
             }
             _ if self.is_too_large(ty) || self.is_too_large(from) => self.undefined(ty),
             (Type::Scalar(_), _) => self.fill(ty, value),
@@ -57,22 +57,6 @@ impl Body<'_, '_> {
                 self.flatten(value, bit_fields, &mut leaves);
                 self.build(ty, bit_fields, &mut leaves.as_slice())
             }
-        }
-    }
-
-    /// An array of resources, with a bound if it had none, or the other way round.
-    fn rebound(&mut self, array: Value, ty: TypeId) -> Value {
-        let Instruction { op, immediate, .. } = self.function[array];
-        match self.types.part_count(ty) {
-            _ if op == Op::Resource => {
-                let first = self.function.operands(array)[0];
-                self.emit_with(op, ty, &[first], immediate)
-            }
-            Some(len) if !self.is_too_large(ty) => {
-                let elements: Values = (0..len).map(|index| self.extract(array, index)).collect();
-                self.construct(ty, &elements)
-            }
-            _ => self.error(ty, "only a global array of resources can be passed as an unbounded one"),
         }
     }
 

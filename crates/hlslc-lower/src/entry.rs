@@ -22,6 +22,13 @@ const ROLES: [(Modifiers, Role); 9] = [
     (Modifiers::PAYLOAD, Role::MeshPayload),
 ];
 
+const IMPLIED_STAGES: [(AttributeKind, Stage); 4] = [
+    (AttributeKind::EarlyDepthStencil, Stage::Pixel),
+    (AttributeKind::PatchConstantFunc, Stage::Hull),
+    (AttributeKind::Domain, Stage::Domain),
+    (AttributeKind::MaxVertexCount, Stage::Geometry),
+];
+
 /// An entry point, before it is wrapped.
 struct Found {
     point: EntryPoint,
@@ -86,12 +93,20 @@ impl Context<'_> {
     }
 
     fn declared_stage(&mut self, function: sema::FunctionId) -> Option<Stage> {
-        let (name, span) = self.string_argument(self.program[function].attributes, AttributeKind::Shader)?;
+        let Some((name, span)) = self.string_argument(self.program[function].attributes, AttributeKind::Shader) else {
+            return self.implied_stage(function);
+        };
         let stage = Stage::from_name(name).filter(|stage| !matches!(stage, Stage::Library | Stage::RootSignature));
         if stage.is_none() {
             self.diagnostics.error(span, format!("'{name}' is not a shader stage"));
         }
         stage
+    }
+
+    /// Libraries from before `[shader]` leave it to an attribute that only one stage has.
+    pub(crate) fn implied_stage(&self, function: sema::FunctionId) -> Option<Stage> {
+        let implies = |row: &&(AttributeKind, Stage)| self.has_attribute(self.program[function].attributes, row.0);
+        IMPLIED_STAGES.iter().find(implies).map(|row| row.1).filter(|_| !self.is_vulkan())
     }
 
     fn named_entry_point(&mut self) -> Option<sema::FunctionId> {

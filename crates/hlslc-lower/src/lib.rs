@@ -24,6 +24,7 @@ mod properties;
 mod statement;
 mod statics;
 mod usage;
+mod view;
 mod vulkan;
 
 use hlslc_base::{Diagnostics, Format, IndexVec, Interner, Span, Stage, Target};

@@ -33,6 +33,7 @@ impl<'a> Context<'a> {
                 let is_external =
                     function.modifiers.contains(Modifiers::EXPORT) || (options.external_by_default && !is_private);
                 if self.has_attribute(function.attributes, AttributeKind::Shader)
+                    || self.implied_stage(id).is_some()
                     || (is_external && !options.exports_shaders_only)
                 {
                     exported.push((id, self.names.text(function.name)));

@@ -30,6 +30,8 @@ pub(crate) enum Selection {
     Component(Value),
     /// What a cast to the place's type keeps.
     Start,
+    /// A part of an array that is seen in another shape. It can only be read.
+    View(crate::view::Position),
     Bits {
         offset: u8,
         width: u8,
@@ -62,7 +64,10 @@ impl Body<'_, '_> {
         let outer = std::mem::replace(&mut self.span, expression.span);
         let ty = self.ty(expression.ty);
         let place = match expression.kind {
-            ExprKind::Variable(variable) => Place::whole(self.variable_root(variable), ty),
+            ExprKind::Variable(variable) => {
+                self.view_named(variable).unwrap_or_else(|| Place::whole(self.variable_root(variable), ty))
+            }
+            ExprKind::Convert(_) if let Some(view) = self.view(id) => view,
             ExprKind::Declare(variable) => {
                 self.declare(variable);
                 Place::whole(self.variable_root(variable), ty)
@@ -91,7 +96,7 @@ impl Body<'_, '_> {
             }
             ExprKind::Contents(buffer) => {
                 let handle = self.value(buffer);
-                Place::whole(Root::Pointer(self.contents(handle)), ty)
+                Place::whole(self.buffer_struct(buffer, handle, ty), ty)
             }
             ExprKind::Element { resource, coordinate, level } => {
                 let handle = self.value(resource);
@@ -148,6 +153,11 @@ impl Body<'_, '_> {
         };
         let object = self.place(object);
         let slot = self.context.type_map.slot(id, part);
+        if let (Root::Pointer(array), &Selection::View(position), None) = (object.root, &object.selection, slot.bits) {
+            let before = (0..slot.member).map(|member| self.summary(self.types.part(object.ty, member)).leaves).sum();
+            let one = self.u32(1);
+            return Place { root: object.root, selection: self.advance(array, position, one, before), ty };
+        }
         let root = self.part(&object, slot.member);
         let selection = slot.bits.map_or(Selection::Whole, |(offset, width)| Selection::Bits { offset, width });
         Place { root, selection, ty }
@@ -204,7 +214,7 @@ impl Body<'_, '_> {
             Selection::Components(outer) => lanes.iter().map(|&lane| outer[usize::from(lane)]).collect(),
             Selection::Whole => lanes.into(),
             Selection::Start if let Some(lanes) = self.in_whole_matrix(&object, lanes) => lanes,
-            Selection::Component(_) | Selection::Start | Selection::Bits { .. } => {
+            Selection::Component(_) | Selection::Start | Selection::View(_) | Selection::Bits { .. } => {
                 let value = Place::whole(Root::Value(self.read(&object)), object.ty);
                 return self.components(value, lanes, ty);
             }
@@ -242,6 +252,10 @@ impl Body<'_, '_> {
                 let pointer = self.access(pointer, index);
                 let whole = self.types.pointee(self.type_of(pointer));
                 return self.narrow(Place::whole(Root::Pointer(pointer), whole), ty);
+            }
+            (Root::Pointer(array), &Selection::View(position)) => {
+                let size = self.summary(ty).leaves;
+                self.advance(array, position, index, size)
             }
             (Root::Texel { .. }, Selection::Whole) if is_vector => Selection::Component(index),
             (Root::Pointer(_) | Root::Texel { .. }, Selection::Components(lanes)) => {
@@ -296,10 +310,13 @@ impl Body<'_, '_> {
             let pointer = self.component_pointer(pointer, lane);
             return self.load(pointer);
         }
+        if let (Root::Pointer(array), &Selection::View(position)) = (place.root, &place.selection) {
+            return self.read_view(array, position, place.ty);
+        }
         let whole = self.read_root(place.root);
         match place.selection {
             Selection::Whole if self.type_of(whole) == place.ty => whole,
-            Selection::Whole | Selection::Start => self.cast(whole, place.ty),
+            Selection::Whole | Selection::Start | Selection::View(_) => self.cast(whole, place.ty),
             Selection::Components(ref lanes) => match self.types[self.type_of(whole)] {
                 Type::Matrix { columns, .. } => {
                     let component = |&lane: &u8| {
@@ -339,7 +356,7 @@ impl Body<'_, '_> {
     /// Memory that other threads see is written only where the place is. A texel can only be written whole.
     pub(crate) fn write(&mut self, place: &Place, value: Value) {
         match (place.root, &place.selection) {
-            (Root::Value(_), _) => _ = self.error(TypeId::VOID, "this cannot be assigned to"),
+            (Root::Value(_), _) | (_, Selection::View(_)) => _ = self.error(TypeId::VOID, "this cannot be assigned to"),
             (Root::Pointer(pointer), Selection::Whole) => self.store(pointer, value),
             (Root::Pointer(pointer), Selection::Start) if self.lines_up(pointer, place.ty) => {
                 for position in 0..self.types.part_count(place.ty).unwrap_or(0) {

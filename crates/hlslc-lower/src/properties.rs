@@ -80,7 +80,9 @@ impl<'a> Context<'a> {
                 }
                 AttributeKind::WaveSize => properties.wave_size = self.wave_size(attribute, numbers),
                 AttributeKind::EarlyDepthStencil => properties.early_depth_stencil = stage == Stage::Pixel,
-                AttributeKind::WaveOpsIncludeHelperLanes => properties.wave_ops_include_helper_lanes = true,
+                AttributeKind::WaveOpsIncludeHelperLanes => {
+                    properties.wave_ops_include_helper_lanes = stage == Stage::Pixel
+                }
                 AttributeKind::MaxVertexCount => {
                     properties.max_vertex_count = self.within(attribute, numbers[0], 0..=1024)
                 }

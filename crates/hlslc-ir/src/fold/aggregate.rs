@@ -154,6 +154,15 @@ impl Builder<'_> {
             && !self.function.is_read_only(self.types, root)
     }
 
+    pub(super) fn fold_rebound(&mut self, ty: TypeId, array: Value) -> Option<Value> {
+        let [first] = self.operands_if(Op::Resource, array)?;
+        let flags = self.flags;
+        self.flags |= self.function[array].flags & Flags::NON_UNIFORM;
+        let handle = self.emit_with(Op::Resource, ty, &[first], self.function[array].immediate);
+        self.flags = flags;
+        Some(handle)
+    }
+
     fn referenced_part(&mut self, ty: TypeId, whole: Value, index: Value) -> Value {
         let instruction = self.function[whole];
         let base = self.function.operands(whole)[0];

@@ -29,6 +29,7 @@ impl Builder<'_> {
             Op::Index => self.fold_index(ty, operands[0], operands[1]),
             Op::Swizzle => self.fold_swizzle(ty, operands[0], immediate),
             Op::Access => None,
+            Op::Rebound => self.fold_rebound(ty, operands[0]),
             _ if op.effect() == Effect::Lanewise => self.fold_lanewise(op, ty, operands, immediate),
             _ => self.fold_geometry(op, ty, operands),
         };

@@ -156,6 +156,9 @@ impl Context<'_> {
         let row_major = resource.element.row_major.filter(|_| self.options.target.format != Format::Dxil);
         let declared = self.qualifiers(Qualified { row_major, ..resource.element });
         let mut qualifiers = Qualifiers { sampled: resource.has_sampler, ..declared };
+        if matches!(kind, ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer) {
+            element = self.type_map.data_type(types, element).unwrap_or(element);
+        }
         let has_texels =
             !kind.is_structured() && !matches!(kind, ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer);
         if has_texels && !matches!(types[element], Type::Void | Type::Scalar(_) | Type::Vector(..)) {

@@ -6,7 +6,7 @@ use hlslc_interface::{
     SpecializationConstant, SpecializationId, Struct, Type, TypeId, Types, VulkanAttributes,
 };
 use hlslc_ir::{Op, Value};
-use hlslc_sema::{AttributeKind, BufferId, Global, Register, Storage, VariableId};
+use hlslc_sema::{self as sema, AttributeKind, BufferId, Global, Register, Storage, VariableId};
 use smallvec::SmallVec;
 
 use crate::body::Body;
@@ -137,9 +137,19 @@ impl Context<'_> {
             Uniform::Contents(self.add_resource(name.into(), ty, RegisterClass::ConstantBuffer, origin, &declaration))
         } else {
             let first_resource = self.module.resources.next_id();
-            if let Some(resource) = types.resource(ty) {
+            if let Some(resource) = types.resource(ty).filter(|_| !self.is_split(types, id, ty)) {
                 let origin = origin.unwrap_or(Origin::Variable);
                 self.add_resource(name.into(), ty, resource.register_class(), origin, &declaration);
+                if let sema::Type::Object(sema::Object::Resource(buffer)) = self.program[variable.ty.ty] {
+                    // A constant buffer's struct may hold resources, to which the buffer's attributes do not apply.
+                    let contents = self.convert_type(types, buffer.element.ty);
+                    self.declare_inner_resources(
+                        types,
+                        name.into(),
+                        contents,
+                        &mut Declaration::new(variable.span, List::EMPTY, List::EMPTY),
+                    );
+                }
             } else if summary.has_resources {
                 declaration.is_struct = true;
                 self.declare_inner_resources(types, name.into(), ty, &mut declaration);
@@ -162,6 +172,13 @@ impl Context<'_> {
         *self.uniforms.slot(id) = Some(uniform);
     }
 
+    /// DXIL declares each element of an array of resources in a `cbuffer` on its own.
+    fn is_split(&self, types: &Types, variable: VariableId, ty: TypeId) -> bool {
+        self.options.target.format == hlslc_base::Format::Dxil
+            && matches!(self.program[variable].storage, Storage::Uniform { buffer: Some(_) })
+            && matches!(types[ty], Type::Array { len: Some(_), .. })
+    }
+
     fn declare_inner_resources(&mut self, types: &Types, name: String, ty: TypeId, declaration: &mut Declaration) {
         if let Some(resource) = self.whole_resource(types, ty) {
             if declaration.bindings == MAX_RESOURCES_IN_STRUCT {
@@ -172,6 +189,9 @@ impl Context<'_> {
             let count = types.flat_len(ty).unwrap_or(1);
             declaration.taken[resource.register_class() as usize] += count;
             declaration.bindings += 1;
+            return;
+        }
+        if !self.type_map.summary(types, ty).has_resources {
             return;
         }
         for index in 0..types.part_count(ty).unwrap_or(0) {
@@ -277,7 +297,9 @@ impl Body<'_, '_> {
                 let handle = self.handle(buffer);
                 Root::Pointer(self.contents(handle))
             }
-            Some(Uniform::Parts { first_resource, .. }) if self.types.resource(ty).is_some() => {
+            Some(Uniform::Parts { first_resource, .. })
+                if self.types.resource(ty).is_some() && !self.context.is_split(self.builder.types, variable, ty) =>
+            {
                 Root::Value(self.handle(first_resource))
             }
             Some(Uniform::Parts { data, mut first_resource }) => {
@@ -293,6 +315,22 @@ impl Body<'_, '_> {
                 }
             }
         }
+    }
+
+    /// The struct in the constant or texture buffer that `buffer` names.
+    pub(crate) fn buffer_struct(&mut self, buffer: sema::ExprId, handle: Value, ty: TypeId) -> Root {
+        let data = self.contents(handle);
+        if !self.summary(ty).has_resources || self.is_too_large(ty) {
+            return Root::Pointer(data);
+        }
+        // Its resources follow the buffer, and are known only where the buffer is named directly.
+        let mut next = self.context.module.resources.next_id();
+        if let sema::ExprKind::Variable(variable) = self.program[buffer].kind
+            && let Some(&Some(Uniform::Parts { first_resource, .. })) = self.context.uniforms.get(variable)
+        {
+            next = ResourceId::new(first_resource.index() + 1);
+        }
+        Root::Value(self.assemble(ty, Some(data), &mut next))
     }
 
     /// A struct or array, from the buffer that holds its numbers and from its resources.
