@@ -28,8 +28,8 @@ pub(crate) struct Bindings<'a> {
     counters: HashMap<ResourceId, Slot>,
     heaps: [Option<Slot>; 3],
     taken: HashMap<u32, RangeSet>,
-    /// Whether each element of an array has a binding of its own. A resource in a struct brings that about too.
-    pub(crate) flattens_arrays: bool,
+    /// Whether an array reserves a binding for each element. A resource in a struct brings that about too.
+    widens_arrays: bool,
 }
 
 impl<'a> Bindings<'a> {
@@ -42,7 +42,7 @@ impl<'a> Bindings<'a> {
             counters: HashMap::default(),
             heaps: heaps.map(|given| given.map(|(binding, set)| Slot { set, binding })),
             taken: HashMap::default(),
-            flattens_arrays: options.flattens_resource_arrays
+            widens_arrays: options.flattens_resource_arrays
                 || module.resources.values().any(|each| each.name.contains('.')),
         };
         for slot in bindings.heaps.into_iter().flatten() {
@@ -136,7 +136,7 @@ impl<'a> Bindings<'a> {
 
     /// How many bindings `resource` takes.
     fn width(&self, resource: &Resource) -> u32 {
-        self.module.types.flat_len(resource.ty).filter(|_| self.flattens_arrays).unwrap_or(1).max(1)
+        self.module.types.flat_len(resource.ty).filter(|_| self.widens_arrays).unwrap_or(1).max(1)
     }
 
     fn reserve(&mut self, slot: Slot, width: u32) -> Slot {

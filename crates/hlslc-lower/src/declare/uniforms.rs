@@ -45,8 +45,7 @@ struct Declaration {
     is_struct: bool,
     /// How many registers of each class the resources so far take.
     taken: [u32; 4],
-    /// And how many Vulkan bindings.
-    bindings: u32,
+    resource_count: u32,
 }
 
 impl Declaration {
@@ -59,7 +58,7 @@ impl Declaration {
             reorder_coherent: false,
             is_struct: false,
             taken: [0; 4],
-            bindings: 0,
+            resource_count: 0,
         }
     }
 }
@@ -181,14 +180,14 @@ impl Context<'_> {
 
     fn declare_inner_resources(&mut self, types: &Types, name: String, ty: TypeId, declaration: &mut Declaration) {
         if let Some(resource) = self.whole_resource(types, ty) {
-            if declaration.bindings == MAX_RESOURCES_IN_STRUCT {
+            if declaration.resource_count == MAX_RESOURCES_IN_STRUCT {
                 let message = format!("a variable can hold at most {MAX_RESOURCES_IN_STRUCT} resources");
                 self.diagnostics.error(declaration.span, message);
             }
             self.add_resource(name, ty, resource.register_class(), Origin::Variable, declaration);
             let count = types.flat_len(ty).unwrap_or(1);
             declaration.taken[resource.register_class() as usize] += count;
-            declaration.bindings += 1;
+            declaration.resource_count += 1;
             return;
         }
         if !self.type_map.summary(types, ty).has_resources {
@@ -196,7 +195,7 @@ impl Context<'_> {
         }
         for index in 0..types.part_count(ty).unwrap_or(0) {
             let part = types.part(ty, index);
-            if declaration.bindings > MAX_RESOURCES_IN_STRUCT {
+            if declaration.resource_count > MAX_RESOURCES_IN_STRUCT {
                 return;
             }
             if self.type_map.summary(types, part).has_resources {
@@ -239,7 +238,8 @@ impl Context<'_> {
             globally_coherent,
             reorder_coherent,
             vulkan: VulkanAttributes {
-                binding: number(AttributeKind::VkBinding, 0).map(|first| first.saturating_add(declaration.bindings)),
+                binding: number(AttributeKind::VkBinding, 0)
+                    .map(|first| declaration.taken.into_iter().fold(first, u32::saturating_add)),
                 set: number(AttributeKind::VkBinding, 1),
                 counter_binding: number(AttributeKind::VkCounterBinding, 0),
                 input_attachment_index: number(AttributeKind::VkInputAttachmentIndex, 0),

@@ -107,9 +107,7 @@ impl<'a> Writer<'a> {
         let resource = &self.module.resources[id];
         let is_bounded_array =
             self.types.innermost(resource.ty) != resource.ty && self.types.flat_len(resource.ty).is_some();
-        is_bounded_array
-            && (self.options.flattens_resource_arrays || resource.name.contains('.'))
-            && !self.body.survey.indexed_resources.contains(&id)
+        is_bounded_array && self.options.flattens_resource_arrays && !self.body.survey.indexed_resources.contains(&id)
     }
 
     fn require_non_uniform_indexing(&mut self, resource: ResourceType) {

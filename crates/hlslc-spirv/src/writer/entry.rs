@@ -109,7 +109,9 @@ impl<'a> Writer<'a> {
             // Either of these makes the shader run for each sample.
             let sets_rate = element.system_value == SystemValue::SampleIndex
                 || element.modifiers.contains(InterpolationModifiers::SAMPLE);
-            if element.same_as.is_none() && (!element.point.is_input() || sets_rate || self.options.preserves_interface)
+            if element.same_as.is_none()
+                && (element.system_value, element.point.is_input()) != (SystemValue::CullPrimitive, true)
+                && (!element.point.is_input() || sets_rate || self.options.preserves_interface)
             {
                 self.stage_variable(id);
             }
@@ -292,6 +294,10 @@ impl<'a> Writer<'a> {
     }
 
     fn geometry_modes(&mut self, point: &EntryPoint) {
+        let has = |is_role: fn(Role) -> bool| point.parameters.values().any(|parameter| is_role(parameter.role));
+        if !has(|role| matches!(role, Role::InputPrimitive(_))) || !has(|role| matches!(role, Role::Stream { .. })) {
+            self.report("on Vulkan, a geometry shader must take a point, line or triangle, and a stream");
+        }
         self.add_mode(ExecutionMode::OutputVertices, &[point.properties.max_vertex_count.unwrap_or(1)]);
         self.add_mode(ExecutionMode::Invocations, &[point.properties.instance_count.unwrap_or(1)]);
         for parameter in point.parameters.values() {
@@ -304,7 +310,7 @@ impl<'a> Writer<'a> {
                 Role::Stream { topology: Topology::Point, .. } => ExecutionMode::OutputPoints,
                 Role::Stream { topology: Topology::Line, .. } => ExecutionMode::OutputLineStrip,
                 Role::Stream { .. } => ExecutionMode::OutputTriangleStrip,
-                Role::InputPatch => return self.report("on Vulkan, a geometry shader cannot read a patch"),
+
                 _ => continue,
             };
             self.add_mode(mode, &[]);

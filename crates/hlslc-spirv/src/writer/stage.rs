@@ -87,6 +87,10 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn load_stage(&mut self, place: &Place) -> Id {
+        // A culled primitive has no pixels.
+        if self.element_at(place).is_some_and(|id| self.entry.links[id] == Link::BuiltIn(BuiltIn::CullPrimitiveEXT)) {
+            return self.number(place.ty, 0.0);
+        }
         if self.element_at(place).is_some_and(|id| self.entry.links[id] == Link::BuiltIn(BuiltIn::HelperInvocation)) {
             let is_helper = self.is_helper_lane();
             return self.convert(is_helper, Scalar::Bool, self.shape(place.ty).0, 1);

@@ -139,3 +139,20 @@ fn push_and_specialization_constants_take_no_binding() {
         "#]],
     );
 }
+
+#[test]
+fn an_array_in_a_struct_stays_whole_but_reserves_its_length() {
+    check_interface(
+        "-T cs_6_0",
+        "struct Pair { RWBuffer<uint> many[2]; RWBuffer<uint> one; };
+         [[vk::binding(1)]] Pair pair;
+         [numthreads(1, 1, 1)] void main() { pair.one[0] = pair.many[1][0]; }",
+        expect![[r#"
+            ImageBuffer
+            GLCompute main
+              LocalSize 1 1 1
+            UniformConstant pair.many: [DimBuffer<u32 R32ui>; 2] Set 0 Binding 1
+            UniformConstant pair.one: DimBuffer<u32 R32ui> Set 0 Binding 3
+        "#]],
+    );
+}

@@ -219,3 +219,26 @@ fn each_entry_point_of_a_library_has_its_own_payload() {
         "#]],
     );
 }
+
+#[test]
+fn a_pixel_is_never_of_a_culled_primitive() {
+    check_interface(
+        "-T ps_6_4 -fspv-preserve-interface",
+        "uint main(bool culled : SV_CullPrimitive) : SV_Target { return culled; }",
+        expect![[r#"
+            Fragment main
+            Output out.var.SV_Target: u32 Location 0
+        "#]],
+    );
+}
+
+#[test]
+fn a_geometry_shader_needs_its_topologies() {
+    check_interface(
+        "-T gs_6_0",
+        "[maxvertexcount(1)] void main() {}",
+        expect![[r#"
+        on Vulkan, a geometry shader must take a point, line or triangle, and a stream
+    "#]],
+    );
+}
