@@ -1,6 +1,8 @@
 //! The `hlslc` command.
 
 mod arguments;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod input;
 mod output;
 
@@ -22,6 +24,8 @@ With no output named, the shader is only checked.
 ";
 
 fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    heap::prepare();
     // The library turns a panic into a diagnostic, so only someone who asks for the backtrace needs more.
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| {}));
