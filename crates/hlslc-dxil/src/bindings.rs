@@ -32,6 +32,8 @@ pub(crate) struct Bound {
     pub(crate) symbol: Option<Value>,
     pub(crate) global: Option<Value>,
     pub(crate) has_counter: bool,
+    /// Which way its counter goes, once code that moves it is written.
+    pub(crate) counter_step: Option<i8>,
     pub(crate) has_64bit_atomics: bool,
     /// Of a constant or texture buffer. Reflection marks the members that hold them as used.
     pub(crate) read_offsets: Vec<u32>,
@@ -73,7 +75,8 @@ pub(crate) fn bind(
             symbol: None,
             global: None,
             has_counter: has_counter[id],
-            has_64bit_atomics: false,
+            counter_step: None,
+has_64bit_atomics: false,
             read_offsets: Vec::new(),
         });
     }

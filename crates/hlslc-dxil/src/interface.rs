@@ -57,7 +57,7 @@ impl<'a> Interface<'a> {
                 slots[kind as usize].push(Slot { packed, used_columns: 0, indexed_columns: 0 });
             }
         }
-        let text = entry.point.properties.root_signature.as_ref().filter(|_| target.profile.stage == Stage::Library);
+        let text = entry.point.properties.root_signature.as_ref().filter(|_| target.profile.stage == Stage::Library && !entry.point.stage.is_ray_tracing());
         let root_signature =
             text.map(|(text, span)| options.serialize_root_signature(text, *span, Scope::Global)).transpose()?;
         Ok(Self { entry, point: &entry.point, signature, slots, first_slots, root_signature, dispatched_payload: None })
@@ -152,9 +152,11 @@ impl<'a> Interface<'a> {
     pub(crate) fn output_topology(&self) -> u32 {
         match (self.point.stage, self.point.properties.output_topology) {
             (_, None) => 0,
-            (Stage::Mesh, _) if self.parameter(Role::MeshIndices).is_none() => 0,
-            (Stage::Mesh, Some(Topology::Line)) | (_, Some(Topology::Point)) => 1,
-            (Stage::Mesh, _) | (_, Some(Topology::Line)) => 2,
+            (Stage::Mesh, Some(Topology::Line)) => 1,
+(Stage::Mesh, Some(Topology::Triangle)) => 2,
+(Stage::Mesh, _) => 0,
+(_, Some(Topology::Point)) => 1,
+(_, Some(Topology::Line)) => 2,
             (_, Some(Topology::TriangleCounterclockwise)) => 4,
             _ => 3,
         }

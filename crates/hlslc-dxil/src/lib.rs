@@ -17,6 +17,7 @@ mod nodes;
 mod numbers;
 mod parts;
 mod program;
+mod rules;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -90,6 +91,7 @@ fn translate<'a>(module: &'a mut Module, options: &'a Options) -> Result<Program
     limits::check(module, &signatures, &bindings)?;
     let mut program = Program::new(module, options, bindings, signatures)?;
     program.write_functions(&surveys)?;
+    program.check_rules()?;
     program.check_root_signature()?;
     Ok(program)
 }

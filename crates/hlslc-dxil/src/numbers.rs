@@ -1,7 +1,7 @@
 //! DXIL's numbers for the kinds of things in an interface.
 
 use hlslc_bitcode::TypeId;
-use hlslc_interface::{Norm, ResourceKind, Scalar, TextureShape};
+use hlslc_interface::{Element, Norm, ResourceKind, Scalar, TextureShape};
 
 pub(crate) fn scalar_type(scalar: Scalar) -> TypeId {
     match scalar {
@@ -36,9 +36,10 @@ pub(crate) fn component_type(scalar: Scalar, norm: Norm) -> u32 {
     }
 }
 
-/// The container's parts number the component types differently.
-pub(crate) fn register_type(scalar: Scalar) -> u32 {
-    match scalar {
+/// The container's parts number the component types differently, and have no number for `snorm` or `unorm`.
+pub(crate) fn register_type(element: &Element) -> u32 {
+    match element.scalar {
+_ if element.norm != Norm::None => 0,
         Scalar::Bool | Scalar::U32 => 1,
         Scalar::I32 => 2,
         Scalar::F32 => 3,

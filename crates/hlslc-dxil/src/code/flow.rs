@@ -24,6 +24,10 @@ pub(super) struct Flow {
     enclosing_loop: Option<Loop>,
     /// Whether the path through the innermost loop has had a wave operation since it last could have gone on.
     waves_would_leave_loop: bool,
+    /// Whether every path to here has set the mesh's counts.
+    pub(super) has_mesh_counts: bool,
+    /// The depth of the outermost label that the innermost loop jumps to, where a return counts as 0.
+    outermost_target: u32,
     depth: u32,
 }
 
@@ -47,6 +51,7 @@ struct Join {
 struct Edge {
     from: Label,
     arguments: List<Value>,
+    has_mesh_counts: bool,
     earlier: Option<u32>,
 }
 
@@ -74,7 +79,9 @@ impl Flow {
             edges: Vec::new(),
             arguments: ListPool::default(),
             enclosing_loop: None,
-            waves_would_leave_loop: false,
+waves_would_leave_loop: false,
+has_mesh_counts: false,
+outermost_target: u32::MAX,
             depth: 0,
         }
     }
@@ -168,9 +175,10 @@ impl Code<'_, '_> {
         self.attach_hint(function.controls[label].hint);
         self.flow.current = None;
         let (waves_before, mut waves_after) = (self.flow.waves_would_leave_loop, false);
+let has_mesh_counts = self.flow.has_mesh_counts;
         for (&region, (target, _)) in regions.iter().zip(targets).filter(|(_, (_, is_direct))| !is_direct) {
             self.begin_block(target);
-            self.flow.waves_would_leave_loop = waves_before;
+            (self.flow.waves_would_leave_loop, self.flow.has_mesh_counts) = (waves_before, has_mesh_counts);
             self.region(region);
             waves_after |= self.flow.waves_would_leave_loop;
         }
@@ -207,6 +215,7 @@ impl Code<'_, '_> {
         }
         let outer_loop = self.flow.enclosing_loop.replace(Loop { label, depth: self.flow.depth + 1 });
         let outer_waves = std::mem::take(&mut self.flow.waves_would_leave_loop);
+let outer_target = std::mem::replace(&mut self.flow.outermost_target, u32::MAX);
         let test = self.first_test(label, first_values);
         self.region_from(body, if test.is_some() { 2 } else { 0 });
         self.enter(self.flow.controls[label].continuing, &self.function.lists[continuing.parameters]);
@@ -223,6 +232,11 @@ impl Code<'_, '_> {
             }
             self.attach_hint(self.function.controls[label].hint);
         }
+if self.flow.outermost_target > self.flow.depth {
+self.span = self.function[self.function.controls[label].instruction].span;
+self.fail("this loop never ends".into());
+}
+self.flow.outermost_target = self.flow.outermost_target.min(outer_target);
         self.flow.enclosing_loop = outer_loop;
         self.flow.waves_would_leave_loop = outer_waves || outer_loop.is_some() && self.survey.has_convergent_operation;
     }
@@ -299,7 +313,7 @@ impl Code<'_, '_> {
                 self.body.statement(Operation::Return, result.as_slice());
             }
         }
-        self.flow.current = None;
+        (self.flow.current, self.flow.outermost_target) = (None, 0);
     }
 
     /// Whether `jump` leaves a loop after a wave operation that nothing else keeps inside it.
@@ -349,9 +363,10 @@ impl Code<'_, '_> {
         let (from, number) =
             (self.flow.current.expect("only a block that can run jumps"), self.flow.edges.len() as u32);
         let arguments = self.flow.arguments.add(arguments);
+self.flow.outermost_target = self.flow.outermost_target.min(self.flow.controls[label].depth + u32::from(op == Op::Continue));
         let join = self.flow.join(op, label);
         let (target, earlier) = (*join.label.get_or_insert_with(|| self.body.label()), join.last_edge.replace(number));
-        self.flow.edges.push(Edge { from, arguments, earlier });
+        self.flow.edges.push(Edge { from, arguments, has_mesh_counts: self.flow.has_mesh_counts, earlier });
         target
     }
 
@@ -366,6 +381,7 @@ impl Code<'_, '_> {
         } else {
             self.begin_block(label);
         }
+        self.flow.has_mesh_counts = edges.iter().all(|edge| edge.has_mesh_counts);
         let mut operands = Values::new();
         for (index, &parameter) in parameters.iter().enumerate() {
             operands.clear();

@@ -72,6 +72,7 @@ pub(crate) fn write(program: &mut Program, id: FunctionId, survey: &Survey) -> R
         needs: Needs { flags: program.option_flags(), ..Needs::default() },
         span: function.span,
         is_precise: false,
+early_mesh_output: None,
         error: None,
         program,
     };
@@ -84,6 +85,9 @@ pub(crate) fn write(program: &mut Program, id: FunctionId, survey: &Survey) -> R
     code.receive_payloads();
     code.create_fixed_handles();
     code.function_body();
+if let Some((_, span)) = code.early_mesh_output {
+code.error.get_or_insert(Diagnostic::error(span, "SetMeshOutputCounts must be called on every path to this output"));
+}
 
     let Code { body, mut needs, error, stage, .. } = code;
     needs.imports.sort_unstable();
@@ -119,6 +123,8 @@ struct Code<'a, 'p> {
     result_qualifiers: Qualifiers,
     /// Memory that is not yet used, with its type.
     scratch: Vec<(TypeId, Value)>,
+    /// The block and the place of the first output that comes before a mesh's counts. They may still follow in it.
+    early_mesh_output: Option<(u32, Span)>,
     needs: Needs,
     /// Of the current instruction.
     span: Span,

@@ -64,7 +64,11 @@ impl Code<'_, '_> {
         if self.function[value].op == Op::Sample {
             self.note_derivatives();
         }
-        if !self.scalar_of(value).is_float() {
+        let texel = self.program.ir.types.scalar_of(self.resource(operands[sample_operand::TEXTURE]).element);
+if !texel.is_some_and(Scalar::is_float) {
+if operands[sample_operand::COMPARE].present().is_some() {
+self.fail("only a texture of floats can be sampled with a comparison".into());
+}
             self.require(7, "sampling a texture of integers");
         }
         if operands[sample_operand::CLAMP].present().is_some_and(|clamp| !self.is_zero(clamp)) {
@@ -148,8 +152,11 @@ impl Code<'_, '_> {
                 self.convert(status, Scalar::U32, Scalar::Bool)
             }
             Op::LevelOfDetail => {
-                self.note_derivatives();
-                let arguments = (&operands[..2], Padded(operands[2], 3, TypeId::FLOAT), instruction.immediate != 0);
+self.note_derivatives();
+if self.resource(operands[1]).kind == (ResourceKind::Sampler { comparison: true }) {
+self.require(8, "calculating a level of detail with a comparison sampler");
+}
+let arguments = (&operands[..2], Padded(operands[2], 3, TypeId::FLOAT), instruction.immediate != 0);
                 self.call(Opcode::CalculateLod, TypeId::FLOAT, arguments)
             }
             Op::SamplePosition => match operands[0].present() {
@@ -161,7 +168,10 @@ impl Code<'_, '_> {
             }
             op => {
                 let level = self.level(operands[0], operands.get(1).copied().unwrap_or(ir::Value::ABSENT), true);
-                let dimensions = self.call(Opcode::GetDimensions, TypeId::VOID, (operands[0], level));
+if let ResourceKind::FeedbackTexture { .. } = self.resource(operands[0]).kind {
+self.fail("the size of a feedback texture cannot be asked".into());
+}
+let dimensions = self.call(Opcode::GetDimensions, TypeId::VOID, (operands[0], level));
                 if op == Op::Size {
                     self.read_result(value, dimensions)
                 } else {
@@ -175,7 +185,7 @@ impl Code<'_, '_> {
     fn level(&mut self, handle: ir::Value, level: ir::Value, is_for_size: bool) -> Value {
         let resource = self.resource(handle);
         let is_taken = match resource.kind {
-            ResourceKind::Texture(_) | ResourceKind::FeedbackTexture { .. } => is_for_size || !resource.is_writable(),
+            ResourceKind::Texture(_) => is_for_size || !resource.is_writable(),
             ResourceKind::MultisampledTexture { .. } => !is_for_size,
             _ => false,
         };

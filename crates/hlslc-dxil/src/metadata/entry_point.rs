@@ -2,7 +2,7 @@
 
 use hlslc_base::Stage;
 use hlslc_bitcode::{MetadataId, TypeId};
-use hlslc_interface::{Norm, Role, SignatureKind, SystemValue, WaveSize};
+use hlslc_interface::{Role, SignatureKind, SystemValue, WaveSize};
 use smallvec::SmallVec;
 
 use super::Item;
@@ -67,7 +67,7 @@ impl Program<'_> {
             properties.push((STAGE, self.word(interface.point.stage as u32)));
         }
         self.add_stage_properties(interface, &mut properties);
-        if let Some(bytes) = &interface.root_signature {
+        if let Some(bytes) = interface.root_signature.as_ref().filter(|_| self.model().at_least(6, 7)) {
             let ty = self.module.types.array(TypeId::I8, bytes.len() as u32);
             let bytes: Vec<_> = bytes.iter().map(|&byte| self.module.constants.i8(byte)).collect();
             let array = self.module.constants.aggregate(ty, &bytes);
@@ -183,7 +183,7 @@ impl Program<'_> {
             let record = [
                 self.word(id),
                 self.text(semantic_name(element)),
-                self.byte(component_type(scalar, Norm::None) as u8),
+                self.byte(component_type(scalar, element.norm) as u8),
                 self.byte(element.system_value as u8),
                 self.words(indices),
                 self.byte(element.interpolation as u8),

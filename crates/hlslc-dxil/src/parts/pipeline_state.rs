@@ -139,7 +139,7 @@ impl Elements {
             let (register, start) =
                 slot.packed.location.map_or((0, 0), |at| (at.register, HAS_LOCATION | at.column << 4));
             records.extend([own.len() as u8, register, start | element.columns, element.system_value as u8]);
-            let ty = numbers::register_type(element.scalar) as u8;
+            let ty = numbers::register_type(element) as u8;
             records.extend([ty, element.interpolation as u8, element.stream << 4 | slot.indexed_columns, 0]);
         }
         Self { records, names, indices }

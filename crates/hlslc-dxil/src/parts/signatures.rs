@@ -1,7 +1,7 @@
 //! The parts ISG1, OSG1 and PSG1: a row for each register of each element.
 
 use hlslc_container::{SignatureRow, write_signature};
-use hlslc_interface::{Scalar, SignatureKind, SystemValue, TessellationDomain};
+use hlslc_interface::{Norm, Scalar, SignatureKind, SystemValue, TessellationDomain};
 
 use crate::interface::{Interface, semantic_name};
 use crate::numbers::register_type;
@@ -16,12 +16,12 @@ pub(super) fn write(bytes: &mut Vec<u8>, interface: &Interface, kind: SignatureK
             semantic: semantic_name(element),
             semantic_index,
             system_value: system_value(element.system_value, interface.point.properties.domain, row),
-            component_type: register_type(element.scalar),
+            component_type: register_type(element),
             register: location.map_or(u32::MAX, |location| u32::from(location.register) + row),
             mask: ((1 << element.columns) - 1) << column,
             usage_mask: if element.point.is_input() { used } else { !used & 15 },
             minimum_precision: match element.scalar {
-                Scalar::MinF16 => 1,
+                Scalar::MinF16 if element.norm == Norm::None => 1,
                 Scalar::MinI16 => 4,
                 Scalar::MinU16 => 5,
                 _ => 0,

@@ -10,7 +10,7 @@ mod traversal;
 use hlslc_base::{Diagnostic, IndexVec, Span, Target, define_index};
 use smallvec::SmallVec;
 
-use crate::{EntryPoint, InlineDecoration, InterpolationModifiers, ParameterId, Scalar, TypeId, Types};
+use crate::{EntryPoint, InlineDecoration, InterpolationModifiers, Norm, ParameterId, Scalar, TypeId, Types};
 pub use packing::{Location, PackedElement, Packing};
 pub use semantics::{Interpretation, SignatureKind, SignaturePoint, SystemValue};
 
@@ -35,6 +35,7 @@ pub struct Element {
     pub vertices: Option<u32>,
     pub ty: TypeId,
     pub scalar: Scalar,
+    pub norm: Norm,
     /// Whether a matrix takes one row of the signature for each of its rows, rather than each of its columns.
     pub row_major: bool,
     pub columns: u8,

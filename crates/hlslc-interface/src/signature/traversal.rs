@@ -206,6 +206,7 @@ impl<'a> Walk<'a> {
             vertices: self.vertices,
             ty,
             scalar,
+            norm: declaration.qualifiers.norm,
             row_major,
             columns: columns as u8,
             point,
