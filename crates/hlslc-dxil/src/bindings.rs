@@ -76,7 +76,7 @@ pub(crate) fn bind(
             global: None,
             has_counter: has_counter[id],
             counter_step: None,
-has_64bit_atomics: false,
+            has_64bit_atomics: false,
             read_offsets: Vec::new(),
         });
     }

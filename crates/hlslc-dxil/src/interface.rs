@@ -57,7 +57,12 @@ impl<'a> Interface<'a> {
                 slots[kind as usize].push(Slot { packed, used_columns: 0, indexed_columns: 0 });
             }
         }
-        let text = entry.point.properties.root_signature.as_ref().filter(|_| target.profile.stage == Stage::Library && !entry.point.stage.is_ray_tracing());
+        let text = entry
+            .point
+            .properties
+            .root_signature
+            .as_ref()
+            .filter(|_| target.profile.stage == Stage::Library && !entry.point.stage.is_ray_tracing());
         let root_signature =
             text.map(|(text, span)| options.serialize_root_signature(text, *span, Scope::Global)).transpose()?;
         Ok(Self { entry, point: &entry.point, signature, slots, first_slots, root_signature, dispatched_payload: None })
@@ -153,10 +158,10 @@ impl<'a> Interface<'a> {
         match (self.point.stage, self.point.properties.output_topology) {
             (_, None) => 0,
             (Stage::Mesh, Some(Topology::Line)) => 1,
-(Stage::Mesh, Some(Topology::Triangle)) => 2,
-(Stage::Mesh, _) => 0,
-(_, Some(Topology::Point)) => 1,
-(_, Some(Topology::Line)) => 2,
+            (Stage::Mesh, Some(Topology::Triangle)) => 2,
+            (Stage::Mesh, _) => 0,
+            (_, Some(Topology::Point)) => 1,
+            (_, Some(Topology::Line)) => 2,
             (_, Some(Topology::TriangleCounterclockwise)) => 4,
             _ => 3,
         }

@@ -39,7 +39,7 @@ pub(crate) fn component_type(scalar: Scalar, norm: Norm) -> u32 {
 /// The container's parts number the component types differently, and have no number for `snorm` or `unorm`.
 pub(crate) fn register_type(element: &Element) -> u32 {
     match element.scalar {
-_ if element.norm != Norm::None => 0,
+        _ if element.norm != Norm::None => 0,
         Scalar::Bool | Scalar::U32 => 1,
         Scalar::I32 => 2,
         Scalar::F32 => 3,

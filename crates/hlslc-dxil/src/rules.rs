@@ -60,31 +60,44 @@ fn check_semantics(interface: &Interface) -> Checked {
 fn check_threads(interface: &Interface, model: ShaderModel, flags: ShaderFlags) -> Checked {
     let (point, span) = (interface.point, interface.point.span);
     if let Some(size) = point.properties.wave_size {
-        require(matches!(point.stage, Stage::Compute | Stage::Node), span, || "only a compute or node shader can set its wave size".into())?;
+        require(matches!(point.stage, Stage::Compute | Stage::Node), span, || {
+            "only a compute or node shader can set its wave size".into()
+        })?;
         let (what, minor) = if size.max.is_some() { ("a range of wave sizes", 8) } else { ("a wave size", 6) };
         require(model.at_least(6, minor), span, || format!("{what} needs shader model 6.{minor}"))?;
     }
     let [x, y, z] = point.properties.thread_group_size.unwrap_or([1; 3]);
     let has_quads = if (y, z) == (1, 1) { x % 4 == 0 } else { x % 2 == 0 && y % 2 == 0 };
-    require(has_quads || !point.stage.has_thread_groups() || !flags.contains(ShaderFlags::USES_DERIVATIVES), span, || {
-        "derivatives need threads in quads: a row that is a multiple of 4, or an even width and height".into()
-    })
+    require(
+        has_quads || !point.stage.has_thread_groups() || !flags.contains(ShaderFlags::USES_DERIVATIVES),
+        span,
+        || "derivatives need threads in quads: a row that is a multiple of 4, or an even width and height".into(),
+    )
 }
 
 fn check_pixel(interface: &Interface) -> Checked {
     let second = |values: &[SystemValue], is_input: bool| {
-        let is_one = |element: &&Element| values.contains(&element.system_value) && element.point.is_input() == is_input;
+        let is_one =
+            |element: &&Element| values.contains(&element.system_value) && element.point.is_input() == is_input;
         let mut found = interface.signature.elements.values().filter(is_one);
         found.next().zip(found.next())
     };
-    if let Some((_, depth)) = second(&[SystemValue::Depth, SystemValue::DepthLessEqual, SystemValue::DepthGreaterEqual], false) {
+    if let Some((_, depth)) =
+        second(&[SystemValue::Depth, SystemValue::DepthLessEqual, SystemValue::DepthGreaterEqual], false)
+    {
         return Err(Diagnostic::error(depth.span, "a pixel shader can output only one kind of depth"));
     }
     if let Some((_, coverage)) = second(&[SystemValue::Coverage, SystemValue::InnerCoverage], true) {
-        return Err(Diagnostic::error(coverage.span, "a pixel shader cannot read both SV_Coverage and SV_InnerCoverage"));
+        return Err(Diagnostic::error(
+            coverage.span,
+            "a pixel shader cannot read both SV_Coverage and SV_InnerCoverage",
+        ));
     }
     let has_perspective = |element: &Element| {
-        matches!(element.interpolation, Interpolation::Linear | Interpolation::LinearCentroid | Interpolation::LinearSample)
+        matches!(
+            element.interpolation,
+            Interpolation::Linear | Interpolation::LinearCentroid | Interpolation::LinearSample
+        )
     };
     second(&[SystemValue::Barycentrics], true).map_or(Ok(()), |(first, other)| {
         require(has_perspective(first) != has_perspective(other), other.span, || {
@@ -122,25 +135,36 @@ fn check_tessellation(interface: &Interface) -> Checked {
 fn check_output_size(interface: &Interface) -> Checked {
     let point = interface.point;
     if point.stage == Stage::Mesh {
-        let registers = [SignatureKind::Output, SignatureKind::PatchOrPrimitive].map(|kind| interface.scalar_count(kind, 0).div_ceil(4));
+        let registers = [SignatureKind::Output, SignatureKind::PatchOrPrimitive]
+            .map(|kind| interface.scalar_count(kind, 0).div_ceil(4));
         return require(registers[0] + registers[1] <= MOST_MESH_REGISTERS, point.span, || {
             format!("a mesh's vertex and primitive together can take at most {MOST_MESH_REGISTERS} registers")
         });
     }
-    let scalars: u32 = interface.listed(SignatureKind::Output).map(|(_, element)| element.rows() * u32::from(element.columns)).sum();
+    let scalars: u32 =
+        interface.listed(SignatureKind::Output).map(|(_, element)| element.rows() * u32::from(element.columns)).sum();
     let vertices = point.properties.max_vertex_count.unwrap_or(0);
     require(vertices * scalars <= MOST_GEOMETRY_SCALARS, point.span, || {
-        format!("{vertices} vertices of {scalars} scalars are more than the {MOST_GEOMETRY_SCALARS} that a geometry shader can output")
+        format!(
+            "{vertices} vertices of {scalars} scalars are more than the {MOST_GEOMETRY_SCALARS} that a geometry shader can output"
+        )
     })
 }
 
 fn check_ray_parameters(interface: &Interface, types: &Types) -> Checked {
     let point = interface.point;
     let (roles, description): (&[Role], _) = match point.stage {
-        Stage::AnyHit | Stage::ClosestHit => (&[Role::RayPayload, Role::HitAttributes], "an inout struct and then an in struct"),
+        Stage::AnyHit | Stage::ClosestHit => {
+            (&[Role::RayPayload, Role::HitAttributes], "an inout struct and then an in struct")
+        }
         Stage::Miss | Stage::Callable => (&[Role::RayPayload], "one inout struct"),
         _ => (&[], "no parameters"),
     };
-    let found = point.parameters.values().map(|parameter| matches!(types[parameter.ty], Type::Struct(_)).then_some(parameter.role));
-    require(found.eq(roles.iter().copied().map(Some)), point.span, || format!("a {} shader takes {description}", point.stage.name()))
+    let found = point
+        .parameters
+        .values()
+        .map(|parameter| matches!(types[parameter.ty], Type::Struct(_)).then_some(parameter.role));
+    require(found.eq(roles.iter().copied().map(Some)), point.span, || {
+        format!("a {} shader takes {description}", point.stage.name())
+    })
 }

@@ -33,7 +33,8 @@ fn the_parts_follow_the_stage_and_the_flags() {
 #[test]
 fn only_live_code_asks_for_features() {
     let features = |result: &str| {
-        let source = format!("float main(float x : X) : SV_Target {{ float sum = WaveActiveSum(x); return {result}; }}");
+        let source =
+            format!("float main(float x : X) : SV_Target {{ float sum = WaveActiveSum(x); return {result}; }}");
         parts("-T ps_6_0", &source).remove(0).1
     };
     assert_eq!((features("x"), features("sum")), (vec![0, 0], vec![0x4000, 0]));

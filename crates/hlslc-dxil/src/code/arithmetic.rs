@@ -122,11 +122,13 @@ impl Code<'_, '_> {
         }
         if let Some(opcode) = opcode(op, scalar) {
             match opcode {
-// Drivers for older models get these wrong on halves.
-Opcode::IsNaN | Opcode::IsInf | Opcode::IsFinite if ty == TypeId::HALF && !self.program.model().at_least(6, 9) => {
-let wide = self.convert(first, scalar, Scalar::F32);
-return self.call(opcode, TypeId::FLOAT, wide);
-}
+                // Drivers for older models get these wrong on halves.
+                Opcode::IsNaN | Opcode::IsInf | Opcode::IsFinite
+                    if ty == TypeId::HALF && !self.program.model().at_least(6, 9) =>
+                {
+                    let wide = self.convert(first, scalar, Scalar::F32);
+                    return self.call(opcode, TypeId::FLOAT, wide);
+                }
                 Opcode::Msad => self.needs.flags |= ShaderFlags::MASKED_SAD,
                 Opcode::Fma if ty == TypeId::DOUBLE => self.needs.flags |= ShaderFlags::DOUBLE_EXTENSIONS,
                 _ => {}

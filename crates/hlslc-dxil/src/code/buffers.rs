@@ -42,10 +42,10 @@ impl Code<'_, '_> {
             }
             Op::TexelAtomic => Some(self.resource_atomic(value, Padded(operands[1], 3, TypeId::I32), &operands[2..])),
             _ => {
-let step: i8 = if instruction.immediate != 0 { 1 } else { -1 };
-if self.bound(handle).is_some_and(|bound| bound.counter_step.replace(step) == Some(-step)) {
-self.fail("a buffer's counter can go up or down, but not both".into());
-}
+                let step: i8 = if instruction.immediate != 0 { 1 } else { -1 };
+                if self.bound(handle).is_some_and(|bound| bound.counter_step.replace(step) == Some(-step)) {
+                    self.fail("a buffer's counter can go up or down, but not both".into());
+                }
                 Some(self.call(Opcode::BufferUpdateCounter, TypeId::VOID, (handle, step as u8)))
             }
         }

@@ -81,9 +81,9 @@ impl Code<'_, '_> {
             self.fail(format!("the operation '{opcode:?}' cannot be used in a {} shader", self.stage.name()));
         }
         if opcode.first_model() > self.needs.model && !TRANSLATABLE.contains(&opcode) {
-self.needs.model = opcode.first_model();
-}
-if opcode.first_model() > self.program.model() {
+            self.needs.model = opcode.first_model();
+        }
+        if opcode.first_model() > self.program.model() {
             self.require(opcode.first_model().minor, &format!("the operation '{opcode:?}'"));
         }
         let (letter, type_name) = match self.program.module.types.scalar(overload) {

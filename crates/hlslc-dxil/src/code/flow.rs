@@ -79,9 +79,9 @@ impl Flow {
             edges: Vec::new(),
             arguments: ListPool::default(),
             enclosing_loop: None,
-waves_would_leave_loop: false,
-has_mesh_counts: false,
-outermost_target: u32::MAX,
+            waves_would_leave_loop: false,
+            has_mesh_counts: false,
+            outermost_target: u32::MAX,
             depth: 0,
         }
     }
@@ -175,7 +175,7 @@ impl Code<'_, '_> {
         self.attach_hint(function.controls[label].hint);
         self.flow.current = None;
         let (waves_before, mut waves_after) = (self.flow.waves_would_leave_loop, false);
-let has_mesh_counts = self.flow.has_mesh_counts;
+        let has_mesh_counts = self.flow.has_mesh_counts;
         for (&region, (target, _)) in regions.iter().zip(targets).filter(|(_, (_, is_direct))| !is_direct) {
             self.begin_block(target);
             (self.flow.waves_would_leave_loop, self.flow.has_mesh_counts) = (waves_before, has_mesh_counts);
@@ -215,7 +215,7 @@ let has_mesh_counts = self.flow.has_mesh_counts;
         }
         let outer_loop = self.flow.enclosing_loop.replace(Loop { label, depth: self.flow.depth + 1 });
         let outer_waves = std::mem::take(&mut self.flow.waves_would_leave_loop);
-let outer_target = std::mem::replace(&mut self.flow.outermost_target, u32::MAX);
+        let outer_target = std::mem::replace(&mut self.flow.outermost_target, u32::MAX);
         let test = self.first_test(label, first_values);
         self.region_from(body, if test.is_some() { 2 } else { 0 });
         self.enter(self.flow.controls[label].continuing, &self.function.lists[continuing.parameters]);
@@ -232,11 +232,11 @@ let outer_target = std::mem::replace(&mut self.flow.outermost_target, u32::MAX);
             }
             self.attach_hint(self.function.controls[label].hint);
         }
-if self.flow.outermost_target > self.flow.depth {
-self.span = self.function[self.function.controls[label].instruction].span;
-self.fail("this loop never ends".into());
-}
-self.flow.outermost_target = self.flow.outermost_target.min(outer_target);
+        if self.flow.outermost_target > self.flow.depth {
+            self.span = self.function[self.function.controls[label].instruction].span;
+            self.fail("this loop never ends".into());
+        }
+        self.flow.outermost_target = self.flow.outermost_target.min(outer_target);
         self.flow.enclosing_loop = outer_loop;
         self.flow.waves_would_leave_loop = outer_waves || outer_loop.is_some() && self.survey.has_convergent_operation;
     }
@@ -363,7 +363,8 @@ self.flow.outermost_target = self.flow.outermost_target.min(outer_target);
         let (from, number) =
             (self.flow.current.expect("only a block that can run jumps"), self.flow.edges.len() as u32);
         let arguments = self.flow.arguments.add(arguments);
-self.flow.outermost_target = self.flow.outermost_target.min(self.flow.controls[label].depth + u32::from(op == Op::Continue));
+        self.flow.outermost_target =
+            self.flow.outermost_target.min(self.flow.controls[label].depth + u32::from(op == Op::Continue));
         let join = self.flow.join(op, label);
         let (target, earlier) = (*join.label.get_or_insert_with(|| self.body.label()), join.last_edge.replace(number));
         self.flow.edges.push(Edge { from, arguments, has_mesh_counts: self.flow.has_mesh_counts, earlier });

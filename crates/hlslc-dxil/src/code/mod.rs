@@ -72,7 +72,7 @@ pub(crate) fn write(program: &mut Program, id: FunctionId, survey: &Survey) -> R
         needs: Needs { flags: program.option_flags(), ..Needs::default() },
         span: function.span,
         is_precise: false,
-early_mesh_output: None,
+        early_mesh_output: None,
         error: None,
         program,
     };
@@ -85,9 +85,10 @@ early_mesh_output: None,
     code.receive_payloads();
     code.create_fixed_handles();
     code.function_body();
-if let Some((_, span)) = code.early_mesh_output {
-code.error.get_or_insert(Diagnostic::error(span, "SetMeshOutputCounts must be called on every path to this output"));
-}
+    if let Some((_, span)) = code.early_mesh_output {
+        code.error
+            .get_or_insert(Diagnostic::error(span, "SetMeshOutputCounts must be called on every path to this output"));
+    }
 
     let Code { body, mut needs, error, stage, .. } = code;
     needs.imports.sort_unstable();

@@ -3,7 +3,9 @@
 use hlslc_base::Stage;
 use hlslc_bitcode::dx::Opcode;
 use hlslc_bitcode::{Predicate, TypeId, Value};
-use hlslc_interface::{Element, Interpolation, TessellationDomain, Interpretation, Role, Scalar, SignaturePoint, SystemValue};
+use hlslc_interface::{
+    Element, Interpolation, Interpretation, Role, Scalar, SignaturePoint, SystemValue, TessellationDomain,
+};
 use hlslc_ir::{self as ir, BarrierFlags, DerivativePrecision, Op, SignatureLane};
 
 use super::Code;
@@ -25,9 +27,12 @@ type Address = (u32, Value, u8);
 impl Code<'_, '_> {
     pub(super) fn stage_operation(&mut self, value: ir::Value) -> Option<Value> {
         let (instruction, operands) = (&self.function[value], self.function.operands(value));
-if self.stage == Stage::Mesh && matches!(instruction.op, Op::StoreOutput | Op::StoreIndices) && !self.flow.has_mesh_counts {
-self.early_mesh_output.get_or_insert((self.body.block_count, self.span));
-}
+        if self.stage == Stage::Mesh
+            && matches!(instruction.op, Op::StoreOutput | Op::StoreIndices)
+            && !self.flow.has_mesh_counts
+        {
+            self.early_mesh_output.get_or_insert((self.body.block_count, self.span));
+        }
         match instruction.op {
             Op::LoadInput => (self.survey.used_lanes[value] != 0).then(|| self.load_input(value)),
             Op::StoreOutput => self.store_output(value),
@@ -60,10 +65,10 @@ self.early_mesh_output.get_or_insert((self.body.block_count, self.span));
                 )
             }
             Op::SetMeshOutputCounts => {
-self.flow.has_mesh_counts = true;
-self.early_mesh_output.take_if(|&mut (block, _)| block == self.body.block_count);
-self.run(Opcode::SetMeshOutputCounts, TypeId::VOID, operands)
-}
+                self.flow.has_mesh_counts = true;
+                self.early_mesh_output.take_if(|&mut (block, _)| block == self.body.block_count);
+                self.run(Opcode::SetMeshOutputCounts, TypeId::VOID, operands)
+            }
             Op::StoreIndices => {
                 self.run(Opcode::EmitIndices, TypeId::VOID, (operands[0], Padded(operands[1], 3, TypeId::I32)))
             }
@@ -134,7 +139,9 @@ self.run(Opcode::SetMeshOutputCounts, TypeId::VOID, operands)
             return self.undef(ty);
         }
         let &Element { system_value, interpolation, .. } = self.element(input);
-        if op != Op::AttributeAtVertex && (system_value == SystemValue::Position || interpolation == Interpolation::Constant) {
+        if op != Op::AttributeAtVertex
+            && (system_value == SystemValue::Position || interpolation == Interpolation::Constant)
+        {
             self.fail("only an interpolated input other than the position can be evaluated at another place".into());
         }
         let (address, scalar) = (self.signature_address(input), self.scalar_of(input));
@@ -180,10 +187,10 @@ self.run(Opcode::SetMeshOutputCounts, TypeId::VOID, operands)
     fn system_value(&mut self, value: SystemValue, lane: u8, scalar: Scalar) -> Value {
         let (opcode, flags) = match value {
             SystemValue::DomainLocation => {
-let domain = self.interface.and_then(|index| self.program.interfaces[index].point.properties.domain);
-if lane == 2 && domain != Some(TessellationDomain::Triangle) {
-self.fail("only a triangle's domain location has a third lane".into());
-}
+                let domain = self.interface.and_then(|index| self.program.interfaces[index].point.properties.domain);
+                if lane == 2 && domain != Some(TessellationDomain::Triangle) {
+                    self.fail("only a triangle's domain location has a third lane".into());
+                }
                 let location = self.call(Opcode::DomainLocation, TypeId::FLOAT, lane);
                 return self.convert(location, Scalar::F32, scalar);
             }

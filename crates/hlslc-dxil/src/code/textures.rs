@@ -65,10 +65,10 @@ impl Code<'_, '_> {
             self.note_derivatives();
         }
         let texel = self.program.ir.types.scalar_of(self.resource(operands[sample_operand::TEXTURE]).element);
-if !texel.is_some_and(Scalar::is_float) {
-if operands[sample_operand::COMPARE].present().is_some() {
-self.fail("only a texture of floats can be sampled with a comparison".into());
-}
+        if !texel.is_some_and(Scalar::is_float) {
+            if operands[sample_operand::COMPARE].present().is_some() {
+                self.fail("only a texture of floats can be sampled with a comparison".into());
+            }
             self.require(7, "sampling a texture of integers");
         }
         if operands[sample_operand::CLAMP].present().is_some_and(|clamp| !self.is_zero(clamp)) {
@@ -152,11 +152,11 @@ self.fail("only a texture of floats can be sampled with a comparison".into());
                 self.convert(status, Scalar::U32, Scalar::Bool)
             }
             Op::LevelOfDetail => {
-self.note_derivatives();
-if self.resource(operands[1]).kind == (ResourceKind::Sampler { comparison: true }) {
-self.require(8, "calculating a level of detail with a comparison sampler");
-}
-let arguments = (&operands[..2], Padded(operands[2], 3, TypeId::FLOAT), instruction.immediate != 0);
+                self.note_derivatives();
+                if self.resource(operands[1]).kind == (ResourceKind::Sampler { comparison: true }) {
+                    self.require(8, "calculating a level of detail with a comparison sampler");
+                }
+                let arguments = (&operands[..2], Padded(operands[2], 3, TypeId::FLOAT), instruction.immediate != 0);
                 self.call(Opcode::CalculateLod, TypeId::FLOAT, arguments)
             }
             Op::SamplePosition => match operands[0].present() {
@@ -168,10 +168,10 @@ let arguments = (&operands[..2], Padded(operands[2], 3, TypeId::FLOAT), instruct
             }
             op => {
                 let level = self.level(operands[0], operands.get(1).copied().unwrap_or(ir::Value::ABSENT), true);
-if let ResourceKind::FeedbackTexture { .. } = self.resource(operands[0]).kind {
-self.fail("the size of a feedback texture cannot be asked".into());
-}
-let dimensions = self.call(Opcode::GetDimensions, TypeId::VOID, (operands[0], level));
+                if let ResourceKind::FeedbackTexture { .. } = self.resource(operands[0]).kind {
+                    self.fail("the size of a feedback texture cannot be asked".into());
+                }
+                let dimensions = self.call(Opcode::GetDimensions, TypeId::VOID, (operands[0], level));
                 if op == Op::Size {
                     self.read_result(value, dimensions)
                 } else {

@@ -167,11 +167,11 @@ impl Lowering<'_> {
         let ty = self.source[value].ty;
         let scalar = self.builder.types.scalar_of(ty).unwrap_or(Scalar::F32);
         if scalar.size() == 8 && self.source[value].op != Op::TexelLoad {
-self.fail("a texture of 64-bit numbers can be loaded from, but not sampled");
-let mut leaves = Leaves::new();
-self.push_undefined(ty, &mut leaves);
-return leaves;
-}
+            self.fail("a texture of 64-bit numbers can be loaded from, but not sampled");
+            let mut leaves = Leaves::new();
+            self.push_undefined(ty, &mut leaves);
+            return leaves;
+        }
         let carrier = texel_carrier(scalar);
         let lanes = self.leaf_count(ty) as u32 * (scalar.size() / carrier.size());
         let carried = self.builder.types.vector(carrier, lanes);
