@@ -135,6 +135,9 @@ impl Layouts {
             Type::Array { element, len } => {
                 let Extent { size, alignment } = self.extent(types, Placed::new(element, placed.row_major));
                 let alignment = self.aggregate_alignment(alignment);
+                // In Vulkan's uniform buffers, even an empty element takes a row.
+                let takes_row = size == 0 && matches!(self.rule, LayoutRule::Std140 { .. } | LayoutRule::VulkanRows);
+                let size = if takes_row { ROW } else { size };
                 let (stride, len) = (round_up(size, alignment), len.unwrap_or(0));
                 let last = if self.has_rows() { size } else { stride };
                 let size = len.checked_sub(1).map_or(0, |others| stride.saturating_mul(others).saturating_add(last));

@@ -194,6 +194,8 @@ pub struct Binding {
 pub struct VulkanAttributes {
     pub binding: Option<u32>,
     pub set: Option<u32>,
+    /// The letter of the register, which picks its shift and need not be that of the resource's class.
+    pub register_type: Option<char>,
     pub counter_binding: Option<u32>,
     pub input_attachment_index: Option<u32>,
     pub image_format: Option<String>,

@@ -119,8 +119,8 @@ impl<'a> Bindings<'a> {
     }
 
     fn register_type(&self, resource: &Resource) -> char {
-        let ty = self.module.types.resource(resource.ty).filter(|_| !resource.vulkan.combined_image_sampler);
-        ty.map_or('t', |ty| ty.register_class().letter())
+        let of_class = self.module.types.resource(resource.ty).map(|ty| ty.register_class().letter());
+        resource.vulkan.register_type.or(of_class).filter(|_| !resource.vulkan.combined_image_sampler).unwrap_or('t')
     }
 
     fn shift(&self, register_type: char, set: u32) -> u32 {

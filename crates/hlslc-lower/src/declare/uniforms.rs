@@ -227,19 +227,28 @@ impl Context<'_> {
         let own = registers.iter().find(|each| each.slot.is_some_and(|slot| char::from(slot.0) == class.letter()));
         // A variable that is one resource takes its register even if that has another letter.
         let own = own.or_else(|| registers.iter().find(|each| each.slot.is_some() && !declaration.is_struct));
+        // Vulkan has no classes: all resources in a struct count on from its first register.
+        let first = registers.iter().find(|each| each.slot.is_some_and(|slot| slot.0 != b'c'));
+        let all_taken = declaration.taken.into_iter().fold(0, u32::saturating_add);
+        let (own, taken) = if self.is_vulkan() && declaration.is_struct {
+            (first, all_taken)
+        } else {
+            (own, declaration.taken[class as usize])
+        };
+        let slot = own.and_then(|own| own.slot);
         let number = |kind, index| self.number_argument(attributes, kind, index);
         let resource = Resource {
             name,
             ty,
             origin,
             span,
-            register: own.and_then(|own| own.slot).map(|slot| slot.1.saturating_add(declaration.taken[class as usize])),
+            register: slot.map(|slot| slot.1.saturating_add(taken)),
             space: own.or_else(|| registers.iter().find(|each| each.slot.is_none())).and_then(|each| each.space),
             globally_coherent,
             reorder_coherent,
             vulkan: VulkanAttributes {
-                binding: number(AttributeKind::VkBinding, 0)
-                    .map(|first| declaration.taken.into_iter().fold(first, u32::saturating_add)),
+                binding: number(AttributeKind::VkBinding, 0).map(|first| first.saturating_add(all_taken)),
+                register_type: slot.map(|slot| slot.0.into()),
                 set: number(AttributeKind::VkBinding, 1),
                 counter_binding: number(AttributeKind::VkCounterBinding, 0),
                 input_attachment_index: number(AttributeKind::VkInputAttachmentIndex, 0),

@@ -28,10 +28,26 @@ impl<'a> Writer<'a> {
 
     pub(super) fn raw_store(&mut self, operands: &[Value], row_major: bool) {
         let placed = Placed::new(self.ty_of(operands[3]), row_major || self.options.legacy_buffer_matrix_order);
-        let (cursor, mut scalars) = (self.cursor(operands, placed), Vec::new());
+        let (mut cursor, mut scalars) = (self.cursor(operands, placed), Vec::new());
         self.gather_scalars(Part::Value(operands[3]), placed, 0, &mut scalars);
         scalars.sort_by_key(|&(at, ..)| at);
-        let mut rest = &scalars[..];
+        if cursor.misalignment.is_some() || scalars.len() < 2 {
+            return self.store_scalars(&cursor, &scalars);
+        }
+        // Halves that fill a word need no atomics, which is worth a branch on where they start.
+        let offset = self.id(cursor.offset);
+        self.word_index(cursor.offset);
+        let within = self.emit_with_number(Spv::BitwiseAnd, offset, 2);
+        for misalignment in [0, 2] {
+            cursor.misalignment = Some(misalignment);
+            let expected = self.u32(misalignment);
+            let applies = self.emit(Spv::IEqual, TypeId::BOOL, &[within, expected]);
+            self.only_if(applies, |writer| writer.store_scalars(&cursor, &scalars));
+        }
+    }
+
+    /// Each with its byte offset, in order.
+    fn store_scalars(&mut self, cursor: &Cursor, mut rest: &[(u32, Scalar, Id)]) {
         while let [(at, scalar, id), ref after @ ..] = *rest {
             rest = after;
             match (scalar.size(), after.first()) {
@@ -43,15 +59,15 @@ impl<'a> Writer<'a> {
                         [self.bitcast(id, scalar, Scalar::U16, 1), self.bitcast(next, next_scalar, Scalar::U16, 1)];
                     let pair = self.vector(Scalar::U16, &halves);
                     let word = self.emit(Spv::Bitcast, TypeId::U32, &[pair]);
-                    self.store_word(&cursor, at, word);
+                    self.store_word(cursor, at, word);
                     rest = &after[1..];
                 }
-                (2, _) => self.store_half(&cursor, at, id, scalar),
+                (2, _) => self.store_half(cursor, at, id, scalar),
                 (8, _) => {
                     let pair = self.emit(Spv::Bitcast, WORD_PAIR, &[id]);
                     for lane in 0..2 {
                         let word = self.lane(pair, WORD_PAIR, lane);
-                        self.store_word(&cursor, at + 4 * lane, word);
+                        self.store_word(cursor, at + 4 * lane, word);
                     }
                 }
                 _ => {
@@ -59,7 +75,7 @@ impl<'a> Writer<'a> {
                         Scalar::Bool => self.convert(id, scalar, Scalar::U32, 1),
                         _ => self.bitcast(id, scalar, Scalar::U32, 1),
                     };
-                    self.store_word(&cursor, at, word);
+                    self.store_word(cursor, at, word);
                 }
             }
         }

@@ -79,11 +79,19 @@ impl<'a> Writer<'a> {
         let Some(id) = self.element_at(place) else { return false };
         let is_aggregate = matches!(self.types[place.ty], Type::Array { .. } | Type::Matrix { .. });
         match self.entry.links[id] {
-            Link::Location { .. } => is_aggregate && self.entry.signature.elements[id].scalar == Scalar::Bool,
+            Link::Location { component, .. } => {
+                let element = &self.entry.signature.elements[id];
+                is_aggregate && (element.scalar == Scalar::Bool || self.is_array_of_rows(element, component))
+            }
             Link::BuiltIn(built_in) => {
                 is_aggregate || matches!(shape_of(built_in), Shape::Array(..)) && self.types.lanes(place.ty) > 1
             }
         }
+    }
+
+    /// A matrix cannot start at a later component of its locations, but an array of its rows can.
+    fn is_array_of_rows(&self, element: &Element, component: u32) -> bool {
+        component != 0 && matches!(self.types[element.ty], Type::Matrix { rows: 2.., columns: 2.., .. })
     }
 
     pub(super) fn load_stage(&mut self, place: &Place) -> Id {
@@ -244,9 +252,13 @@ impl<'a> Writer<'a> {
         let (element, link) = (self.entry.signature.elements[id].clone(), self.entry.links[id]);
         let storage = if element.point.is_input() { StorageClass::Input } else { StorageClass::Output };
         let (mut ty, mut lengths) = match link {
-            Link::Location { .. } => {
+            Link::Location { component, .. } => {
                 let scalar = if element.scalar == Scalar::Bool { Scalar::U32 } else { element.scalar };
                 let ty = match self.types[element.ty] {
+                    Type::Matrix { rows, columns, .. } if self.is_array_of_rows(&element, component) => {
+                        let row = self.ty(TypeId::short_vector(scalar, columns.into()));
+                        self.array_type(row, Some(rows.into()), None)
+                    }
                     Type::Matrix { rows, columns, .. } => self.matrix_type(scalar, rows.into(), columns.into()),
                     _ => self.ty(TypeId::short_vector(scalar, element.columns.into())),
                 };

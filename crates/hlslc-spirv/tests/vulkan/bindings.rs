@@ -156,3 +156,19 @@ fn an_array_in_a_struct_stays_whole_but_reserves_its_length() {
         "#]],
     );
 }
+
+#[test]
+fn the_resources_in_a_struct_count_on_from_its_first_register() {
+    check_interface(
+        "-T cs_6_0 -fspv-preserve-bindings -fvk-t-shift 10 all",
+        "struct Legacy { Texture2D image; SamplerState filter; };
+         Legacy legacy : register(t5) : register(s1);
+         [numthreads(1, 1, 1)] void main() {}",
+        expect![[r#"
+            GLCompute main
+              LocalSize 1 1 1
+            UniformConstant legacy.image: Dim2D<f32 Unknown> Set 0 Binding 15
+            UniformConstant legacy.filter: Sampler Set 0 Binding 16
+        "#]],
+    );
+}

@@ -125,3 +125,16 @@ fn an_absurd_copy_is_an_error() {
         "#]],
     );
 }
+
+#[test]
+fn an_empty_element_takes_a_row_of_a_uniform_buffer() {
+    check_interface(
+        "-T vs_6_0",
+        "struct Empty {}; cbuffer Data { Empty none[2]; float after; }; float main() : A { return after; }",
+        expect![[r#"
+            Vertex main
+            Output out.var.A: f32 Location 0
+            Uniform Data: {[{}; 2] by 16 @0, f32 @32} Block Set 0 Binding 0
+        "#]],
+    );
+}

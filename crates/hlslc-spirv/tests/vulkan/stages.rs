@@ -242,3 +242,16 @@ fn a_geometry_shader_needs_its_topologies() {
     "#]],
     );
 }
+
+#[test]
+fn a_packed_matrix_is_an_array_of_its_rows() {
+    check_interface(
+        "-T vs_6_0 -pack-optimized",
+        "void main(out float2 a[2] : A, out float2x2 b : B) { a[0] = a[1] = 0; b = 1; }",
+        expect![[r#"
+            Vertex main
+            Output out.var.A: [f32x2; 2] Location 0
+            Output out.var.B: [f32x2; 2] Location 0 Component 2
+        "#]],
+    );
+}

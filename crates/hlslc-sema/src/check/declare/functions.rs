@@ -32,7 +32,12 @@ impl Checker<'_> {
         let written = &self.ast[id];
         let (last, qualifiers) = self.ast.split_path(written.path);
         let name = last.name;
-        let Some(home) = self.home_of(written.path) else { return };
+        let Some(mut home) = self.home_of(written.path) else { return };
+        if self.scopes.kind(home) == ScopeKind::Block && written.body.is_none() {
+            // A declaration inside a function names one of the enclosing namespace.
+            let is_namespace = |&scope: &ScopeId| matches!(self.scopes.kind(scope), ScopeKind::Namespace(_));
+            home = self.scopes.outward(home).find(is_namespace).unwrap_or(ScopeId::GLOBAL);
+        }
         let scope = if qualifiers.is_empty() { self.scope } else { self.scope_inside(home) };
         let signature = self.signature(id, scope);
         let attributes = self.attributes(attributes);
