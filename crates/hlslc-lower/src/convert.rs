@@ -46,7 +46,10 @@ impl Body<'_, '_> {
             }
             (Type::Resource(_), Type::Resource(_)) => self.error(ty, "a resource cannot be converted to another type"),
             (Type::Array { len: have, .. }, Type::Array { len: want, .. }) if have.is_none() || want.is_none() => {
-                self.emit(Op::Rebound, ty, &[value])
+                match self.types.resource(ty) {
+                    Some(_) => self.emit(Op::Rebound, ty, &[value]),
+                    None => self.error(ty, "only an array of resources can be passed without its length"),
+                }
             }
             _ if self.is_too_large(ty) || self.is_too_large(from) => self.undefined(ty),
             (Type::Scalar(_), _) => self.fill(ty, value),

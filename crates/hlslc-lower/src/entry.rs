@@ -22,7 +22,8 @@ const ROLES: [(Modifiers, Role); 9] = [
     (Modifiers::PAYLOAD, Role::MeshPayload),
 ];
 
-const IMPLIED_STAGES: [(AttributeKind, Stage); 4] = [
+const IMPLIED_STAGES: [(AttributeKind, Stage); 5] = [
+    (AttributeKind::ClipPlanes, Stage::Vertex),
     (AttributeKind::EarlyDepthStencil, Stage::Pixel),
     (AttributeKind::PatchConstantFunc, Stage::Hull),
     (AttributeKind::Domain, Stage::Domain),
@@ -270,7 +271,7 @@ impl Wrapper<'_, '_> {
                 Some(Role::Stream { index: earlier.count() as u8, topology })
             }
             sema::Type::Object(Object::Patch { is_output, .. }) => {
-                Some(if is_output { Role::OutputPatch } else { Role::InputPatch })
+                Some(if is_output || self.point.stage == Stage::Domain { Role::OutputPatch } else { Role::InputPatch })
             }
             _ => ROLES.iter().find(|row| variable.modifiers.contains(row.0)).map(|row| row.1),
         }

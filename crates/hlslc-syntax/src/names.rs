@@ -39,7 +39,7 @@ names! {
         REORDERCOHERENT "reordercoherent" INDICES "indices" VERTICES "vertices" PRIMITIVES "primitives"
         PAYLOAD "payload" STATIC_ASSERT "static_assert" TECHNIQUE "technique" TECHNIQUE_CAPITAL "Technique"
         TECHNIQUE10 "technique10" TECHNIQUE11 "technique11" READ "read" WRITE "write" FINAL "final" VK "vk"
-        GNU_ATTRIBUTE "__attribute__"
+        COMPILE "compile"
     }
     PREPROCESSOR_END {
         DEFINE "define" UNDEF "undef" INCLUDE "include" IFDEF "ifdef" IFNDEF "ifndef" ELIF "elif" ENDIF "endif"

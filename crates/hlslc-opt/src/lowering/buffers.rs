@@ -141,6 +141,14 @@ impl Lowering<'_> {
 
     fn load_from_row(&mut self, buffer: InBuffer, scalar: Scalar) -> Value {
         let Offset { constant, dynamic } = buffer.offset;
+        if buffer.kind == ResourceKind::ConstantBuffer
+            && dynamic.is_none()
+            && let Some(resource) = self.builder.types.resource(self.builder.ty(buffer.handle))
+            && constant >= self.shared.rows.size(self.builder.types, Placed::new(resource.element, false))
+        {
+            // What the hardware gives past the end, where the validator allows no constant to point.
+            return self.builder.constant(scalar, 0);
+        }
         // A texture buffer's rows are always four words.
         let carrier = match scalar.in_memory() {
             Scalar::I32 => Scalar::U32,

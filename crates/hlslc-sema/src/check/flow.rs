@@ -1,6 +1,7 @@
 //! Whether a function can end without returning a value.
 
 use hlslc_base::{List, Span};
+use hlslc_syntax::ast::BinaryOp;
 
 use super::Checker;
 use crate::{ExprId, ExprKind, Intrinsic, StmtId, StmtKind, Type};
@@ -99,7 +100,27 @@ impl Checker<'_> {
         exits
     }
 
-    fn truth(&mut self, condition: ExprId) -> Option<bool> {
+    /// One constant operand of `&&` or `||` may be enough.
+    fn truth(&mut self, mut condition: ExprId) -> Option<bool> {
+        let whole = self.constant_truth(condition);
+        let (None, ExprKind::Binary { op: op @ (BinaryOp::And | BinaryOp::Or), .. }) =
+            (whole, self.program[condition].kind)
+        else {
+            return whole;
+        };
+        let deciding = Some(op == BinaryOp::Or);
+        while let ExprKind::Binary { op: inner, left, right, .. } = self.program[condition].kind
+            && inner == op
+        {
+            if self.truth(right) == deciding {
+                return deciding;
+            }
+            condition = left;
+        }
+        deciding.filter(|_| self.constant_truth(condition) == deciding)
+    }
+
+    fn constant_truth(&mut self, condition: ExprId) -> Option<bool> {
         self.quietly(|checker| checker.require_constant(condition, "")).map(|value| value.as_integer() != 0)
     }
 }

@@ -1,10 +1,10 @@
 //! The objects of work graphs.
 
 use hlslc_base::{Format, Span};
-use hlslc_interface::NodeKind;
+use hlslc_interface::{NodeKind, Scalar};
 
 use super::Checker;
-use crate::{Category, ExprId, ExprKind, Method, Object, Qualified, Ty, Type};
+use crate::{Category, ExprId, ExprKind, Method, Object, Qualified, Shape, Ty, Type, Variable};
 
 impl Checker<'_> {
     pub(super) fn node_object(&mut self, kind: NodeKind, record: Option<Qualified>, span: Span) -> Option<Object> {
@@ -14,9 +14,29 @@ impl Checker<'_> {
             self.refuse(span, "work graphs can only be compiled to DXIL")
         } else if record != Ty::VOID && !is_record {
             self.refuse(span, format!("a record must be a struct of numbers, and '{}' is not", self.type_name(record)))
+        } else if let Type::Struct(id) = self.program[record]
+            && let Some(&field) =
+                self.program[id].fields.iter().find(|&&field| self.is_misshapen_grid(&self.program[field]))
+        {
+            self.refuse(
+                self.program[field].span,
+                "SV_DispatchGrid must be one to three unsigned integers of 16 or 32 bits",
+            )
         } else {
             Some(Object::Node { kind, record })
         }
+    }
+
+    fn is_misshapen_grid(&self, field: &Variable) -> bool {
+        let is_grid = field
+            .annotations
+            .semantic
+            .is_some_and(|name| self.text(name.symbol).eq_ignore_ascii_case("SV_DispatchGrid"));
+        let element = self.program.numeric(self.program.types.innermost(field.ty.ty));
+        let is_unsigned = element.is_some_and(|(base, shape)| {
+            matches!(base.scalar(), Scalar::U16 | Scalar::U32) && !matches!(shape, Shape::Matrix { .. })
+        });
+        is_grid && !(is_unsigned && (1..=3).contains(&self.leaf_count(field.ty.ty)))
     }
 
     /// `object[index]` or `object.Get(index)`: a record, or one of an array of outputs.

@@ -17,6 +17,10 @@ pub(super) struct Body {
     pub function: Option<FunctionId>,
     pub is_in_leaking_loop_head: bool,
     pub leaked_variables: Vec<VariableId>,
+    /// The object of the subscript or member that is being checked.
+    pub accessed: Option<ast::ExprId>,
+    /// A condition, which may be constant, decides whether the code being checked runs.
+    pub is_conditional: bool,
     can_break: bool,
     can_continue: bool,
     /// The statements of all open blocks, outermost first.
@@ -62,6 +66,26 @@ impl Checker<'_> {
 
     /// Adds what the statement amounts to, which may be nothing or several statements, to the open block.
     fn statement(&mut self, id: ast::StmtId) {
+        let is_conditional = matches!(
+            self.ast[id].kind,
+            ast::StmtKind::If { .. }
+                | ast::StmtKind::Switch { .. }
+                | ast::StmtKind::While { .. }
+                | ast::StmtKind::For { .. }
+        );
+        self.conditionally(is_conditional, |checker| checker.statement_of_any_kind(id));
+    }
+
+    #[inline]
+    pub(super) fn conditionally<T>(&mut self, is_conditional: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.body.is_conditional;
+        self.body.is_conditional |= is_conditional;
+        let result = work(self);
+        self.body.is_conditional = outer;
+        result
+    }
+
+    fn statement_of_any_kind(&mut self, id: ast::StmtId) {
         let ast::Stmt { kind, attributes, span } = self.ast[id];
         let kind = match kind {
             ast::StmtKind::Empty | ast::StmtKind::Error => return,

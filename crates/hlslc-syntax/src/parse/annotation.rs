@@ -196,7 +196,7 @@ impl Cursor<'_> {
         }
     }
 
-    fn ignore_effect_syntax(&mut self, span: Span, what: &str) {
+    pub(super) fn ignore_effect_syntax(&mut self, span: Span, what: &str) {
         if !self.dialect.is_fxc() {
             self.diagnostics.warning("effects-syntax", span, format!("this effect {what} is ignored"));
         }

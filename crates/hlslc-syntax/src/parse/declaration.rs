@@ -157,6 +157,9 @@ impl Cursor<'_> {
         } else if self.eat(Kind::Equal) {
             if self.at_word(names::SAMPLER_STATE) {
                 self.skip_effect_block("sampler state");
+            } else if self.at_word(names::COMPILE) && self.peek(1).is_name() {
+                self.ignore_effect_syntax(self.token.span, "shader");
+                self.skip_until(|kind| matches!(kind, Kind::Semicolon | Kind::Comma));
             } else {
                 initializer = Some(self.initializer());
             }

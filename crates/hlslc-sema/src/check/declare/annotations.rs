@@ -118,7 +118,11 @@ impl Checker<'_> {
         {
             return None;
         }
-        let offset = written.offset.map_or(Some(0), |offset| self.integer_constant(offset, "a register's offset"))?;
+        let offset = written.offset.map_or(Some(0), |offset| {
+            let (span, offset) = (self.ast[offset].span, self.expression(offset));
+            let offset = self.cast(offset, Ty::INT, span);
+            self.require_integer(offset, "a register's offset")
+        })?;
         let offset = if self.ignores_register_details() { 0 } else { offset };
         let slot = written.slot.map(|(letter, number)| (letter, number.wrapping_add(offset as u32)));
         Some(Register { slot, space: written.space, span })

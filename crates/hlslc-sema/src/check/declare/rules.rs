@@ -1,7 +1,7 @@
 //! What a declaration may not say, because nothing could honour it.
 
 use hlslc_base::{Format, Span};
-use hlslc_interface::{Access, RegisterClass, Scalar};
+use hlslc_interface::{Access, RegisterClass, ResourceKind};
 use hlslc_syntax::ast::Modifiers;
 
 use crate::check::Checker;
@@ -49,9 +49,7 @@ impl Checker<'_> {
             (Storage::Field { bit_width: Some(0) }, _) if variable.name != hlslc_syntax::names::EMPTY => {
                 "a bit-field with a name needs at least one bit"
             }
-            (Storage::Field { .. }, _) if self.is_misshapen_grid(variable) => {
-                "SV_DispatchGrid must be one to three unsigned integers of 16 or 32 bits"
-            }
+
             (Storage::Field { .. }, _) if matches!(self.program[variable.ty.ty], Type::Array { len: None, .. }) => {
                 "a field that is an array needs a length"
             }
@@ -64,7 +62,9 @@ impl Checker<'_> {
             (Storage::Uniform { .. }, Type::Numeric(_, Shape::Vector(5..))) => {
                 "a constant buffer cannot hold a vector of more than four components"
             }
-            (Storage::Uniform { .. }, Type::Object(Object::Resource(resource))) => {
+            (Storage::Uniform { .. }, Type::Object(Object::Resource(resource)))
+                if resource.kind != ResourceKind::AccelerationStructure =>
+            {
                 return self.register_fault(variable, resource.kind.register_class(resource.access));
             }
             _ => return None,
@@ -85,17 +85,5 @@ impl Checker<'_> {
             letters.peek().is_some() && !letters.any(|letter| char::from(letter) == class.letter() || is_old(letter));
         (is_wrong && self.options.target.format == Format::Dxil)
             .then(|| format!("this resource needs a '{}' register", class.letter()))
-    }
-
-    fn is_misshapen_grid(&self, field: &Variable) -> bool {
-        let is_grid = field
-            .annotations
-            .semantic
-            .is_some_and(|name| self.text(name.symbol).eq_ignore_ascii_case("SV_DispatchGrid"));
-        let element = self.program.numeric(self.program.types.innermost(field.ty.ty));
-        let is_unsigned = element.is_some_and(|(base, shape)| {
-            matches!(base.scalar(), Scalar::U16 | Scalar::U32) && !matches!(shape, Shape::Matrix { .. })
-        });
-        is_grid && !(is_unsigned && (1..=3).contains(&self.leaf_count(field.ty.ty)))
     }
 }

@@ -196,6 +196,7 @@ impl Checker<'_> {
         let Variable { ty, storage, span, .. } = self.program[id];
         let Some(initializer) = initializer else {
             if let Type::Array { element, len: None } = self.program[ty.ty]
+                && !matches!(storage, Storage::Parameter(_))
                 && !matches!(self.program[self.program.types.innermost(element)], Type::Object(_))
                 && !matches!(self.scopes.kind(self.scope), ScopeKind::Struct(_) if storage == Storage::Static)
             {

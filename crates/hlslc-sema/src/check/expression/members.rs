@@ -67,7 +67,9 @@ impl Checker<'_> {
         Some(self.node(ExprKind::Swizzle { object, lanes }, ty, category, span))
     }
 
-    pub(super) fn subscript(&mut self, object: ast::ExprId, index: ast::ExprId, span: Span) -> ExprId {
+    /// As in DXC, a constant index out of bounds is an error only if it `is_last` in its chain of accesses, and is
+    /// sure to be evaluated.
+    pub(super) fn subscript(&mut self, object: ast::ExprId, index: ast::ExprId, is_last: bool, span: Span) -> ExprId {
         let (object, level) = self.subscripted(object);
         let index = self.expression(index);
         if self.any_invalid(&[object, index]) {
@@ -94,10 +96,15 @@ impl Checker<'_> {
         let index = self.index(index);
         match (self.program.constant(index).map(Constant::as_integer), len) {
             (Some(index), Some(len)) if !(0..len.into()).contains(&index) && self.checks_bounds(object, len) => {
-                self.fail(span, format!("the index {index} is out of bounds for '{}'", self.type_name(self.ty(object))))
+                let message = format!("the index {index} is out of bounds for '{}'", self.type_name(self.ty(object)));
+                if is_last && !self.body.is_conditional {
+                    return self.fail(span, message);
+                }
+                self.diagnostics.warning("array-bounds", span, message);
             }
-            _ => self.node(ExprKind::Index { object, index }, ty, category, span),
+            _ => {}
         }
+        self.node(ExprKind::Index { object, index }, ty, category, span)
     }
 
     /// A template can have a bad subscript in a branch that this instance never takes, and a field of one element

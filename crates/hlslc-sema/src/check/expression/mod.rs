@@ -51,10 +51,14 @@ impl Checker<'_> {
                 self.mark_coherent(value, ty)
             }
             ast::ExprKind::Member { object, member } => {
+                self.body.accessed = Some(object);
                 let object = self.expression(object);
                 self.member(object, member, span)
             }
-            ast::ExprKind::Index { object, index } => self.subscript(object, index, span),
+            ast::ExprKind::Index { object, index } => {
+                let is_last = self.body.accessed.replace(object) != Some(id);
+                self.subscript(object, index, is_last, span)
+            }
             ast::ExprKind::SizeOfType(ty) => {
                 let ty = self.written_type(ty).ty;
                 self.size_of(ty, span)

@@ -74,7 +74,8 @@ impl Checker<'_> {
         }
         let mut left = self.expression(id);
         for (op, right, at, span) in steps.into_iter().rev() {
-            let right = self.expression(right);
+            let right =
+                self.conditionally(matches!(op, BinaryOp::And | BinaryOp::Or), |checker| checker.expression(right));
             left = self.binary(op, left, right, operator_span(at), span).unwrap_or_else(|| self.invalid(span));
         }
         left
@@ -211,7 +212,8 @@ impl Checker<'_> {
         otherwise: ast::ExprId,
         span: Span,
     ) -> ExprId {
-        let [condition, then, otherwise] = [condition, then, otherwise].map(|operand| self.expression(operand));
+        let [condition, then, otherwise] =
+            self.conditionally(true, |checker| [condition, then, otherwise].map(|operand| checker.expression(operand)));
         if self.any_invalid(&[condition, then, otherwise]) {
             return self.invalid(span);
         }

@@ -60,7 +60,7 @@ impl Checker<'_> {
             BuiltinType::Patch { is_output } => Object::Patch {
                 is_output,
                 element: self.element_argument(arguments[0], span)?.ty,
-                len: self.bounded_argument(arguments.get(1), 0, 0..=32, "the number of control points", span)?,
+                len: self.bounded_argument(arguments.get(1), 0, 0..=0xffff, "the number of control points", span)?,
             },
             BuiltinType::Stream(topology) => {
                 Object::Stream { topology, element: self.element_argument(arguments[0], span)?.ty }
