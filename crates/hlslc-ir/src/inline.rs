@@ -40,8 +40,9 @@ pub struct InlineVariable {
     pub decorations: Vec<InlineDecoration>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct InlineType {
+    /// Zero if nothing has defined the type.
     pub opcode: u32,
     pub operands: Vec<InlineOperand>,
 }

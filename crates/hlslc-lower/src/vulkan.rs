@@ -67,9 +67,15 @@ impl Context<'_> {
             _ => InlineOperand::Type(self.convert_type(types, operand)),
         };
         let operands = source.operands.iter().map(convert).collect();
-        self.module.inline.types.push(InlineType { opcode: source.opcode, operands });
-        let index = self.module.inline.types.len() as u32 - 1;
+        if source.id.is_none() {
+            self.define_inline_type(index as usize, InlineType { opcode: source.opcode, operands });
+        }
         types.intern(Type::Inline { index, size: source.size, alignment: source.alignment })
+    }
+
+    fn define_inline_type(&mut self, index: usize, definition: InlineType) {
+        self.module.inline.types.resize_with(self.program.inline_types.len(), InlineType::default);
+        self.module.inline.types[index] = definition;
     }
 }
 
@@ -127,6 +133,9 @@ impl Body<'_, '_> {
     /// A call of a function that stands for an instruction; `None` for any other.
     pub(crate) fn inline_call(&mut self, function: sema::FunctionId, arguments: List<ExprId>) -> Option<Value> {
         let (program, function) = (self.program, &self.program[function]);
+        if let Some(id) = self.context.number_argument(function.attributes, AttributeKind::VkTypeDefinition, 0) {
+            return Some(self.define_numbered_type(id, function, &program[arguments]));
+        }
         let opcode = self.context.number_argument(function.attributes, AttributeKind::VkInstruction, 0)?;
         let set = self
             .context
@@ -153,6 +162,36 @@ impl Body<'_, '_> {
         }
         let ty = self.ty(program[function.result].ty.ty);
         Some(self.inline(InlineInstruction { opcode, set, text: None, literals }, ty, &operands))
+    }
+
+    fn define_numbered_type(&mut self, id: u32, function: &sema::Function, arguments: &[ExprId]) -> Value {
+        let program = self.program;
+        self.context.require_inline_features(function.attributes);
+        let mut operands = Vec::new();
+        for (&argument, &parameter) in arguments.iter().zip(&program[function.parameters]) {
+            if is_inline_reference(program, parameter) {
+                operands.push(InlineOperand::Type(self.ty(program[argument].ty)));
+                continue;
+            }
+            let value = self.value(argument);
+            let Some((scalar, bits)) =
+                self.types.scalar_of(self.type_of(value)).zip(self.function.constant_bits(value))
+            else {
+                return self
+                    .error(TypeId::VOID, "the operand of a type must be a constant scalar or a 'vk::ext_reference'");
+            };
+            let is_literal = self.context.has_attribute(program[parameter].attributes, AttributeKind::VkLiteral);
+            operands.push(if is_literal {
+                InlineOperand::Literal(scalar, bits)
+            } else {
+                InlineOperand::Constant(scalar, bits)
+            });
+        }
+        let opcode = self.context.number_argument(function.attributes, AttributeKind::VkTypeDefinition, 1).unwrap_or(0);
+        if let Some(index) = program.inline_types.iter().position(|each| each.id == Some(id)) {
+            self.context.define_inline_type(index, InlineType { opcode, operands });
+        }
+        Value::ABSENT
     }
 
     /// What a function's attributes ask for, if it is ever called.

@@ -156,6 +156,11 @@ impl Context<'_> {
             // Direct3D lists even a struct that is left empty.
             let is_listed = ty != TypeId::VOID && (summary.has_data || !summary.has_resources || !self.is_vulkan());
             if let Some(ty) = self.type_map.data_type(types, ty).filter(|_| is_listed) {
+                let is_loose = variable.storage == Storage::Uniform { buffer: None } && !summary.has_resources;
+                if is_loose && self.has_attribute(variable.attributes, AttributeKind::VkBinding) {
+                    let message = format!("'{name}' is a member of $Globals, and so cannot have a binding of its own");
+                    self.diagnostics.error(variable.span, message);
+                }
                 let mut member = Member { ty, ..self.member(types, id) };
                 if variable.namespace.is_some()
                     && !self.is_vulkan()

@@ -39,6 +39,7 @@ pub(crate) enum VulkanTemplate {
     BufferPointer,
     SpirvType,
     SpirvOpaqueType,
+    NumberedType,
     IntegralConstant,
     Literal,
 }
@@ -50,7 +51,7 @@ impl VulkanTemplate {
             Self::SpirvType => 3..=usize::MAX,
             Self::SpirvOpaqueType => 1..=usize::MAX,
             Self::IntegralConstant => 2..=2,
-            Self::Literal => 1..=1,
+            Self::Literal | Self::NumberedType => 1..=1,
         }
     }
 }
@@ -191,6 +192,7 @@ const OTHERS: &[(&str, BuiltinType)] = &[
     ("vk::SpirvType", BuiltinType::Vulkan(VulkanTemplate::SpirvType)),
     ("vk::SpirvOpaqueType", BuiltinType::Vulkan(VulkanTemplate::SpirvOpaqueType)),
     ("vk::integral_constant", BuiltinType::Vulkan(VulkanTemplate::IntegralConstant)),
+    ("vk::ext_type", BuiltinType::Vulkan(VulkanTemplate::NumberedType)),
     ("vk::Literal", BuiltinType::Vulkan(VulkanTemplate::Literal)),
     ("RAY_FLAG", BuiltinType::Numeric(Base::Uint, Shape::Scalar)),
     ("COMMITTED_STATUS", BuiltinType::Numeric(Base::Uint, Shape::Scalar)),

@@ -38,13 +38,20 @@ impl Checker<'_> {
                 let [opcode, size, alignment] = numbers;
                 let operands =
                     operands.iter().map(|&each| Some(self.type_argument(each)?.ty)).collect::<Option<_>>()?;
-                let (inline, known) =
-                    (InlineType { opcode, size, alignment, operands }, &mut self.program.inline_types);
-                let index = known.iter().position(|other| *other == inline).unwrap_or(known.len());
-                known.extend((index == known.len()).then_some(inline));
-                Object::Inline(index as u32)
+                self.inline_type(InlineType { id: None, opcode, size, alignment, operands })
+            }
+            VulkanTemplate::NumberedType => {
+                let id = Some(self.value_argument(arguments[0])?.1 as u32);
+                self.inline_type(InlineType { id, ..InlineType::default() })
             }
         })
+    }
+
+    fn inline_type(&mut self, inline: InlineType) -> Object {
+        let known = &mut self.program.inline_types;
+        let index = known.iter().position(|other| *other == inline).unwrap_or(known.len());
+        known.extend((index == known.len()).then_some(inline));
+        Object::Inline(index as u32)
     }
 
     /// The pointee may be incomplete, so that a struct can point to its own kind.

@@ -82,6 +82,7 @@ attributes! {
     VkCapability "vk::ext_capability" "i";
     VkExtension "vk::ext_extension" "s";
     VkInstruction "vk::ext_instruction" "i?s";
+    VkTypeDefinition "vk::ext_type_def" "ii";
     VkReference "vk::ext_reference" "";
     VkLiteral "vk::ext_literal" "";
     VkDecorate "vk::ext_decorate" "i?iiii";

@@ -64,8 +64,10 @@ pub struct ResourceObject {
     pub has_sampler: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct InlineType {
+    /// Of a `vk::ext_type`, which has nothing else until a call of a `[[vk::ext_type_def]]` function defines it.
+    pub id: Option<u32>,
     pub opcode: u32,
     /// Both are 0 for an opaque type.
     pub size: u32,

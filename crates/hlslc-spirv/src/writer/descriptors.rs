@@ -230,14 +230,16 @@ impl<'a> Writer<'a> {
         self.u32(stride)
     }
 
-    /// Declares every resource, for `-fspv-preserve-bindings`.
+    /// Declares every resource but those in structs, for `-fspv-preserve-bindings`.
     pub(super) fn declare_all_resources(&mut self) {
         for (id, declaration) in self.module.resources.iter() {
             let Some(resource) = self.types.resource(declaration.ty).filter(|_| self.bindings.slot(id).is_some())
             else {
                 continue;
             };
-            if declaration.vulkan.combined_image_sampler && matches!(resource.kind, ResourceKind::Sampler { .. }) {
+            let is_in_texture =
+                declaration.vulkan.combined_image_sampler && matches!(resource.kind, ResourceKind::Sampler { .. });
+            if is_in_texture || declaration.name.contains('.') {
                 continue;
             }
             self.span = declaration.span;
@@ -352,7 +354,7 @@ impl<'a> Writer<'a> {
         self.out.decorate(variable, Decoration::Binding, &[slot.binding]);
     }
 
-    fn storage_class(&self, resource: ResourceType) -> StorageClass {
+    pub(super) fn storage_class(&self, resource: ResourceType) -> StorageClass {
         match resource.kind {
             _ if !is_buffer(resource) => StorageClass::UniformConstant,
             ResourceKind::ConstantBuffer => StorageClass::Uniform,
@@ -368,7 +370,7 @@ impl<'a> Writer<'a> {
         self.array_type(element, len, None)
     }
 
-    fn descriptor_type(
+    pub(super) fn descriptor_type(
         &mut self,
         resource: ResourceType,
         storage: StorageClass,

@@ -1,10 +1,11 @@
 //! The SPIR-V that a shader spells out itself. It is passed on unchecked, with the capabilities that are known to go with it.
 
 use hlslc_base::Stage;
-use hlslc_interface::{InlineDecoration, TypeId};
+use hlslc_interface::{InlineDecoration, Type, TypeId};
 use hlslc_ir::{InlineInstruction, InlineInstructionId, InlineOperand, InlineVariableId, Value};
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op as Spv, StorageClass};
 
+use super::descriptors::View;
 use super::types::literal;
 use super::{Variable, Writer};
 use crate::assembler::{Id, Words};
@@ -62,14 +63,27 @@ impl Writer<'_> {
     }
 
     pub(super) fn inline_type(&mut self, index: u32) -> Id {
-        let (ty, mut words) = (&self.module.inline.types[index as usize], Words::new());
+        let Some(ty) = self.module.inline.types.get(index as usize).filter(|ty| ty.opcode != 0) else {
+            return self.fail("no call of a 'vk::ext_type_def' function defines this 'vk::ext_type'");
+        };
+        if self.open_inline_types.contains(&index) {
+            return self.fail("this 'vk::ext_type' is defined in terms of itself");
+        }
+        self.open_inline_types.push(index);
+        let mut words = Words::new();
         for &operand in &ty.operands {
             match operand {
-                InlineOperand::Type(ty) => words.push(self.ty(ty)),
+                InlineOperand::Type(ty) => words.push(match self.types[ty] {
+                    Type::Resource(resource) => {
+                        self.descriptor_type(resource, self.storage_class(resource), View::Main, None)
+                    }
+                    _ => self.ty(ty),
+                }),
                 InlineOperand::Constant(scalar, bits) => words.push(self.constant(scalar, bits)),
                 InlineOperand::Literal(scalar, bits) => words.extend(literal(scalar, bits)),
             }
         }
+        self.open_inline_types.pop();
         self.out.any_type(ty.opcode, &words, None)
     }
 

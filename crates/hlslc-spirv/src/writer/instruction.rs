@@ -126,6 +126,7 @@ impl Writer<'_> {
                 let scope = self.id(operands[0]);
                 self.emit(Spv::ReadClockKHR, ty, &[scope])
             }
+            Op::CallImport => self.fail("this function is never defined, and Vulkan cannot link to it"),
             Op::GatherRaw => self.fail("Vulkan has no raw gathers"),
             Op::WriteFeedback => self.fail("Vulkan has no sampler feedback"),
             _ => self.arithmetic(op, ty, operands, immediate),

@@ -53,6 +53,7 @@ pub(crate) fn write(module: &Module, options: &VulkanOptions) -> Result<Vec<u8>,
         descriptors: descriptors::Descriptors::default(),
         globals: HashMap::default(),
         inline_variables: HashMap::default(),
+        open_inline_types: Vec::new(),
         specializations: HashMap::default(),
         tables: HashMap::default(),
         non_uniform: HashSet::default(),
@@ -95,6 +96,8 @@ struct Writer<'a> {
     descriptors: descriptors::Descriptors,
     globals: HashMap<GlobalId, Variable>,
     inline_variables: HashMap<InlineVariableId, Variable>,
+    /// Those that are being declared, one inside the other.
+    open_inline_types: Vec<u32>,
     specializations: HashMap<SpecializationId, Id>,
     /// The variable of each constant that is indexed at run time.
     tables: HashMap<Id, Id>,

@@ -160,15 +160,26 @@ fn an_array_in_a_struct_stays_whole_but_reserves_its_length() {
 #[test]
 fn the_resources_in_a_struct_count_on_from_its_first_register() {
     check_interface(
-        "-T cs_6_0 -fspv-preserve-bindings -fvk-t-shift 10 all",
+        "-T ps_6_0 -fvk-t-shift 10 all",
         "struct Legacy { Texture2D image; SamplerState filter; };
          Legacy legacy : register(t5) : register(s1);
-         [numthreads(1, 1, 1)] void main() {}",
+         float4 main() : SV_Target { return legacy.image.Sample(legacy.filter, 0); }",
         expect![[r#"
-            GLCompute main
-              LocalSize 1 1 1
+            Fragment main
+            Output out.var.SV_Target: f32x4 Location 0
             UniformConstant legacy.image: Dim2D<f32 Unknown> Set 0 Binding 15
             UniformConstant legacy.filter: Sampler Set 0 Binding 16
         "#]],
+    );
+}
+
+#[test]
+fn a_plain_global_has_no_binding_of_its_own() {
+    check_interface(
+        "-T vs_6_0",
+        "[[vk::binding(2)]] float scale; void main() {}",
+        expect![[r#"
+        'scale' is a member of $Globals, and so cannot have a binding of its own
+    "#]],
     );
 }

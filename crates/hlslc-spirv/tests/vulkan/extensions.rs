@@ -175,3 +175,47 @@ fn vulkans_memory_model_marks_barriers_and_uses_the_queue_family() {
         "#]],
     );
 }
+
+#[test]
+fn a_numbered_type_is_defined_by_a_call() {
+    check_interface(
+        "-T vs_6_0",
+        "[[vk::ext_type_def(7, 21), vk::ext_capability(39)]] void defineByte([[vk::ext_literal]] int bits, [[vk::ext_literal]] int isSigned);
+         [[vk::ext_storage_class(6)]] static vk::ext_type<7> kept;
+         [[vk::ext_instruction(113)]] uint widen(vk::ext_type<7> x);
+         uint main() : A { defineByte(8, 0); return widen(kept); }",
+        expect![[r#"
+            Int8
+            Vertex main
+            Output out.var.A: u32 Location 0 Flat
+            Private kept: u8
+        "#]],
+    );
+}
+
+#[test]
+fn a_numbered_type_cannot_be_left_undefined() {
+    check_interface(
+        "-T vs_6_0",
+        "[[vk::ext_instruction(1)]] vk::ext_type<7> anything(); void main() { anything(); }",
+        expect![[r#"
+            no call of a 'vk::ext_type_def' function defines this 'vk::ext_type'
+        "#]],
+    );
+}
+
+#[test]
+fn an_inline_type_can_be_made_of_a_texture() {
+    check_code(
+        "-T ps_6_0",
+        "typedef vk::SpirvOpaqueType<27, Texture2D> Combined;
+         [[vk::ext_instruction(86)]] Combined combine(Texture2D image, SamplerState filter);
+         [[vk::ext_instruction(87)]] float4 look(Combined image, float2 uv);
+         Texture2D image;
+         SamplerState filter;
+         float4 main(float2 uv : UV) : SV_Target { return look(combine(image, filter), uv); }",
+        expect![[r#"
+            Load Load Load SampledImage ImageSampleImplicitLod Store Return
+        "#]],
+    );
+}
