@@ -94,9 +94,8 @@ pub(crate) fn write(program: &mut Program, id: FunctionId, survey: &Survey) -> R
     needs.imports.sort_unstable();
     needs.imports.dedup();
     needs.flags |= ShaderFlags::of_types(&program.module, &body);
-    needs.flags |= (interface.map(|index| &program.interfaces[index]))
-        .filter(|interface| interface.entry.function == id)
-        .map_or(ShaderFlags::empty(), ShaderFlags::of_interface);
+    let own = interface.map(|index| &program.interfaces[index]).filter(|interface| interface.entry.function == id);
+    needs.flags |= own.map_or(ShaderFlags::empty(), ShaderFlags::of_interface);
     if matches!(stage, Stage::Mesh | Stage::Amplification) && needs.flags.contains(ShaderFlags::USES_DERIVATIVES) {
         needs.flags |= ShaderFlags::DERIVATIVES_IN_MESH_STAGES;
     }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{Element, ElementId, Interpolation, Interpretation, Signature, SignaturePoint, SystemValue};
 use crate::{
-    EntryPoint, InterpolationModifiers, Parameter, ParameterId, Qualifiers, Role, Scalar, Semantic, Type, TypeId,
+    EntryPoint, InterpolationModifiers, Norm, Parameter, ParameterId, Qualifiers, Role, Scalar, Semantic, Type, TypeId,
     Types, Varying,
 };
 
@@ -199,6 +199,7 @@ impl<'a> Walk<'a> {
             first if first == semantic.index() => semantic.text.clone(),
             first => format!("{}{first}", semantic.name()),
         };
+        let is_plain_float = scalar.is_float() && declaration.qualifiers.norm == Norm::None;
         Ok(Element {
             parameter: self.parameter,
             members: self.members.clone(),
@@ -215,7 +216,7 @@ impl<'a> Walk<'a> {
             indices: spread(&inherited.first_indices, row_count(self.types, ty, declaration.qualifiers), 1),
             system_value,
             interpretation,
-            interpolation: interpolation(point, system_value, scalar, inherited.modifiers),
+            interpolation: interpolation(point, system_value, is_plain_float, inherited.modifiers),
             modifiers: inherited.modifiers,
             precise: inherited.precise,
             stream: self.stream,
@@ -248,14 +249,14 @@ fn row_count(types: &Types, ty: TypeId, qualifiers: Qualifiers) -> u32 {
 fn interpolation(
     point: SignaturePoint,
     value: SystemValue,
-    scalar: Scalar,
+    is_plain_float: bool,
     modifiers: InterpolationModifiers,
 ) -> Interpolation {
     use InterpolationModifiers as Modifiers;
     if !point.is_interpolated() {
         return Interpolation::Undefined;
     }
-    let is_flat_by_default = modifiers.is_empty() && !scalar.is_float();
+    let is_flat_by_default = modifiers.is_empty() && !is_plain_float;
     if is_flat_by_default
         || modifiers.contains(Modifiers::NO_INTERPOLATION)
         || point == SignaturePoint::MeshPrimitiveOut

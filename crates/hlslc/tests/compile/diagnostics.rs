@@ -1,4 +1,4 @@
-//! Compiles each shader under `diagnostics/`, and compares what is reported with the marks in its comments.
+//! Compiles each shader under `tests/diagnostics/`, and compares what is reported with the marks in its comments.
 //!
 //! `// error: text` or `// warning: text` says that its line gets one such diagnostic, whose message contains the text.
 //! Nothing else may be reported. The first line gives the arguments, as `// hlslc -T ps_6_0`.
