@@ -57,6 +57,10 @@ impl Marker<'_> {
             let instruction = &function[value];
             match (instruction.op, instruction.op.effect()) {
                 (_, Effect::Control) => {
+                    // A loop that carries nothing can only be waiting for another thread.
+                    if instruction.op == Op::Loop && instruction.operands.is_empty() {
+                        self.mark(value, ALL);
+                    }
                     let label = instruction.label();
                     self.adopt(function.controls[label].results, label, Op::Exit);
                     for (index, &inner) in function.regions_of(label).iter().enumerate() {

@@ -6,6 +6,7 @@ pub mod lowering;
 
 mod audit;
 mod calls;
+mod copies;
 mod cost;
 mod dead_stores;
 mod forward;

@@ -1,10 +1,10 @@
 //! The order of the passes.
 
-use hlslc_base::{Diagnostic, Diagnostics, IndexVec, Stage};
+use hlslc_base::{Diagnostic, Diagnostics, Format, IndexVec, Stage};
 use hlslc_ir::{Entry, Function, FunctionId, Module, Op, Value, sweep};
 
 use crate::forward::{self, Round};
-use crate::{calls, dead_stores, handles, hoist, precise, sink};
+use crate::{calls, copies, dead_stores, handles, hoist, precise, sink};
 
 /// The first round legalises and the second tidies branches and variables. More follow only while the structure still changes.
 const MAX_ROUNDS: usize = 4;
@@ -84,7 +84,9 @@ fn optimize_function(
     }
     let has_resolved = handles::resolve(&mut module.types, &mut function, diagnostics);
     let is_whole_program = module.target.profile.stage != Stage::Library;
-    if has_resolved | (settings.optimizes && dead_stores::remove(&mut function, is_whole_program)) {
+    let has_removed = settings.optimizes && dead_stores::remove(&mut function, is_whole_program);
+    let has_rolled = module.target.format == Format::Dxil && copies::roll(&mut module.types, &mut function);
+    if has_resolved || has_removed || has_rolled {
         sweep(&module.types, &mut function);
     }
     Ok(function)

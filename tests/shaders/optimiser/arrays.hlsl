@@ -39,6 +39,13 @@ void main() {
     put(saved.pop());                            // = 7
     put(stack.pop());                            // = 99
 
+    uint2 wide[40] = (uint2[40])hidden(3u);
+    wide[hidden(39u)] = 8;
+    uint2 wider[40] = wide;
+    wide[hidden(0u)] = 1;
+    wider[hidden(1u)] = 2;
+    put(wider[hidden(0u)].x + wider[hidden(39u)].y + wide[hidden(1u)].x);  // = 14
+
     uint2x2 grid = { 1, 2, 3, 4 };
     grid[hidden(1u)][hidden(0u)] = 9;
     put(grid[1]);                                // = 9 4

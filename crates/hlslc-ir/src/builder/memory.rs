@@ -69,6 +69,11 @@ impl Versions {
         self.change(&[Kind::Variables, Kind::Globals, Kind::Parameters, Kind::Resources]);
     }
 
+    /// A loop may be waiting for another thread to write.
+    pub(super) fn forget_resources(&mut self) {
+        self.change(&[Kind::Resources]);
+    }
+
     fn forget_all_but_variables(&mut self) {
         self.change(&[Kind::Globals, Kind::Parameters, Kind::Resources]);
     }

@@ -194,6 +194,7 @@ impl<'a> Builder<'a> {
 
     /// Starts a loop whose writes have all been announced with [`expect_write`](Self::expect_write) and its like.
     pub fn open_loop(&mut self, operands: &[Value], hint: Hint) -> Label {
+        self.versions.forget_resources();
         self.open_control(Op::Loop, operands, hint)
     }
 

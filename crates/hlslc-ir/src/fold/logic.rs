@@ -40,8 +40,13 @@ impl Builder<'_> {
         is_bool.then(|| (condition, [1.0, 0.0].map(|number| self.number(self.ty(value), number))))
     }
 
-    /// The opposite of a comparison, unless a NaN would make both false.
     pub(super) fn negated_comparison(&mut self, value: Value) -> Option<Value> {
+        let (opposite, operands) = self.opposite_of(value)?;
+        Some(self.emit(opposite, self.ty(value), &operands))
+    }
+
+    /// The opposite of a comparison, unless a NaN would make both false.
+    fn opposite_of(&self, value: Value) -> Option<(Op, [Value; 2])> {
         let op = Some(self.function[value].op).filter(|&op| is_comparison(op))?;
         let [a, b] = self.operands_if(op, value)?;
         let opposite = match op {
@@ -53,12 +58,13 @@ impl Builder<'_> {
             Op::Greater => Op::LessEqual,
             _ => Op::Less,
         };
-        Some(self.emit(opposite, self.ty(value), &[a, b]))
+        Some((opposite, [a, b]))
     }
 
     pub(super) fn fold_logic(&mut self, op: Op, ty: TypeId, a: Value, b: Value) -> Option<Value> {
         let constant = self.uniform_constant(b).map(|constant| constant.bits != 0);
-        let are_opposite = self.operands_if(Op::Not, b) == Some([a]);
+        let are_opposite = self.operands_if(Op::Not, b) == Some([a])
+            || self.opposite_of(a).is_some_and(|(opposite, operands)| self.operands_if(opposite, b) == Some(operands));
         match (op, constant) {
             (Op::And, Some(true)) | (Op::Or | Op::Xor, Some(false)) => Some(a),
             (Op::And, Some(false)) | (Op::Or, Some(true)) => Some(b),

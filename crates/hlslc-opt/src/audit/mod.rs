@@ -2,9 +2,9 @@
 
 mod entry;
 
-use hlslc_base::{Diagnostics, Format, HashSet, ShaderModel, Stage, Target};
+use hlslc_base::{Diagnostics, Format, HashMap, HashSet, ShaderModel, Stage, Target};
 use hlslc_interface::{Access, ResourceKind, Type};
-use hlslc_ir::{BarrierFlags, Function, Hint, Module, Op, Storage, Value};
+use hlslc_ir::{BarrierFlags, Function, Hint, Label, Module, Op, Storage, Value};
 
 /// The module must be optimised.
 pub fn audit(module: &Module, diagnostics: &mut Diagnostics) {
@@ -18,8 +18,10 @@ pub fn audit(module: &Module, diagnostics: &mut Diagnostics) {
     let mut reported = HashSet::default();
     for (id, stage) in of_entries.chain(module.exports.iter().map(|export| (export.function, Stage::Library))) {
         let function = &module.functions[id];
+        let mut counters = HashMap::default();
         function.walk(function.body, &mut |value| {
-            if let Some(message) = fault(module, stage, function, value)
+            if let Some(message) =
+                fault(module, stage, function, value).or_else(|| counter_fault(module, function, value, &mut counters))
                 && reported.insert(function[value].span)
             {
                 diagnostics.error(function[value].span, message);
@@ -38,6 +40,7 @@ fn fault(module: &Module, stage: Stage, function: &Function, value: Value) -> Op
             let advice = "its number of iterations is too large or unknown; bound it with [unroll(n)], or use [loop]";
             Some(format!("cannot unroll this loop: {advice}"))
         }
+        Op::Loop if is_direct3d && !can_end(function, instruction.label()) => Some("this loop never ends".into()),
         Op::Load | Op::Store | Op::Atomic if lacks_groups => {
             let root = &function[function.root_of(first_operand())];
             let is_shared =
@@ -72,6 +75,34 @@ fn fault(module: &Module, stage: Stage, function: &Function, value: Value) -> Op
         }
         op => requirement(op)?.fault(stage, target),
     }
+}
+
+fn can_end(function: &Function, label: Label) -> bool {
+    let mut can_end = false;
+    function.walk(function.regions_of(label)[0], &mut |value| {
+        // A label is newer than those around it.
+        can_end |= match function[value].op {
+            Op::Exit => function[value].label() <= label,
+            Op::Continue => function[value].label() < label,
+            op => matches!(op, Op::Return | Op::Unreachable | Op::Discard),
+        };
+    });
+    can_end
+}
+
+/// `directions` has the way that each buffer's counter was first seen to go.
+fn counter_fault(
+    module: &Module,
+    function: &Function,
+    value: Value,
+    directions: &mut HashMap<u64, u64>,
+) -> Option<String> {
+    let update = Some(&function[value])
+        .filter(|update| update.op == Op::UpdateCounter && module.target.format != Format::Spirv)?;
+    let handle = Some(&function[function.operands(value)[0]])
+        .filter(|handle| handle.op == Op::Resource && function.lists[handle.operands] == [Value::ABSENT])?;
+    let is_reversed = *directions.entry(handle.immediate).or_insert(update.immediate) != update.immediate;
+    is_reversed.then(|| "a shader can increment a buffer's counter or decrement it, but not both".into())
 }
 
 /// A description of `ty`, if only a pixel shader has such resources.

@@ -188,3 +188,52 @@ fn a_loop_is_unrolled_to_make_an_offset_constant() {
         "#]],
     );
 }
+
+#[test]
+fn a_loop_that_waits_for_another_thread_stays_and_reads_again() {
+    check_module(
+        "resource flag: RWBuffer<bool>",
+        "%h: RWBuffer<bool> = resource _
+         %early: bool = texel_load %h, %i, _, _
+         if ^0 %early { exit ^0 } {
+           loop ^1 {
+             %late: bool = texel_load %h, %i, _, _
+             if ^2 %late { exit ^1 } {}
+           } {}
+         }",
+        "",
+        expect![[r#"
+            %0: i32 = load parameter(1)
+            %1: RWBuffer<bool> = resource _
+            %2: bool = texel_load %1, %0, _, _
+            if ^0 %2 {
+              exit ^0
+            } {
+              loop ^1 {
+                %3: bool = texel_load %1, %0, _, _
+                if ^2 %3 {
+                  exit ^1
+                } {
+                  exit ^2
+                }
+                continue ^1
+              } {
+                repeat ^1
+              }
+              exit ^0
+            }
+        "#]],
+    );
+}
+
+#[test]
+fn an_endless_loop_is_an_error() {
+    check_module(
+        "",
+        "loop ^0 { store parameter(3), %x } {}",
+        "",
+        expect![[r#"
+        this loop never ends
+    "#]],
+    );
+}
