@@ -121,6 +121,7 @@ impl Context<'_> {
                 types.matrix(base.scalar(), rows.into(), columns.into())
             }
             sema::Type::Numeric(base, shape) => types.vector(base.scalar(), shape.size()),
+            sema::Type::Enum(id) if self.program[id].is_implicitly_unsigned && !self.is_vulkan() => TypeId::U32,
             sema::Type::Enum(id) => TypeId::scalar(self.program[id].underlying.scalar()),
             sema::Type::Array { element, len } => match self.convert_type(types, element) {
                 TypeId::VOID => TypeId::VOID,

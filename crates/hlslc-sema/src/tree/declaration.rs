@@ -138,6 +138,8 @@ pub struct Summary {
 pub struct Enum {
     pub name: String,
     pub underlying: Base,
+    /// No base is written and no value is negative, so that Direct3D reflects it as `uint`.
+    pub is_implicitly_unsigned: bool,
     pub is_scoped: bool,
 }
 

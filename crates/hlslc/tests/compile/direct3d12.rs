@@ -89,3 +89,14 @@ fn what_a_validator_would_refuse_is_an_error() {
         assert!(message.contains(expected), "{source}\n{message}");
     }
 }
+
+#[test]
+fn a_plain_enum_is_unsigned_unless_a_value_is_negative() {
+    let inputs = |declaration: &str| {
+        let source = format!("{declaration}; float main(E e : E) : SV_Target {{ return (int)e; }}");
+        parts("-T ps_6_0", &source).swap_remove(1)
+    };
+    assert_eq!(inputs("enum E { a, b }"), inputs("typedef uint E"));
+    assert_eq!(inputs("enum E { a = -1, b }"), inputs("typedef int E"));
+    assert_eq!(inputs("enum class E { a, b }"), inputs("typedef int E"));
+}

@@ -177,6 +177,9 @@ impl Checker<'_> {
             if let (None, Type::Enum(id), true) = (underlying, self.program[ty], value > i32::MAX.into()) {
                 (base, self.program[id].underlying) = (Base::Uint, Base::Uint);
             }
+            if let Type::Enum(id) = self.program[ty] {
+                self.program[id].is_implicitly_unsigned &= value >= 0;
+            }
             let value = Constant::Integer(value).wrapped(base);
             next = value.as_integer().wrapping_add(1);
             // Within the braces, an enumerator is a plain integer.
@@ -194,7 +197,8 @@ impl Checker<'_> {
 
     fn new_enum(&mut self, written: &ast::Enum, underlying: Base) -> Ty {
         let name = written.name.map_or("(unnamed enum)".into(), |name| self.full_name(self.scope, name.symbol));
-        let id = self.program.enums.push(Enum { name, underlying, is_scoped: written.scoped });
+        let is_implicitly_unsigned = written.underlying.is_none() && !written.scoped;
+        let id = self.program.enums.push(Enum { name, underlying, is_implicitly_unsigned, is_scoped: written.scoped });
         let ty = self.program.types.intern(Type::Enum(id));
         let scope = self.scopes.add(ScopeKind::Enum, self.scope);
         self.scopes.of_enum.push(scope);
