@@ -94,3 +94,10 @@ fn line_directives_can_be_ignored() {
     assert!(run(&folder, "-T ps_6_0 a.hlsl").2.starts_with("b.hlsl:40:9: error: "));
     assert!(run(&folder, "-T ps_6_0 -ignore-line-directives a.hlsl").2.starts_with("a.hlsl:2:9: error: "));
 }
+
+#[test]
+fn only_a_root_signature_profile_needs_its_macro() {
+    let folder = folder("root_signature", &[("a.hlsl", "float4 main() : SV_Target { return 1; }")]);
+    assert_eq!(run(&folder, "-T ps_6_0 -rootsig-define MISSING a.hlsl").0, 0);
+    assert!(run(&folder, "-T rootsig_1_1 -E MISSING a.hlsl").2.contains("macro 'MISSING' is not defined"));
+}

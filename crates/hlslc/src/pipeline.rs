@@ -95,11 +95,13 @@ impl<'a> Pipeline<'a> {
         self.end_code_phase("write", &module).and(object)
     }
 
-    /// Takes over what the front end has gathered, and returns the root signature that a macro was to give.
+    /// Takes over what the front end has gathered, and returns the root signature that a macro was to give. As in
+    /// DXC, a shader does without one that is not defined.
     fn adopt(&mut self, sources: SourceMap, diagnostics: Diagnostics, facts: SourceFacts) -> Option<RootSignatureText> {
         (self.sources, self.diagnostics, self.warning_pragmas) = (sources, diagnostics, facts.warning_pragmas);
         if let Some(name) = root_signature_macro(self.options)
             && facts.root_signature.is_none()
+            && self.options.profile.is_some_and(|profile| profile.stage == Stage::RootSignature)
             && !self.diagnostics.has_errors()
         {
             self.diagnostics.error(Span::NONE, format!("the root signature's macro '{name}' is not defined"));
