@@ -35,7 +35,9 @@ pub fn write_signature(bytes: &mut Vec<u8>, rows: &mut [SignatureRow]) {
         }
     }
     let name = |row: &SignatureRow| placed.iter().find(|each| each.0 == row.semantic).map_or(0, |each| each.1 as u32);
-    rows.sort_by_key(|row| (row.stream, row.register, name(row)));
+    let key = |row: &SignatureRow| (row.stream, row.register, name(row));
+    order_ties_as_validator(rows, &key);
+    rows.sort_by_key(key);
     bytes.put_u32s(&[rows.len() as u32, HEADER_SIZE as u32]);
     for row in &*rows {
         bytes.put_u32s(&[
@@ -50,6 +52,39 @@ pub fn write_signature(bytes: &mut Vec<u8>, rows: &mut [SignatureRow]) {
         bytes.put_u32(row.minimum_precision);
     }
     placed.iter().for_each(|(name, _)| bytes.put_text(name));
+}
+
+/// The validator compares our bytes with rows that went through libstdc++'s `std::sort`, which is not stable: it partitions
+/// runs of more than 16 around a median of three, and then sorts by insertion. This is the first of those steps.
+fn order_ties_as_validator<T, K: Ord>(rows: &mut [T], key: &impl Fn(&T) -> K) {
+    if rows.len() <= 16 {
+        return;
+    }
+    let (first, middle, last) = (1, rows.len() / 2, rows.len() - 1);
+    let [a, b, c] = [first, middle, last].map(|index| key(&rows[index]));
+    let median = match (a < b, b < c, a < c) {
+        (true, true, _) | (false, false, false) => middle,
+        (true, false, true) | (false, true, false) => last,
+        _ => first,
+    };
+    rows.swap(0, median);
+    let (pivot, mut low, mut high) = (key(&rows[0]), first, last);
+    loop {
+        while key(&rows[low]) < pivot {
+            low += 1;
+        }
+        while pivot < key(&rows[high]) {
+            high -= 1;
+        }
+        if low >= high {
+            break;
+        }
+        rows.swap(low, high);
+        (low, high) = (low + 1, high - 1);
+    }
+    let (left, right) = rows.split_at_mut(low);
+    order_ties_as_validator(left, key);
+    order_ties_as_validator(right, key);
 }
 
 #[cfg(test)]
