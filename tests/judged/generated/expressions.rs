@@ -16,7 +16,7 @@ type Evaluate<T> = dyn Fn(&Machine) -> Vec<T>;
 pub(super) type Expression = Piece<u32>;
 pub(super) type Place = Piece<usize>;
 
-/// HLSL in terms of `A` and `B`, where `I`, `U` and `F` stand for the types of their shape; and what it does to a lane.
+/// HLSL in terms of `A` and `B`, and what it does to a lane. The other capitals are types of their shape.
 type Operation = (&'static str, fn(u32, u32) -> u32);
 
 pub(super) const ASSIGNMENTS: &[Operation] = &[
@@ -27,6 +27,8 @@ pub(super) const ASSIGNMENTS: &[Operation] = &[
     ("|=", |a, b| a | b),
     (">>=", u32::wrapping_shr),
 ];
+
+pub(super) const ATOMICS: &[Operation] = &[("Add", u32::wrapping_add), ("Max", u32::max), ("Exchange", |_, new| new)];
 
 const ARITHMETIC: &[Operation] = &[
     ("(A + B)", u32::wrapping_add),
@@ -43,6 +45,12 @@ const ARITHMETIC: &[Operation] = &[
     ("(A << B)", u32::wrapping_shl),
     ("(A >> B)", u32::wrapping_shr),
     ("(U)((I)A >> (I)B)", |a, b| (a as i32).wrapping_shr(b) as u32),
+    ("(U)((L)A * (L)B >> 32)", |a, b| ((u64::from(a) * u64::from(b)) >> 32) as u32),
+    ("(U)(((L)A << 32 | (L)B) >> (L)A)", |a, b| (u64::from(a) << 32 | u64::from(b)).wrapping_shr(a) as u32),
+    ("(U)((S)A + (S)B)", |a, b| (a as i16).wrapping_add(b as i16) as u32),
+    ("(U)max((S)A, (S)B >> (S)A)", |a, b| (a as i16).max((b as i16).wrapping_shr(a)) as u32),
+    ("(U)((I)(A | 1u) % ((I)(B & 15u) - 20))", |a, b| ((a | 1) as i32 % ((b & 15) as i32 - 20)) as u32),
+    ("(U)sign((I)(A - B))", |a, b| (a.wrapping_sub(b) as i32).signum() as u32),
     ("min(A, B)", u32::min),
     ("max(A, B)", u32::max),
     ("(U)min((I)A, (I)B)", |a, b| (a as i32).min(b as i32) as u32),
@@ -157,9 +165,10 @@ impl Generator {
             }
             10 => self.product(lanes, depth),
             11 => {
-                let offset = self.raw_offset(depth);
-                Expression::new(format!("raw.Load<{name}>({})", offset.text), move |machine| {
-                    machine.raw[offset.get(machine)[0] as usize / 4..][..lanes].to_vec()
+                let (buffer, offset) = (self.raw_buffer(), self.raw_offset(depth));
+                Expression::new(format!("{}.Load<{name}>({})", buffer.text, offset.text), move |machine| {
+                    machine.raw[buffer.get(machine)[0] as usize][offset.get(machine)[0] as usize / 4..][..lanes]
+                        .to_vec()
                 })
             }
             _ => self.place(&ty, depth + 1, |_| true).map_or_else(|| self.constant(lanes), Place::value),
@@ -197,6 +206,14 @@ impl Generator {
         Expression::new(format!("{} % {limit}u", word.text), move |machine| vec![word.get(machine)[0] % limit as u32])
     }
 
+    /// Gives the buffer's number.
+    pub(super) fn raw_buffer(&mut self) -> Expression {
+        match self.below(3) as u32 {
+            2 => Expression::new("chosen".into(), |machine| vec![machine.chosen]),
+            which => Expression::new(format!("raw{which}"), move |_| vec![which]),
+        }
+    }
+
     /// With room for four words.
     pub(super) fn raw_offset(&mut self, depth: u32) -> Expression {
         let index = self.bounded(RAW_WORDS as usize - 3, depth);
@@ -216,6 +233,8 @@ impl Generator {
             'A' => format!("({})", a.text),
             'B' => format!("({})", b.text),
             'I' => vector_name("int", lanes),
+            'L' => vector_name("uint64_t", lanes),
+            'S' => vector_name("int16_t", lanes),
             'U' => vector_name("uint", lanes),
             'F' => vector_name("float", lanes),
             _ => letter.into(),

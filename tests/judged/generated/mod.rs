@@ -59,7 +59,9 @@ enum Kind {
 #[derive(Default)]
 struct Machine {
     words: Vec<u32>,
-    raw: [u32; RAW_WORDS as usize],
+    raw: [[u32; RAW_WORDS as usize]; 2],
+    /// Which of those the static `chosen` stands for.
+    chosen: u32,
     /// Of all that the shader has observed.
     hash: u32,
     steps: u32,
@@ -87,7 +89,9 @@ impl Generator {
 
     /// `None` if it runs for too long.
     fn program(mut self) -> Option<String> {
-        let mut text = String::from("// targets: spirv dxil\n#include \"put.hlsli\"\n\n");
+        let environment = self.pick(&["vulkan1.0", "vulkan1.3"]);
+        let mut text = format!("// hlslc -T cs_6_2 -enable-16bit-types -fspv-target-env={environment}\n");
+        text += "// targets: spirv dxil\n#include \"put.hlsli\"\n\n";
         for _ in 0..2 {
             text += &self.define_struct();
         }
@@ -96,9 +100,11 @@ impl Generator {
         let stored = self.declare("stored", Type::Array(Rc::new(self.structs[1].clone()), 2), Kind::Shared);
         text += &format!("cbuffer Input : register(b0) {{ {}; }};\n", input.ty.declaration(&input.name));
         text += &format!("RWStructuredBuffer<{}> {} : register(u1);\n", self.structs[1].name(), stored.name);
-        text += "RWByteAddressBuffer raw : register(u2);\n";
+        text += "RWByteAddressBuffer raw0 : register(u2);\nRWByteAddressBuffer raw1 : register(u3);\n";
+        text += "static RWByteAddressBuffer chosen = raw0;\n";
+        let raw = vec![0; RAW_WORDS as usize];
         for (register, words) in
-            [("b0", inputs.clone()), ("u1", vec![0; BUFFER_WORDS]), ("u2", vec![0; RAW_WORDS as usize])]
+            [("b0", inputs.clone()), ("u1", vec![0; BUFFER_WORDS]), ("u2", raw.clone()), ("u3", raw)]
         {
             let words: Vec<_> = words.iter().map(u32::to_string).collect();
             text += &format!("// buffer {register} = {}\n", words.join(" "));
@@ -129,8 +135,10 @@ impl Generator {
                 writeln!(text, "    put({leaf}); // = {word}").ok()?;
             }
         }
-        for (index, word) in machine.raw.iter().enumerate() {
-            writeln!(text, "    put(raw.Load({})); // = {word}", index * 4).ok()?;
+        for (which, words) in machine.raw.iter().enumerate() {
+            for (index, word) in words.iter().enumerate() {
+                writeln!(text, "    put(raw{which}.Load({})); // = {word}", index * 4).ok()?;
+            }
         }
         (machine.steps < MAX_STEPS).then(|| text + "}\n")
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::expressions::{ASSIGNMENTS, Expression, Place};
+use super::expressions::{ASSIGNMENTS, ATOMICS, Expression, Place};
 use super::types::Type;
 use super::{Generator, Kind, MAX_STEPS, Machine, Variable};
 
@@ -106,7 +106,11 @@ impl Generator {
             0..=2 => self.assignment(),
             3 => Some(self.declaration()),
             4 | 5 => self.call(),
-            6 => Some(self.raw_store()),
+            6 => match self.below(4) {
+                0 => Some(self.choose_buffer()),
+                1 => self.atomic(),
+                _ => Some(self.raw_store()),
+            },
             7 => {
                 let (condition, jump) = (self.condition(1), self.jump());
                 let text = format!("if ({}) {}", condition.text, jump.text);
@@ -151,12 +155,32 @@ impl Generator {
 
     fn raw_store(&mut self) -> Statement {
         let lanes = 1 + self.below(4);
-        let (offset, value) = (self.raw_offset(1), self.vector(lanes, 2));
-        let text = format!("raw.Store<{}>({}, {})", Type::Vector(lanes).name(), offset.text, value.text);
+        let (buffer, offset, value) = (self.raw_buffer(), self.raw_offset(1), self.vector(lanes, 2));
+        let text = format!("{}.Store<{}>({}, {})", buffer.text, Type::Vector(lanes).name(), offset.text, value.text);
         Statement::simple(text, move |machine| {
             let (first, words) = (offset.get(machine)[0] as usize / 4, value.get(machine));
-            machine.raw[first..][..lanes].copy_from_slice(&words);
+            let which = buffer.get(machine)[0] as usize;
+            machine.raw[which][first..][..lanes].copy_from_slice(&words);
         })
+    }
+
+    fn choose_buffer(&mut self) -> Statement {
+        let (condition, [a, b]) = (self.condition(0), [(); 2].map(|()| self.raw_buffer()));
+        Statement::simple(format!("chosen = {} ? {} : {}", condition.text, a.text, b.text), move |machine| {
+            machine.chosen = if condition.get(machine)[0] != 0 { &a } else { &b }.get(machine)[0];
+        })
+    }
+
+    fn atomic(&mut self) -> Option<Statement> {
+        let (place, value) = (self.place(&Type::SCALAR, 1, |kind| kind == Kind::Shared)?, self.vector(1, 1));
+        let (name, apply) = self.pick(ATOMICS);
+        let old = self.declare("old", Type::SCALAR, Kind::Private);
+        let text = format!("uint {0}; Interlocked{name}({1}, {2}, {0})", old.name, place.text, value.text);
+        Some(Statement::simple(text, move |machine| {
+            let (at, word) = (place.get(machine)[0], value.get(machine)[0]);
+            machine.words[old.address] = machine.words[at];
+            machine.words[at] = apply(machine.words[at], word);
+        }))
     }
 
     /// Arguments are copied in, and back out from left to right, so they may overlap each other and the statics.

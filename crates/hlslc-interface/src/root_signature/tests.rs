@@ -5,7 +5,8 @@ use super::*;
 const MIXED: &str = "RootFlags(ALLOW_STREAM_OUTPUT | deny_hull_shader_root_access),
     RootConstants(b1, num32BitConstants = 5, space = 2), UAV(u3, visibility = SHADER_VISIBILITY_PIXEL),
     DescriptorTable(CBV(b4), SRV(t5, numDescriptors = unbounded, offset = 9)),
-    StaticSampler(s6, filter = FILTER_COMPARISON_MIN_MAG_MIP_LINEAR, addressV = TEXTURE_ADDRESS_CLAMP, mipLODBias = -1.5f)";
+    StaticSampler(s6, filter = FILTER_COMPARISON_MIN_MAG_MIP_LINEAR,
+        addressV = TEXTURE_ADDRESS_CLAMP, mipLODBias = -1.5f)";
 
 fn words(text: &str, version: Version, scope: Scope) -> Vec<u32> {
     let bytes = RootSignature::parse(text, version, scope).unwrap().to_bytes();

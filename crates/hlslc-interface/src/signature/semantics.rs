@@ -117,7 +117,9 @@ pub(super) struct Row {
 }
 
 macro_rules! rows {
-    ($($value:ident $name:literal $scalars:ident $columns:literal $since:literal { $($meaning:ident: $points:expr),* })*) => {
+    ($(
+        $value:ident $name:literal $scalars:ident $columns:literal $since:literal { $($meaning:ident: $points:expr),* }
+    )*) => {
         &[$(Row {
             value: SystemValue::$value,
             name: $name,

@@ -1,8 +1,8 @@
 //! Getting a value's id, and building and taking apart aggregates.
 //!
 //! Extractions, splats, structs and changes of signedness are written only when something asks for their id. Often
-//! nothing does: a chain of extractions is one instruction, lanes that go straight into a vector are a shuffle, a product
-//! needs no splat, an output is stored member by member, and most instructions take either kind of integer.
+//! nothing does: a chain of extractions is one instruction, lanes that go straight into a vector are a shuffle, a
+//! product needs no splat, an output is stored member by member, and most instructions take either kind of integer.
 
 use hlslc_interface::{Scalar, Type, TypeId};
 use hlslc_ir::{Op, Value};
@@ -202,7 +202,7 @@ impl Writer<'_> {
         if words.len() == 1 { words[0] } else { self.emit(Spv::CompositeExtract, ty, &words) }
     }
 
-    /// Whether an `insert` puts a lane of one vector into another, as any deferred ones before it do from the same vector.
+    /// Whether an `insert` takes a lane of a vector, and any deferred ones before it take theirs from the same.
     fn inserts_a_run(&self, value: Value) -> bool {
         let source = |value| self.lane_source(self.function.operands(value)[1]).map(|(vector, _)| vector);
         let before = self.function.operands(value)[0];

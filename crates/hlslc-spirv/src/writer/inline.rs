@@ -1,4 +1,4 @@
-//! The SPIR-V that a shader spells out itself. It is passed on unchecked, with the capabilities that are known to go with it.
+//! The SPIR-V that a shader spells out itself. It is not checked, but gets the capabilities known to go with it.
 
 use hlslc_base::Stage;
 use hlslc_interface::{InlineDecoration, Type, TypeId};

@@ -2,7 +2,7 @@
 
 use hlslc_interface::TypeId;
 use hlslc_ir::{AtomicOp, BarrierFlags, Flags, Op, RayProperty, Value};
-use spirv::{Op as Spv, Scope};
+use spirv::Op as Spv;
 
 use super::{Derived, Writer};
 
@@ -117,15 +117,7 @@ impl Writer<'_> {
             Op::QueryValue => self.query_value(ty, operands, RayProperty::from_immediate(immediate)),
 
             Op::Inline => self.inline_instruction(instruction.id(), ty, operands),
-            Op::ReadClock => {
-                self.require(spirv::Capability::ShaderClockKHR);
-                if !matches!(self.function.constant_bits(operands[0]), Some(scope) if scope == Scope::Device as u64 || scope == Scope::Subgroup as u64)
-                {
-                    self.report("only the device and the subgroup have a clock");
-                }
-                let scope = self.id(operands[0]);
-                self.emit(Spv::ReadClockKHR, ty, &[scope])
-            }
+            Op::ReadClock => self.read_clock(ty, operands[0]),
             Op::CallImport => self.fail("this function is never defined, and Vulkan cannot link to it"),
             Op::GatherRaw => self.fail("Vulkan has no raw gathers"),
             Op::WriteFeedback => self.fail("Vulkan has no sampler feedback"),

@@ -217,7 +217,7 @@ impl<'a> Writer<'a> {
         (self.types.scalar_of(ty).unwrap_or(Scalar::U32), self.types.lanes(ty).min(4))
     }
 
-    /// How many parts an aggregate has that must be handled part by part. Only one once there is an error, so that absurd sizes end soon.
+    /// For an aggregate that is copied part by part. After an error it is one, so that absurd sizes end soon.
     fn parts_to_write(&mut self, ty: TypeId) -> u32 {
         let count = self.types.part_count(ty).unwrap_or(0);
         if count > u32::from(u16::MAX) || self.out.is_full() {

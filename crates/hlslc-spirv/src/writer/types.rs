@@ -1,7 +1,7 @@
 //! The types of values, which have no layout, and constants.
 //!
-//! A matrix is its transpose: each of HLSL's rows is one of SPIR-V's columns. With one row it is just that row, with one
-//! column a vector, and of anything but floats an array of rows.
+//! A matrix is its transpose: each of HLSL's rows is one of SPIR-V's columns. With one row it is just that row, with
+//! one column a vector, and of anything but floats an array of rows.
 
 use hlslc_interface::{Scalar, SpecializationId, Type, TypeId};
 use spirv::{Capability, Decoration, Op as Spv};

@@ -1,4 +1,4 @@
-//! What threads do together: wave and quad operations, derivatives and barriers.
+//! What threads do together: wave and quad operations, derivatives and clocks.
 
 use hlslc_base::Stage;
 use hlslc_interface::{Scalar, TypeId};
@@ -155,6 +155,16 @@ impl Writer<'_> {
         };
         self.require(capability);
         self.add_mode(mode, &[]);
+    }
+
+    pub(super) fn read_clock(&mut self, ty: TypeId, scope: Value) -> Id {
+        self.require(Capability::ShaderClockKHR);
+        let named = self.function.constant_bits(scope).and_then(|bits| Scope::from_u32(bits as u32));
+        if !matches!(named, Some(Scope::Device | Scope::Subgroup)) {
+            self.report("only the device and the subgroup have a clock");
+        }
+        let scope = self.id(scope);
+        self.emit(Spv::ReadClockKHR, ty, &[scope])
     }
 
     pub(super) fn is_helper_lane(&mut self) -> Id {

@@ -122,7 +122,8 @@ fn inline_variables_modes_and_types_are_declared() {
         "-T ps_6_0",
         "[[vk::ext_capability(35), vk::ext_builtin_input(18)]] static const int sampleIndex;
          [[vk::ext_capability(39)]] void needBytes() { vk::ext_execution_mode(9); }
-         using Byte = vk::SpirvType<21, 1, 1, vk::Literal<vk::integral_constant<uint, 8> >, vk::Literal<vk::integral_constant<uint, 0> > >;
+         using Byte = vk::SpirvType<21, 1, 1, vk::Literal<vk::integral_constant<uint, 8> >,
+               vk::Literal<vk::integral_constant<uint, 0> > >;
          [[vk::ext_instruction(113)]] Byte narrow(int x);
          [[vk::ext_instruction(113)]] uint widen(Byte x);
          uint main([[vk::ext_decorate(30, 5)]] uint given : A) : SV_Target {
@@ -180,7 +181,8 @@ fn vulkans_memory_model_marks_barriers_and_uses_the_queue_family() {
 fn a_numbered_type_is_defined_by_a_call() {
     check_interface(
         "-T vs_6_0",
-        "[[vk::ext_type_def(7, 21), vk::ext_capability(39)]] void defineByte([[vk::ext_literal]] int bits, [[vk::ext_literal]] int isSigned);
+        "[[vk::ext_type_def(7, 21), vk::ext_capability(39)]]
+         void defineByte([[vk::ext_literal]] int bits, [[vk::ext_literal]] int isSigned);
          [[vk::ext_storage_class(6)]] static vk::ext_type<7> kept;
          [[vk::ext_instruction(113)]] uint widen(vk::ext_type<7> x);
          uint main() : A { defineByte(8, 0); return widen(kept); }",
