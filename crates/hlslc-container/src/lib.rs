@@ -10,4 +10,4 @@ mod signature;
 pub use container::{Container, PutBytes};
 pub use features::Features;
 pub use md5::{checksum, md5};
-pub use signature::{SignatureRow, write_signature};
+pub use signature::{SignatureRow, system_value_name, write_signature};

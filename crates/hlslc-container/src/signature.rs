@@ -1,5 +1,7 @@
 //! The signature parts ISG1, OSG1 and PSG1.
 
+use hlslc_interface::{SystemValue, TessellationDomain};
+
 use crate::PutBytes;
 
 const HEADER_SIZE: usize = 8;
@@ -85,6 +87,38 @@ fn order_ties_as_validator<T, K: Ord>(rows: &mut [T], key: &impl Fn(&T) -> K) {
     let (left, right) = rows.split_at_mut(low);
     order_ties_as_validator(left, key);
     order_ties_as_validator(right, key);
+}
+
+/// The `D3D_NAME` of a row of an element.
+pub fn system_value_name(value: SystemValue, domain: Option<TessellationDomain>, row: u32) -> u32 {
+    match (value, domain) {
+        (SystemValue::Position, _) => 1,
+        (SystemValue::ClipDistance, _) => 2,
+        (SystemValue::CullDistance, _) => 3,
+        (SystemValue::RenderTargetArrayIndex, _) => 4,
+        (SystemValue::ViewportArrayIndex, _) => 5,
+        (SystemValue::VertexId, _) => 6,
+        (SystemValue::PrimitiveId, _) => 7,
+        (SystemValue::InstanceId, _) => 8,
+        (SystemValue::IsFrontFace, _) => 9,
+        (SystemValue::SampleIndex, _) => 10,
+        (SystemValue::TessFactor, Some(TessellationDomain::Quad)) => 11,
+        (SystemValue::InsideTessFactor, Some(TessellationDomain::Quad)) => 12,
+        (SystemValue::TessFactor, Some(TessellationDomain::Triangle)) => 13,
+        (SystemValue::InsideTessFactor, Some(TessellationDomain::Triangle)) => 14,
+        (SystemValue::TessFactor, Some(TessellationDomain::Isoline)) => 16 - row.min(1),
+        (SystemValue::Barycentrics, _) => 23,
+        (SystemValue::ShadingRate, _) => 24,
+        (SystemValue::CullPrimitive, _) => 25,
+        (SystemValue::Target, _) => 64,
+        (SystemValue::Depth, _) => 65,
+        (SystemValue::Coverage, _) => 66,
+        (SystemValue::DepthGreaterEqual, _) => 67,
+        (SystemValue::DepthLessEqual, _) => 68,
+        (SystemValue::StencilRef, _) => 69,
+        (SystemValue::InnerCoverage, _) => 70,
+        _ => 0,
+    }
 }
 
 #[cfg(test)]

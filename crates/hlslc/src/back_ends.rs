@@ -1,6 +1,9 @@
 //! Handing the finished code, and the options that concern it, to the back end for its format.
 
-use hlslc_base::{Diagnostic, Format, Span};
+#![cfg_attr(not(all(feature = "dxil", feature = "spirv")), allow(unused))]
+
+use hlslc_base::{Diagnostic, Format, Span, Stage};
+use hlslc_interface::root_signature::{RootSignature, Scope, Version};
 use hlslc_ir::Module;
 
 use crate::Options;
@@ -9,7 +12,6 @@ use crate::Options;
 pub(crate) type RootSignatureText = (String, Span);
 
 /// `root_signature` is from `-rootsig-define`, and overrides the entry point's own.
-#[cfg_attr(not(all(feature = "dxil", feature = "spirv")), allow(unused_variables))]
 pub(crate) fn write(
     module: &mut Module,
     options: &Options,
@@ -21,11 +23,26 @@ pub(crate) fn write(
         #[cfg(feature = "spirv")]
         Format::Spirv => hlslc_spirv::write(module, &options.vulkan),
         #[cfg(feature = "d3dbc")]
-        Format::Dxbc | Format::D3d9 => hlslc_d3dbc::write(module, options.backwards_compatible),
+        Format::Dxbc | Format::D3d9 => {
+            let root_signature = root_signature_of(module, options, root_signature)?;
+            hlslc_d3dbc::write(module, &hlslc_d3dbc::Options { legacy_semantics: options.backwards_compatible, root_signature })
+        }
         #[cfg(not(all(feature = "dxil", feature = "spirv", feature = "d3dbc")))]
         format => Err(missing(format)),
     }
 }
+
+fn root_signature_of(module: &Module, options: &Options, defined: Option<RootSignatureText>) -> Result<Option<RootSignature>, Diagnostic> {
+    let own = module.entries.first().and_then(|entry| entry.point.properties.root_signature.as_ref());
+    let text = defined.as_ref().or(own).filter(|_| module.target.profile.stage != Stage::Library);
+    text.map(|text| parse(text, u8::from(!options.direct3d.root_signature_1_0), Scope::Global)).transpose()
+}
+
+    fn parse((text, span): &RootSignatureText, minor_version: u8, scope: Scope) -> Result<RootSignature, Diagnostic> {
+        let version = if minor_version == 0 { Version::V1_0 } else { Version::V1_1 };
+        RootSignature::parse(text, version, scope)
+            .map_err(|message| Diagnostic::error(*span, format!("in the root signature: {message}")))
+    }
 
 #[cfg(feature = "dxil")]
 pub(crate) use dxil::write_root_signature;
@@ -48,13 +65,13 @@ fn missing(format: Format) -> Diagnostic {
 
 #[cfg(feature = "dxil")]
 mod dxil {
-    use hlslc_base::{Diagnostic, Stage};
+    use hlslc_base::Diagnostic;
     use hlslc_dxil::Denormals;
     use hlslc_interface::Packing;
-    use hlslc_interface::root_signature::{RootSignature, Scope, Version};
+    use hlslc_interface::root_signature::Scope;
     use hlslc_ir::Module;
 
-    use super::RootSignatureText;
+    use super::{RootSignatureText, parse, root_signature_of};
     use crate::Options;
 
     pub(super) fn write(
@@ -63,11 +80,8 @@ mod dxil {
         defined: Option<RootSignatureText>,
     ) -> Result<Vec<u8>, Diagnostic> {
         let direct3d = &options.direct3d;
-        let own = module.entries.first().and_then(|entry| entry.point.properties.root_signature.as_ref());
-        let text = defined.as_ref().or(own).filter(|_| module.target.profile.stage != Stage::Library);
-        let minor_version = u8::from(!direct3d.root_signature_1_0);
         let options = hlslc_dxil::Options {
-            root_signature: text.map(|text| parse(text, minor_version, Scope::Global)).transpose()?,
+            root_signature: root_signature_of(module, options, defined)?,
             root_signature_1_0: direct3d.root_signature_1_0,
             strip_root_signature: direct3d.strips_root_signature,
             strip_reflection: direct3d.strips_reflection,
@@ -89,11 +103,5 @@ mod dxil {
 
     pub(crate) fn write_root_signature(text: &RootSignatureText, minor_version: u8) -> Result<Vec<u8>, Diagnostic> {
         parse(text, minor_version, Scope::Either).map(|parsed| hlslc_dxil::write_root_signature(&parsed))
-    }
-
-    fn parse((text, span): &RootSignatureText, minor_version: u8, scope: Scope) -> Result<RootSignature, Diagnostic> {
-        let version = if minor_version == 0 { Version::V1_0 } else { Version::V1_1 };
-        RootSignature::parse(text, version, scope)
-            .map_err(|message| Diagnostic::error(*span, format!("in the root signature: {message}")))
     }
 }

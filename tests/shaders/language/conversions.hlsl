@@ -31,6 +31,7 @@ void main() {
 
     Flags flags = Red | Blue;
     put((int)flags + Green);                          // = 7
+    put(flags - 6 < 0); put((float)(flags > 9 ? Red : -1)); // = 1 -1.0
     flags = ~Red;
     put((int)flags); put((float)Top);                 // = -2 2147483648.0
     put((int)1e10); put((uint)-1.0);                  // = 0x7fffffff 0

@@ -31,6 +31,7 @@ pub(super) fn select<'a>(
         constants,
         is_pixel,
         walk: walk_state,
+        last_inverse: None,
         loops: Depth::default(),
         branches: Depth::default(),
     };
@@ -59,6 +60,8 @@ struct Selector<'a, 'c> {
     constants: &'c mut Constants<'a>,
     is_pixel: bool,
     walk: Walk<'a>,
+    /// The latest divisor and its reciprocal, which the other lanes of a division share.
+    last_inverse: Option<(Value, Lane)>,
     loops: Depth,
     branches: Depth,
 }
@@ -70,6 +73,7 @@ impl<'a> Machine<'a> for Selector<'a, '_> {
 
     fn operation(&mut self, value: Value) -> Result<(), Diagnostic> {
         let instruction = self.walk.function[value];
+        self.last_inverse.take_if(|_| instruction.op != Op::Divide);
         let done = match instruction.op {
             Op::RowLoad => self.constant_row(value),
             Op::Sample | Op::SampleLevel => self.sample(value),
@@ -97,10 +101,12 @@ impl<'a> Machine<'a> for Selector<'a, '_> {
     }
 
     fn begin_else(&mut self) {
+        self.last_inverse = None;
         self.walk.code.push(ELSE.into(), Role::Acts, []);
     }
 
     fn end_if(&mut self) {
+        self.last_inverse = None;
         self.branches.current -= 1;
         self.walk.code.push(ENDIF.into(), Role::Acts, []);
     }
@@ -111,6 +117,7 @@ impl<'a> Machine<'a> for Selector<'a, '_> {
     }
 
     fn end_loop(&mut self) {
+        self.last_inverse = None;
         self.loops.current -= 1;
         self.walk.code.push(ENDREP.into(), Role::EndsLoop, []);
     }
@@ -190,7 +197,11 @@ impl Selector<'_, '_> {
             Op::DerivativeX => self.emit(DSX, &sources),
             Op::DerivativeY => self.emit(DSY, &sources),
             Op::Divide if to.is_float() => {
-                let inverse = self.scalar(RCP, b);
+                let inverse = match self.last_inverse {
+                    Some((divisor, inverse)) if divisor == operands[1] => inverse,
+                    _ => self.scalar(RCP, b),
+                };
+                self.last_inverse = Some((operands[1], inverse));
                 self.last(value, MUL, &[a, inverse])
             }
             Op::InverseSqrt => self.scalar(RSQ, a),

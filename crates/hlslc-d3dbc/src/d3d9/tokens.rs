@@ -108,7 +108,7 @@ impl Encoder {
         let swizzle = if operand.usage == Usage::Object { IDENTITY } else { operand.swizzle_bits() };
         match operand.location {
             Location::Temporary(index) => Placed { file: file::TEMPORARY, index, swizzle },
-            Location::Fixed(register, _) => Placed { file: register.file, index: register.index, swizzle },
+            Location::Fixed(register, _) => Placed { file: register.file, index: register.index().offset, swizzle },
             Location::Immediate(values) => self.literal(values),
         }
     }

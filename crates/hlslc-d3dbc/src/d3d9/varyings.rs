@@ -66,14 +66,14 @@ impl Varyings {
     pub(super) fn declare(&self, program: &Program, words: &mut Vec<u32>) {
         for &(register, usage) in self.rows.values().flatten() {
             let operands = program.instructions.iter().flat_map(|instruction| &instruction.operands);
-            let uses = operands.filter(|operand| operand.location == Location::Fixed(register, None));
+            let uses = operands.filter(|operand| operand.location == Location::Fixed(register, [None; 3]));
             let mask = uses.fold(0, |mask, operand| {
                 mask | if operand.usage == Usage::Written { operand.mask } else { operand.lanes_read() }
             });
             if let Some(usage) = usage.filter(|_| mask != 0) {
                 // A vertex shader's inputs are whole registers, and other masks have no gaps.
                 let mask = if register.file == file::INPUT && !self.is_pixel { 15 } else { (2 << mask.ilog2()) - 1 };
-                declare(words, usage, register.file, register.index, mask);
+                declare(words, usage, register.file, register.index().offset, mask);
             }
         }
     }

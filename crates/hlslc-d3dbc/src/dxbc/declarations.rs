@@ -1,145 +1,158 @@
-//! The declarations at the head of a program, derived from what its finished code touches.
+//! The declarations of one phase's inputs, outputs and temporaries, derived from what its finished code touches.
 
 use std::collections::BTreeMap;
 
 use hlslc_base::Stage;
-use hlslc_interface::{LayoutRule, Layouts, Norm, Placed, ResourceKind, ResourceType, TextureShape, Types};
+use hlslc_container::system_value_name;
+use hlslc_interface::{Interpretation, Role, SignatureKind, SystemValue, TessellationDomain};
 use hlslc_ir::Module;
 
-use super::signatures::{Row, Signatures};
+use super::signatures::{Row, Signatures, special_file};
+use super::stage::strip_topology;
 use super::tokens::opcode::*;
-use super::tokens::{file, instruction, operand};
-use crate::vec4::{self, FinishedOperand, Location, Modifiers, Program, Register};
+use super::tokens::{declared, file, instruction};
+use crate::vec4::{Location, Program, Register, Usage};
 
-const REFACTORING_ALLOWED: u32 = 1 << 11;
-/// The opcodes that declare a register with a system value follow the plain one at this distance.
-const WITH_SYSTEM_VALUE: u32 = 2;
+/// The declarations of a generated and of an interpreted system value follow the plain one at these distances.
+const GENERATED: u32 = 1;
+const INTERPRETED: u32 = 2;
 
-#[derive(Default)]
-pub(super) struct Usage {
-    /// For each constant buffer's register, the lanes that are read in each row. `None` if rows are chosen at run time.
-    constant_buffers: BTreeMap<u32, Option<BTreeMap<u32, u8>>>,
-}
+/// The lanes that are used of each register, by file and number, and whether that is through a relative index.
+type Touched = BTreeMap<(u8, u32), (u8, bool)>;
 
-impl Usage {
-    /// Also notes in `signatures` which lanes are used.
-    pub(super) fn of(program: &Program, signatures: &mut Signatures<'_>) -> Self {
-        let mut usage = Self::default();
-        for operand in program.instructions.iter().flat_map(|instruction| &instruction.operands) {
-            let Location::Fixed(register, address) = operand.location else { continue };
-            let mark = |rows: &mut [Row<'_>], lanes: u8| {
-                rows.iter_mut()
-                    .filter(|row| row.register == register.index)
-                    .for_each(|row| row.used |= lanes & row.mask());
-            };
-            match register.file {
-                file::INPUT => mark(&mut signatures.inputs, operand.lanes_read()),
-                file::OUTPUT => mark(&mut signatures.outputs, operand.mask),
-                file::CONSTANT_BUFFER => {
-                    match usage.constant_buffers.entry(register.buffer.into()).or_insert(Some(BTreeMap::new())) {
-                        Some(rows) if address.is_none() => {
-                            *rows.entry(register.index).or_default() |= operand.lanes_read()
-                        }
-                        rows => *rows = None,
-                    }
+/// Also notes in `signatures` which lanes are used.
+pub(super) fn write(
+    module: &Module,
+    signatures: &mut Signatures<'_>,
+    program: &Program,
+    is_fork: bool,
+    words: &mut Vec<u32>,
+) {
+    let touched = touched(program);
+    let mut specials: Vec<u8> = signatures.signature.elements.values().filter_map(special_file).collect();
+    specials.sort_unstable();
+    specials.dedup();
+    for (file, &(lanes, _)) in specials.into_iter().filter_map(|file| Some((file, touched.get(&(file, 0))?))) {
+        special(file, lanes, words);
+    }
+    let (point, model) = (&module.entries[0].point, module.target.profile.model);
+    let mut declare = |file, kind, stream: u8, words: &mut Vec<u32>| {
+        let rows = signatures.rows.iter_mut().filter(|row| row.kind == kind && row.element.stream == stream);
+        rows.for_each(|row| varying(module, &touched, file, row, words));
+    };
+    let inputs = if is_fork || point.stage == Stage::Domain { file::INPUT_POINT } else { file::INPUT };
+    declare(inputs, SignatureKind::Input, 0, words);
+    match point.stage {
+        Stage::Hull if is_fork => {
+            declare(file::OUTPUT_POINT, SignatureKind::Output, 0, words);
+            declare(file::OUTPUT, SignatureKind::PatchOrPrimitive, 0, words);
+        }
+        Stage::Geometry => {
+            for parameter in point.parameters.values() {
+                let Role::Stream { index, topology } = parameter.role else { continue };
+                if model.major >= 5 {
+                    instruction(words, DCL_STREAM, |words| {
+                        declared(Register::new(file::STREAM, index.into()), Usage::Object, 0, words)
+                    });
                 }
-                _ => {}
+                instruction(words, DCL_OUTPUT_TOPOLOGY | strip_topology(topology) << 11, |_| {});
+                declare(file::OUTPUT, SignatureKind::Output, index, words);
             }
         }
-        usage
+        _ => {
+            declare(file::PATCH_CONSTANT, SignatureKind::PatchOrPrimitive, 0, words);
+            declare(file::OUTPUT, SignatureKind::Output, 0, words);
+        }
     }
-
-    /// Whether the code may read any of these bytes of a constant buffer.
-    pub(super) fn reads(&self, register: u32, bytes: std::ops::Range<u32>) -> bool {
-        let is_read = |rows: &BTreeMap<u32, u8>, byte: u32| {
-            rows.get(&(byte / 16)).is_some_and(|lanes| lanes >> (byte / 4 % 4) & 1 != 0)
-        };
-        self.constant_buffers
-            .get(&register)
-            .is_some_and(|rows| rows.as_ref().is_none_or(|rows| bytes.step_by(4).any(|byte| is_read(rows, byte))))
+    if program.temporary_count > 0 {
+        instruction(words, DCL_TEMPS, |words| words.push(program.temporary_count));
     }
 }
 
-/// The version, a place for the length, and the declarations.
-pub(super) fn write(module: &Module, signatures: &Signatures<'_>, usage: &Usage, temporary_count: u32) -> Vec<u32> {
-    let is_pixel = module.target.profile.stage == Stage::Pixel;
-    let mut words = vec![u32::from(!is_pixel) << 16 | 0x50, 0];
-    instruction(&mut words, DCL_GLOBAL_FLAGS | REFACTORING_ALLOWED, |_| {});
-    resources(module, usage, &mut words);
-    for row in signatures.inputs.iter().filter(|row| row.used != 0) {
-        let token = if is_pixel { DCL_INPUT_PS | (row.element.interpolation as u32) << 11 } else { DCL_INPUT };
-        varying(&mut words, token, file::INPUT, row);
+fn touched(program: &Program) -> Touched {
+    let mut touched = Touched::new();
+    for operand in program.instructions.iter().flat_map(|instruction| &instruction.operands) {
+        if let Location::Fixed(register, _) = operand.location {
+            let (lanes, is_relative) = touched.entry((register.file, register.index().offset)).or_default();
+            *lanes |= if operand.usage == Usage::Written { operand.mask } else { operand.lanes_read() };
+            *is_relative |= register.index().relative.is_some();
+        }
     }
-    for row in signatures.outputs.iter().filter(|row| row.used != 0) {
-        varying(&mut words, DCL_OUTPUT, file::OUTPUT, row);
-    }
-    if temporary_count > 0 {
-        instruction(&mut words, DCL_TEMPS, |words| words.push(temporary_count));
-    }
-    words
+    touched
 }
 
-fn varying(words: &mut Vec<u32>, token: u32, file: u8, row: &Row<'_>) {
-    let system_value = Some(row.system_value).filter(|&name| name != 0);
-    instruction(words, token + system_value.map_or(0, |_| WITH_SYSTEM_VALUE), |words| {
-        declared(Register::new(file, row.register), vec4::Usage::Written, row.used, words);
-        words.extend(system_value);
+fn special(file: u8, lanes: u8, words: &mut Vec<u32>) {
+    let (token, components) = match file {
+        file::THREAD_ID | file::GROUP_ID | file::ID_IN_GROUP | file::DOMAIN_POINT => {
+            (DCL_INPUT, 2 | u32::from(lanes) << 4)
+        }
+        file::INPUT_COVERAGE => (DCL_INPUT, 1),
+        file::OUTPUT_COVERAGE => (DCL_OUTPUT, 0),
+        file::DEPTH | file::DEPTH_LESS | file::DEPTH_GREATER | file::STENCIL_REF => (DCL_OUTPUT, 1),
+        _ => (DCL_INPUT, 0),
+    };
+    instruction(words, token, |words| words.push(components | u32::from(file) << 12));
+}
+
+fn varying(module: &Module, touched: &Touched, file: u8, row: &mut Row<'_>, words: &mut Vec<u32>) {
+    let (Some(number), element, point) = (row.register, row.element, &module.entries[0].point) else { return };
+    // A relative index counts from the element's first row.
+    let indexed = touched
+        .get(&(file, number.saturating_sub(row.row)))
+        .filter(|entry| entry.1)
+        .map_or(0, |entry| entry.0 & row.mask());
+    let lanes = touched.get(&(file, number)).map_or(0, |entry| entry.0 & row.mask()) | indexed;
+    let is_always_declared = file == file::OUTPUT && point.stage != Stage::Pixel
+        || point.stage == Stage::Geometry
+        || element.system_value == SystemValue::SampleIndex;
+    row.used |= lanes;
+    let lanes = if is_always_declared { row.mask() } else { lanes };
+    if lanes == 0 {
+        return;
+    }
+    let vertices = if file == file::OUTPUT_POINT {
+        point.properties.output_control_points
+    } else {
+        element.vertices.filter(|_| file != file::OUTPUT)
+    };
+    let register = vertices.map_or(Register::of(file), |count| Register::new(file, count)).at(number);
+    let plain = match (file, point.stage) {
+        (file::OUTPUT, _) => DCL_OUTPUT,
+        (_, Stage::Pixel) => DCL_INPUT_PS | (element.interpolation as u32).max(1) << 11,
+        _ => DCL_INPUT,
+    };
+    let is_control_point =
+        point.stage == Stage::Hull && row.kind != SignatureKind::PatchOrPrimitive || file == file::INPUT_POINT;
+    let name = Some(declared_name(row, point.properties.domain)).filter(|&name| name != 0 && !is_control_point);
+    let is_generated = matches!(
+        element.system_value,
+        SystemValue::VertexId
+            | SystemValue::InstanceId
+            | SystemValue::PrimitiveId
+            | SystemValue::IsFrontFace
+            | SystemValue::SampleIndex
+    );
+    instruction(words, plain + name.map_or(0, |_| if is_generated { GENERATED } else { INTERPRETED }), |words| {
+        declared(register, Usage::Written, lanes, words);
+        words.extend(name);
     });
-}
-
-fn resources(module: &Module, usage: &Usage, words: &mut Vec<u32>) {
-    let mut layouts = Layouts::new(LayoutRule::Rows, &module.types, &module.resources);
-    for resource in module.resources.values() {
-        let (Some(binding), Some(ty)) = (resource.binding, module.types.resource(resource.ty)) else { continue };
-        for index in (binding.register..).take(module.types.flat_len(resource.ty).unwrap_or(1) as usize) {
-            match (ty.kind, usage.constant_buffers.get(&index)) {
-                (ResourceKind::ConstantBuffer, None) => {}
-                (ResourceKind::ConstantBuffer, Some(rows)) => {
-                    let whole = layouts.size(&module.types, Placed::new(ty.element, false)).div_ceil(16);
-                    let size = rows.as_ref().and_then(|rows| rows.last_key_value()).map_or(whole, |(last, _)| last + 1);
-                    let register = Register { buffer: index as u8, ..Register::new(file::CONSTANT_BUFFER, size) };
-                    let token = DCL_CONSTANT_BUFFER | u32::from(rows.is_none()) << 11;
-                    instruction(words, token, |words| declared(register, vec4::Usage::Vector, 15, words));
-                }
-                (ResourceKind::Sampler { comparison }, _) => {
-                    instruction(words, DCL_SAMPLER | u32::from(comparison) << 11, |words| {
-                        declared(Register::new(file::SAMPLER, index), vec4::Usage::Object, 0, words);
-                    })
-                }
-                (kind, _) => instruction(words, DCL_RESOURCE | dimension(kind).0 << 11, |words| {
-                    declared(Register::new(file::RESOURCE, index), vec4::Usage::Object, 0, words);
-                    words.push(return_type(&module.types, ty) * 0x1111);
-                }),
-            }
-        }
+    if indexed != 0 && row.row + 1 == element.rows() {
+        let first = vertices.map_or(Register::of(file), |count| Register::new(file, count)).at(number - row.row);
+        instruction(words, DCL_INDEX_RANGE, |words| {
+            declared(first, Usage::Written, lanes, words);
+            words.push(element.rows());
+        });
     }
 }
 
-fn declared(register: Register, usage: vec4::Usage, mask: u8, words: &mut Vec<u32>) {
-    let location = Location::Fixed(register, None);
-    operand(&FinishedOperand { usage, location, mask, swizzle: [0, 1, 2, 3], modifiers: Modifiers::default() }, words);
-}
-
-/// A texture's or typed buffer's dimension in a declaration, and in reflection.
-pub(super) fn dimension(kind: ResourceKind) -> (u32, u32) {
-    match kind.shape() {
-        None => (1, 1),
-        Some(TextureShape::D1) => (2, 2),
-        Some(TextureShape::D1Array) => (7, 3),
-        Some(TextureShape::D2) => (3, 4),
-        Some(TextureShape::D2Array) => (8, 5),
-        Some(TextureShape::D3) => (5, 8),
-        Some(TextureShape::Cube) => (6, 9),
-        Some(TextureShape::CubeArray) => (10, 10),
-    }
-}
-
-pub(super) fn return_type(types: &Types, resource: ResourceType) -> u32 {
-    match (resource.qualifiers.norm, types.scalar_of(resource.element)) {
-        (Norm::Unsigned, _) => 1,
-        (Norm::Signed, _) => 2,
-        (_, Some(scalar)) if scalar.is_signed() => 3,
-        (_, Some(scalar)) if !scalar.is_float() => 4,
-        _ => 5,
+/// The number that a declaration gives a system value, or 0. Each tessellation factor has its own.
+fn declared_name(row: &Row<'_>, domain: Option<TessellationDomain>) -> u32 {
+    let is_inside = row.element.system_value == SystemValue::InsideTessFactor;
+    match (row.element.interpretation, domain) {
+        (Interpretation::Target, _) => 0,
+        (Interpretation::TessFactor, Some(TessellationDomain::Quad)) => row.row + if is_inside { 15 } else { 11 },
+        (Interpretation::TessFactor, Some(TessellationDomain::Triangle)) => row.row + if is_inside { 20 } else { 17 },
+        (Interpretation::TessFactor, _) => 22 - row.row.min(1),
+        _ => system_value_name(row.element.system_value, domain, row.row),
     }
 }

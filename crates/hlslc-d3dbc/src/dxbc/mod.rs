@@ -1,44 +1,77 @@
 //! DXBC: shader model 4 and 5 tokens, in a container with signatures and reflection.
 
+mod arrays;
 mod declarations;
 mod reflection;
+mod resources;
 mod select;
 mod signatures;
+mod stage;
 mod tokens;
+mod usage;
 
-use hlslc_base::{Diagnostic, IndexVec};
+use hlslc_base::{Diagnostic, IndexVec, Stage};
 use hlslc_container::{Container, PutBytes};
 use hlslc_interface::{RegisterRules, ResourceId, Signature, allocate_registers};
 use hlslc_ir::{Module, Op};
 
+use self::arrays::Arrays;
 use self::signatures::Signatures;
+use self::tokens::opcode::{HS_CONTROL_POINT_PHASE, HS_FORK_PHASE};
+use self::usage::Usage;
+use crate::Options;
 
-pub(crate) fn write(module: &mut Module, signature: &Signature) -> Result<Vec<u8>, Diagnostic> {
+pub(crate) fn write(module: &mut Module, signature: &Signature, options: &Options) -> Result<Vec<u8>, Diagnostic> {
     bind(module)?;
+    let (entry, profile) = (&module.entries[0], module.target.profile);
     let mut signatures = Signatures::new(module, signature)?;
-    let program = select::select(module, &signatures)?.finish();
-    let usage = declarations::Usage::of(&program, &mut signatures);
+    let (mut arrays, mut usage) = (Arrays::new(module), Usage::default());
+
+    // A hull shader has two phases, each with declarations of its own.
+    let mut phases = Vec::new();
+    for (function, marker) in
+        [(Some(entry.function), HS_CONTROL_POINT_PHASE), (entry.patch_constant_function, HS_FORK_PHASE)]
+    {
+        let Some(function) = function else { continue };
+        let program = select::select(module, &module.functions[function], &signatures, &mut arrays)?.finish();
+        usage.add(&program);
+        if profile.stage == Stage::Hull {
+            tokens::instruction(&mut phases, marker, |_| {});
+        }
+        declarations::write(module, &mut signatures, &program, marker == HS_FORK_PHASE, &mut phases);
+        arrays.declare_locals(&mut phases);
+        program.instructions.iter().for_each(|instruction| tokens::encode(instruction, &mut phases));
+    }
+    let features = usage.features(module, signature);
+    let mut words = stage::head(module, signature, features);
+    arrays.declare_globals(&mut words);
+    resources::declare(module, &usage, &mut words)?;
+    words.extend(phases);
+    words[1] = words.len() as u32;
 
     let mut container = Container::default();
-    let reflection = reflection::write(module, &usage)?;
-    container.part(b"RDEF", |bytes| bytes.extend(reflection));
-    container.part(b"ISGN", |bytes| signatures.write_inputs(bytes));
-    container.part(b"OSGN", |bytes| signatures.write_outputs(bytes));
-    let mut words = declarations::write(module, &signatures, &usage, program.temporary_count);
-    program.instructions.iter().for_each(|instruction| tokens::encode(instruction, &mut words));
-    words[1] = words.len() as u32;
-    container.part(b"SHEX", |bytes| bytes.put_u32s(&words));
+    container.part(b"RDEF", |bytes| bytes.extend(reflection::write(module, &usage)));
+    signatures.write(module, &mut container);
+    container.part(if profile.model.major == 4 { b"SHDR" } else { b"SHEX" }, |bytes| bytes.put_u32s(&words));
+    if !features.is_empty() {
+        container.part(b"SFI0", |bytes| features.write(bytes));
+    }
+    if let Some(root_signature) = &options.root_signature {
+        container.part(b"RTS0", |bytes| bytes.extend(root_signature.to_bytes()));
+    }
+    container.part(b"STAT", |bytes| bytes.put_u32s(&stage::statistics(module, signature, &usage)));
     Ok(container.sign())
 }
 
 fn bind(module: &mut Module) -> Result<(), Diagnostic> {
-    let function = &module.functions[module.entries[0].function];
     let mut is_used = IndexVec::<ResourceId, bool>::filled(false, module.resources.len());
-    function.walk(function.body, &mut |value| {
-        if function[value].op == Op::Resource {
-            is_used[function[value].id()] = true;
-        }
-    });
-    let rules = RegisterRules { automatic_space: Some(0), reserve_unused: true };
+    for function in module.functions.values() {
+        function.walk(function.body, &mut |value| {
+            if function[value].op == Op::Resource {
+                is_used[function[value].id()] = true;
+            }
+        });
+    }
+    let rules = RegisterRules { automatic_space: Some(0), reserve_unused: !resources::has_ranges(module) };
     allocate_registers(&mut module.resources, &module.types, |id| is_used[id], rules)
 }

@@ -1,112 +1,193 @@
-//! The part RDEF: bindings, and the layouts of constant buffers.
+//! The part RDEF: bindings, and the layouts of buffers.
 
-use hlslc_base::{Diagnostic, Stage};
-use hlslc_interface::{LayoutRule, Layouts, Member, Placed, ResourceKind, ResourceType, Scalar, Type, Types};
+use hlslc_base::Stage;
+use hlslc_interface::{
+    LayoutRule, Layouts, Member, Origin, Placed, Resource, ResourceKind, ResourceType, Scalar, Type, Types,
+};
 use hlslc_ir::Module;
 
-use super::declarations::{Usage, dimension, return_type};
+use super::resources::{dimension, file_of, first_indices, has_ranges, return_type};
+use super::tokens::file;
+use super::usage::Usage;
+use crate::CREATOR;
 use crate::table::{Shape, Table};
-use crate::{CREATOR, unsupported};
 
-/// "RD11", and then the sizes of the header and of each kind of record.
+/// From model 5 on: "RD11", and then the sizes of the header and of each kind of record.
 const RECORD_SIZES: [u32; 8] = [0x3131_4452, 60, 24, 32, 40, 36, 12, 0];
+const RECORD_SIZES_WITH_RANGES: [u32; 8] = [0x2544_1313, 60, 24, 40, 40, 36, 12, 0];
 const NO_PRESHADER: u32 = 0x100;
 const IS_USED: u32 = 2;
+const MIXED: u32 = 6;
 
-pub(super) fn write(module: &Module, usage: &Usage) -> Result<Vec<u8>, Diagnostic> {
-    let layouts = Layouts::new(LayoutRule::Rows, &module.types, &module.resources);
-    let mut writer = Writer { types: &module.types, layouts, table: Table::new(15) };
-    let mut bound: Vec<_> = module
-        .resources
-        .values()
-        .filter_map(|each| Some((each, module.types.resource(each.ty)?, each.binding?)))
-        .collect();
-    bound.sort_by_key(|&(_, ty, binding)| {
-        (!matches!(ty.kind, ResourceKind::Sampler { .. }), ty.kind == ResourceKind::ConstantBuffer, binding.register)
-    });
-    let (mut bindings, mut buffers) = (Vec::new(), Vec::new());
-    for &(resource, ty, binding) in &bound {
-        let count = module.types.flat_len(resource.ty).filter(|_| binding.space == 0);
-        let count =
-            count.ok_or_else(|| unsupported(module, resource.span, "an unbounded array or a register space"))?;
-        let name = writer.table.text(&resource.name);
-        let (description, flags) = writer.description(ty);
-        bindings.extend([name].into_iter().chain(description).chain([
-            binding.register,
-            count,
-            flags | u32::from(resource.register.is_some()),
-        ]));
-        if ty.kind == ResourceKind::ConstantBuffer {
-            buffers.extend(writer.constant_buffer(name, ty, |bytes| usage.reads(binding.register, bytes)));
+pub(super) fn write(module: &Module, usage: &Usage) -> Vec<u8> {
+    let (types, profile) = (&module.types, module.target.profile);
+    let extension: &[u32] = match profile.model.major {
+        4 => &[],
+        _ if has_ranges(module) => &RECORD_SIZES_WITH_RANGES,
+        _ => &RECORD_SIZES,
+    };
+    let [rows, natural] =
+        [LayoutRule::Rows, LayoutRule::Natural].map(|rule| Layouts::new(rule, types, &module.resources));
+    let mut writer = Writer {
+        types,
+        usage,
+        rows,
+        natural,
+        is_extended: !extension.is_empty(),
+        table: Table::new(7 + extension.len()),
+        buffers: Vec::new(),
+    };
+    let mut bound = Vec::new();
+    for (id, resource) in module.resources.iter() {
+        let (Some(binding), Some(ty)) = (resource.binding, types.resource(resource.ty)) else { continue };
+        let (file, indices) = (file_of(ty), first_indices(module, id));
+        let used = usage.registers.range((file, indices.start)..(file, indices.end));
+        bound.extend(used.map(|&(_, index)| (file, index, resource, ty, binding)));
+    }
+    bound.sort_by_key(|&(file, index, ..)| (file == file::CONSTANT_BUFFER, file, index));
+    let mut bindings = Vec::new();
+    for &(_, index, resource, ty, binding) in &bound {
+        // Without ranges, each element of an array that is used is a binding of its own.
+        if has_ranges(module) {
+            let place = [binding.register, types.flat_len(resource.ty).unwrap_or(0)];
+            bindings.extend(writer.binding(&resource.name, resource, ty, index, place).into_iter().chain([binding.space, index]));
+        } else {
+            bindings.extend(writer.binding(&writer.element_name(resource, index - binding.register), resource, ty, index, [index, 1]));
         }
     }
-    let program_type = if module.target.profile.stage == Stage::Pixel { 0xffff } else { 0xfffe };
-    let table = &mut writer.table;
-    let (buffer_count, binding_count) = (buffers.len() as u32 / 6, bound.len() as u32);
+    let program_type = match profile.stage {
+        Stage::Pixel => 0xffff,
+        Stage::Vertex => 0xfffe,
+        Stage::Geometry => 0x4753,
+        Stage::Hull => 0x4853,
+        Stage::Domain => 0x4453,
+        _ => 0x4353,
+    };
+    let version = program_type << 16 | u32::from(profile.model.major) << 8 | u32::from(profile.model.minor);
+    let Writer { mut table, buffers, .. } = writer;
     let header = [
-        buffer_count,
-        table.words(&buffers),
-        binding_count,
+        buffers.len() as u32,
+        table.words(buffers.as_flattened()),
+        bound.len() as u32,
         table.words(&bindings),
-        program_type << 16 | 0x500,
+        version,
         NO_PRESHADER,
         table.text(CREATOR),
     ];
-    Ok(writer.table.finish(&[&header[..], &RECORD_SIZES].concat()))
+    table.finish(&[&header, extension].concat())
 }
 
 struct Writer<'a> {
     types: &'a Types,
-    layouts: Layouts,
+    usage: &'a Usage,
+    rows: Layouts,
+    natural: Layouts,
+    is_extended: bool,
     table: Table,
+    buffers: Vec<[u32; 6]>,
 }
 
 impl Writer<'_> {
-    /// A binding's kind, return type, dimension and sample count, and its flags.
-    fn description(&self, ty: ResourceType) -> ([u32; 4], u32) {
-        match ty.kind {
-            ResourceKind::ConstantBuffer => ([0; 4], 0),
-            ResourceKind::Sampler { comparison } => ([3, 0, 0, 0], u32::from(comparison) << 1),
-            kind => {
-                ([2, return_type(self.types, ty), dimension(kind).1, u32::MAX], (self.types.lanes(ty.element) - 1) << 2)
+    /// `register` is the first index of its operands, and `place` its first register and their number.
+    fn binding(&mut self, name: &str, resource: &Resource, ty: ResourceType, register: u32, place: [u32; 2]) -> [u32; 8] {
+        let name = self.table.text(name);
+        let writable = u32::from(ty.is_writable());
+        let (kind, returned, dimension, samples, flags) = match ty.kind {
+            ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer => {
+                let kind = u32::from(ty.kind == ResourceKind::TextureBuffer);
+                self.constant_buffer(name, kind, resource, ty, register);
+                (kind, 0, 0, 0, 0)
             }
-        }
+            ResourceKind::Sampler { comparison } => (3, 0, 0, 0, u32::from(comparison) << 1),
+            ResourceKind::RawBuffer => (7 + writable, MIXED, 1, 0, 0),
+            kind if kind.is_structured() => {
+                let kind = match kind {
+                    ResourceKind::AppendBuffer => 9,
+                    ResourceKind::ConsumeBuffer => 10,
+                    _ if ty.is_writable() && self.usage.counters.contains(&register) => 11,
+                    _ => 5 + writable,
+                };
+                (kind, MIXED, 1, self.structured_buffer(name, ty), 0)
+            }
+            kind => {
+                let samples = if let ResourceKind::MultisampledTexture { samples, .. } = kind {
+                    samples.into()
+                } else {
+                    u32::MAX
+                };
+                (
+                    2 + 2 * writable,
+                    return_type(self.types, ty),
+                    dimension(kind).1,
+                    samples,
+                    (self.types.lanes(ty.element) - 1) << 2,
+                )
+            }
+        };
+        [name, kind, returned, dimension, samples, place[0], place[1], flags | u32::from(resource.register.is_some())]
     }
 
-    fn constant_buffer(
-        &mut self,
-        name: u32,
-        ty: ResourceType,
-        is_read: impl Fn(std::ops::Range<u32>) -> bool,
-    ) -> [u32; 6] {
-        let members = self.types.members(ty.element);
+    fn element_name(&self, resource: &Resource, mut element: u32) -> String {
+        let (mut name, mut ty) = (resource.name.clone(), resource.ty);
+        while let Type::Array { element: inner, .. } = self.types[ty] {
+            let step = self.types.flat_len(inner).unwrap_or(1).max(1);
+            name += &format!("[{}]", element / step);
+            (element, ty) = (element % step, inner);
+        }
+        name
+    }
+
+    fn constant_buffer(&mut self, name: u32, kind: u32, resource: &Resource, ty: ResourceType, register: u32) {
+        let whole = [Member::new(resource.name.as_str(), ty.element)];
+        let (members, offsets) = match resource.origin {
+            Origin::Variable => (&whole[..], vec![0]),
+            _ => (self.types.members(ty.element), self.rows.offsets(self.types, ty.element).to_vec()),
+        };
         let mut variables = Vec::new();
-        for (member, offset) in members.iter().zip(self.layouts.offsets(self.types, ty.element).to_vec()) {
-            let size = self.layouts.size(self.types, Placed::member(member));
-            let flags =
-                u32::from(member.pack_offset.is_some()) | if is_read(offset..offset + size) { IS_USED } else { 0 };
-            variables.extend([
-                self.table.text(&member.name),
-                offset,
-                size,
-                flags,
-                self.ty(member),
-                0,
-                u32::MAX,
-                0,
-                u32::MAX,
-                0,
-            ]);
+        for (member, offset) in members.iter().zip(offsets) {
+            let size = self.rows.size(self.types, Placed::member(member));
+            let is_used = kind != 0 || self.usage.reads(register, offset..offset + size);
+            let flags = u32::from(member.pack_offset.is_some()) | if is_used { IS_USED } else { 0 };
+            self.variable(member, [offset, size, flags], false, &mut variables);
         }
-        let size = self.layouts.size(self.types, Placed::new(ty.element, false)).next_multiple_of(16);
-        [name, members.len() as u32, self.table.words(&variables), size, 0, 0]
+        let size = self.rows.size(self.types, Placed::new(ty.element, false)).next_multiple_of(16);
+        self.buffers.push([name, members.len() as u32, self.table.words(&variables), size, 0, kind]);
     }
 
-    fn ty(&mut self, member: &Member) -> u32 {
+    /// Returns the stride.
+    fn structured_buffer(&mut self, name: u32, ty: ResourceType) -> u32 {
+        const BIND_INFO: u32 = 3;
+        let element = Member { qualifiers: ty.qualifiers, ..Member::new("$Element", ty.element) };
+        let (stride, mut variables) = (self.natural.stride(self.types, Placed::member(&element)), Vec::new());
+        self.variable(&element, [0, stride, IS_USED], true, &mut variables);
+        self.buffers.push([name, 1, self.table.words(&variables), stride, 0, BIND_INFO]);
+        stride
+    }
+
+    fn variable(&mut self, member: &Member, [offset, size, flags]: [u32; 3], is_natural: bool, records: &mut Vec<u32>) {
+        let record = [
+            self.table.text(&member.name),
+            offset,
+            size,
+            flags,
+            self.ty(member, is_natural),
+            0,
+            u32::MAX,
+            0,
+            u32::MAX,
+            0,
+        ];
+        records.extend(&record[..if self.is_extended { 10 } else { 6 }]);
+    }
+
+    fn ty(&mut self, member: &Member, is_natural: bool) -> u32 {
         let (shape, inner) = (Shape::of(self.types, member), self.types.innermost(member.ty));
         let (code, stem) = match (shape.scalar, self.types[inner]) {
             (Some(Scalar::Bool), _) => (1, "bool"),
             (Some(Scalar::F64), _) => (39, "double"),
+            (Some(Scalar::MinF16), _) => (54, "min16float"),
+            (Some(Scalar::MinI16), _) => (56, "min16int"),
+            (Some(Scalar::MinU16), _) => (57, "min16uint"),
             (Some(scalar), _) if scalar.is_float() => (3, "float"),
             (Some(scalar), _) if scalar.is_signed() => (2, "int"),
             (Some(_), _) => (19, if shape.class == 0 { "dword" } else { "uint" }),
@@ -121,25 +202,22 @@ impl Writer<'_> {
         let members = self.types.members(inner);
         let mut records = Vec::new();
         for (index, member) in members.iter().enumerate() {
-            records.extend([
-                self.table.text(&member.name),
-                self.ty(member),
-                self.layouts.offsets(self.types, inner)[index],
-            ]);
+            let offset = if is_natural { &mut self.natural } else { &mut self.rows }.offsets(self.types, inner)[index];
+            records.extend([self.table.text(&member.name), self.ty(member, is_natural), offset]);
         }
         let elements = if inner == member.ty { 0 } else { self.types.flat_len(member.ty).unwrap_or(0) };
         let (records, name) = (if members.is_empty() { 0 } else { self.table.words(&records) }, self.table.text(&name));
-        let counts = elements | (members.len() as u32) << 16;
-        self.table.words(&[
+        let record = [
             shape.class | code << 16,
             shape.rows | shape.columns << 16,
-            counts,
+            elements | (members.len() as u32) << 16,
             records,
             0,
             0,
             0,
             0,
             name,
-        ])
+        ];
+        self.table.words(&record[..if self.is_extended { 9 } else { 4 }])
     }
 }

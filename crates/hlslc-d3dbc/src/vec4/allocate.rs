@@ -3,7 +3,7 @@
 use hlslc_base::IndexVec;
 use smallvec::SmallVec;
 
-use super::{Code, Place, Role, Temporary, Usage};
+use super::{Code, Operand, Place, Role, Temporary, Usage};
 
 /// A lane of a temporary register.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,13 +37,7 @@ impl Code {
                     instruction.operands.clear();
                 }
             }
-            for operand in instruction.operands.iter().filter(|operand| operand.usage != Usage::Written) {
-                operand
-                    .places
-                    .iter()
-                    .filter_map(|place| place.temporary())
-                    .for_each(|temporary| is_read[temporary] = true);
-            }
+            instruction.operands.iter().flat_map(Operand::reads).for_each(|temporary| is_read[temporary] = true);
         }
         self.instructions.retain(|instruction| instruction.role != Role::Computes || !instruction.operands.is_empty());
     }
@@ -63,7 +57,7 @@ impl Code {
 
         let partners = self.copy_partners();
         let mut homes = IndexVec::<Temporary, Option<Home>>::filled(None, self.temporaries.len());
-        let mut file = RegisterFile { taken: Vec::new(), lifetimes: &lifetimes };
+        let mut file = RegisterFile { taken: Vec::new(), lifetimes: &lifetimes, code: self };
         for group in groups {
             let wishes: SmallVec<[Option<Home>; 4]> =
                 group.iter().map(|&each| partners[each].iter().find_map(|&partner| homes[partner])).collect();
@@ -84,22 +78,17 @@ impl Code {
         // For each open loop, where it began and what must survive it.
         let mut loops: Vec<(u32, Vec<Temporary>)> = Vec::new();
         for (instruction, now) in self.instructions.iter().zip((0..).step_by(2)) {
-            for is_written in [false, true] {
-                for operand in
-                    instruction.operands.iter().filter(|operand| (operand.usage == Usage::Written) == is_written)
-                {
-                    for temporary in operand.places.iter().filter_map(|place| place.temporary()) {
-                        match lifetimes[temporary].last_mut() {
-                            Some((start, end)) if !is_written => {
-                                *end = now;
-                                if let Some((_, survivors)) = loops.iter_mut().find(|(begin, _)| begin > start) {
-                                    survivors.push(temporary);
-                                }
-                            }
-                            _ if instruction.role == Role::Copies => copies.push((temporary, now + 1)),
-                            _ => lifetimes[temporary].push((now + 1, now + 1)),
-                        }
-                    }
+            for temporary in instruction.operands.iter().flat_map(Operand::reads) {
+                let Some((start, end)) = lifetimes[temporary].last_mut() else { continue };
+                *end = now;
+                if let Some((_, survivors)) = loops.iter_mut().find(|(begin, _)| begin > start) {
+                    survivors.push(temporary);
+                }
+            }
+            for temporary in instruction.operands.iter().flat_map(Operand::writes) {
+                match instruction.role {
+                    Role::Copies => copies.push((temporary, now + 1)),
+                    _ => lifetimes[temporary].push((now + 1, now + 1)),
                 }
             }
             match instruction.role {
@@ -140,6 +129,7 @@ struct RegisterFile<'a> {
     /// For each lane of each register, the lifetimes in it that are not over yet.
     taken: Vec<[Vec<(u32, u32)>; 4]>,
     lifetimes: &'a IndexVec<Temporary, Lifetime>,
+    code: &'a Code,
 }
 
 impl RegisterFile<'_> {
@@ -162,8 +152,12 @@ impl RegisterFile<'_> {
                 let overlaps = |&(start, end): &(u32, u32)| {
                     self.lifetimes[temporary].iter().any(|own| own.0 <= end && start <= own.1)
                 };
-                let is_free =
-                    |&lane: &u8| !lanes.contains(&Some(lane)) && !taken[usize::from(lane)].iter().any(overlaps);
+                let fits_double = |lane: u8| match self.code.temporaries[temporary].half {
+                    None => true,
+                    Some(0) => lane % 2 == 0,
+                    Some(_) => lane % 2 == 1 && (index == 0 || lanes[0] == Some(lane - 1)),
+                };
+                let is_free = |&lane: &u8| fits_double(lane) && !lanes.contains(&Some(lane)) && !taken[usize::from(lane)].iter().any(overlaps);
                 lanes[index] = match (lanes[index], only_wishes) {
                     (None, true) => {
                         wishes[index].filter(|home| home.register == register).map(|home| home.lane).filter(is_free)

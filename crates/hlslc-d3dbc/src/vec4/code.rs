@@ -3,7 +3,7 @@
 use hlslc_base::{HashMap, IndexVec};
 use smallvec::SmallVec;
 
-use super::{Instruction, Lane, Modifiers, Opcode, Operand, Place, Register, Role, Temporary, Usage};
+use super::{Instruction, Lane, Modifiers, Opcode, Operand, Place, Role, Temporary, Usage};
 
 /// How many earlier instructions of the same opcode are tried, so that merging takes constant time.
 const CANDIDATES: usize = 6;
@@ -16,6 +16,8 @@ pub(super) struct TemporaryInfo {
     size: u8,
     /// The instructions before this position suffice to give it its value.
     ready: u32,
+    /// It is half of a double, and must be in an even lane (0) or the odd one after it (1).
+    pub(super) half: Option<u8>,
 }
 
 pub(crate) struct Code {
@@ -25,7 +27,7 @@ pub(crate) struct Code {
     /// The instructions of the current straight run that can take more lanes.
     open: HashMap<Opcode, SmallVec<[u32; 4]>>,
     /// The last instruction that wrote each lane of a fixed register.
-    fixed_writes: HashMap<(Register, u8), u32>,
+    fixed_writes: HashMap<((u8, u32), u8), u32>,
 }
 
 impl Code {
@@ -41,7 +43,7 @@ impl Code {
 
     pub(crate) fn temporary(&mut self) -> Temporary {
         let ready = self.instructions.len() as u32;
-        self.temporaries.push(TemporaryInfo { parent: self.temporaries.next_id(), size: 1, ready })
+        self.temporaries.push(TemporaryInfo { parent: self.temporaries.next_id(), size: 1, ready, half: None })
     }
 
     /// Computes one lane with an instruction whose lanes are independent. Returns where the result is.
@@ -83,11 +85,53 @@ impl Code {
         self.instructions.push(instruction);
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.instructions.len()
+    }
+
+    pub(crate) fn tokens_from(&self, first: usize) -> impl Iterator<Item = u32> {
+        self.instructions[first..].iter().map(|instruction| instruction.opcode.token)
+    }
+
+    /// Keeps what comes next from joining any earlier instruction.
+    pub(crate) fn fence(&mut self) {
+        self.open.clear();
+    }
+
     /// New temporaries in one register, to be written.
     pub(crate) fn results(&mut self, lanes: u32) -> Operand {
         let places: SmallVec<[Place; 4]> = (0..lanes).map(|_| Place::Temporary(self.temporary())).collect();
         places.iter().for_each(|&place| self.unite(places[0], place));
         Operand { usage: Usage::Written, places, modifiers: Modifiers::default() }
+    }
+
+    /// Two new temporaries that can hold a double, to be written.
+    pub(crate) fn pair(&mut self) -> Operand {
+        let pair = self.results(2);
+        for (temporary, half) in pair.writes().zip(0..) {
+            // Counted as a full register, so that nothing joins them.
+            (self.temporaries[temporary].half, self.temporaries[temporary].size) = (Some(half), 4);
+        }
+        pair
+    }
+
+    /// The source operand for a double, given as its low and high words.
+    pub(crate) fn double(&mut self, words: &[Lane]) -> Operand {
+        let half = |lane: Lane| match lane.place {
+            Place::Temporary(temporary) => self.temporaries[temporary].half,
+            Place::Fixed(_, lane) => Some(lane % 2),
+            Place::Immediate(_) => None,
+        };
+        let is_adjacent = match (words[0].place, words[1].place) {
+            (Place::Fixed(a, low), Place::Fixed(b, high)) => a == b && low + 1 == high,
+            (low, high) => self.can_share(low, high),
+        };
+        let mut places: SmallVec<[Place; 4]> = words.iter().map(|word| word.place).collect();
+        if !is_adjacent || [half(words[0]), half(words[1])] != [Some(0), Some(1)] {
+            places = self.pair().places;
+            places.iter().zip(words).for_each(|(&place, &word)| _ = self.lanewise(self.move_opcode, Some(place), &[word]));
+        }
+        Operand { usage: Usage::Vector, places: places.repeat(2).into(), modifiers: Modifiers::default() }
     }
 
     /// One operand that holds all of `lanes`. They are copied if they cannot share a register.
@@ -144,10 +188,11 @@ impl Code {
     fn fits(&self, position: u32, target: Place, sources: &[Lane]) -> bool {
         let operands = &self.instructions[position as usize].operands;
         let is_ready =
-            |place: Place| place.temporary().is_none_or(|temporary| self.temporaries[temporary].ready <= position);
+            |place: Place| place.temporaries().all(|temporary| self.temporaries[temporary].ready <= position);
         let is_free = match target {
             Place::Fixed(register, lane) => {
-                self.fixed_writes.get(&(register, lane)).is_none_or(|&last| last < position)
+                is_ready(target)
+                    && self.fixed_writes.get(&(register.alias_class(), lane)).is_none_or(|&last| last < position)
             }
             _ => true,
         };
@@ -176,7 +221,7 @@ impl Code {
                 .all(|(source, operand)| source.modifiers == operand.modifiers && is_ready(source.place))
     }
 
-    fn can_share(&self, a: Place, b: Place) -> bool {
+    pub(super) fn can_share(&self, a: Place, b: Place) -> bool {
         match (a, b) {
             (Place::Temporary(a), Place::Temporary(b)) => {
                 let (a, b) = (self.group(a), self.group(b));
@@ -208,7 +253,7 @@ impl Code {
     fn note_write(&mut self, place: Place, position: u32) {
         match place {
             Place::Temporary(temporary) => self.temporaries[temporary].ready = position + 1,
-            Place::Fixed(register, lane) => _ = self.fixed_writes.insert((register, lane), position),
+            Place::Fixed(register, lane) => _ = self.fixed_writes.insert((register.alias_class(), lane), position),
             Place::Immediate(_) => {}
         }
     }

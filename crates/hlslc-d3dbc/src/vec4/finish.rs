@@ -30,8 +30,8 @@ pub(crate) struct FinishedOperand {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Location {
     Temporary(u32),
-    /// With the register and lane of its relative address.
-    Fixed(Register, Option<(u32, u8)>),
+    /// With the register and lane that each index adds.
+    Fixed(Register, [Option<(u32, u8)>; 3]),
     /// Already in the order of the swizzle.
     Immediate([u32; 4]),
 }
@@ -52,6 +52,7 @@ impl FinishedOperand {
 impl Code {
     pub(crate) fn finish(mut self) -> Program {
         self.drop_dead_lanes();
+        self.write_outputs_directly();
         let (homes, temporary_count) = self.allocate();
         let mut finisher = Finisher {
             homes,
@@ -98,11 +99,14 @@ impl Finisher {
     }
 
     fn operand(&self, operand: &Operand, targets: &[u8]) -> FinishedOperand {
-        let by_lane = matches!(operand.usage, Usage::Written | Usage::PerLane);
         let (mut location, first) = self.locate(operand.places[0]);
         let (mut mask, mut swizzle) = (0, [first; 4]);
         for (index, &place) in operand.places.iter().enumerate() {
-            let position = if by_lane { usize::from(targets[index]) } else { index };
+            let position = match operand.usage {
+                Usage::Written => self.locate(place).1.into(),
+                Usage::PerLane => targets[index].into(),
+                _ => index,
+            };
             mask |= 1 << position;
             swizzle[position] = self.locate(place).1;
             if let (Location::Immediate(values), Place::Immediate(bits)) = (&mut location, place) {
@@ -118,8 +122,9 @@ impl Finisher {
                 (Location::Temporary(self.homes[temporary].register), self.homes[temporary].lane)
             }
             Place::Fixed(register, lane) => {
-                let address =
-                    register.relative.map(|temporary| (self.homes[temporary].register, self.homes[temporary].lane));
+                let address = register
+                    .indices
+                    .map(|index| index.relative.map(|each| (self.homes[each].register, self.homes[each].lane)));
                 (Location::Fixed(register, address), lane)
             }
             Place::Immediate(bits) => (Location::Immediate([bits; 4]), 0),

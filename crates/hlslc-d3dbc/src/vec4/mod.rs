@@ -6,6 +6,7 @@
 mod allocate;
 mod code;
 mod finish;
+mod outputs;
 mod walk;
 
 pub(crate) use code::Code;
@@ -21,16 +22,54 @@ define_index! { pub(crate) struct Temporary; }
 pub(crate) struct Register {
     /// The format's own number for its kind.
     pub file: u8,
-    /// Which constant buffer, for the file that has several.
-    pub buffer: u8,
-    pub index: u32,
-    /// Added to `index`.
+    /// A relative index may differ between threads.
+    pub is_non_uniform: bool,
+    dimensions: u8,
+    indices: [Index; 3],
+}
+
+/// A number, plus the value of a temporary.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Index {
+    pub offset: u32,
     pub relative: Option<Temporary>,
 }
 
+impl From<u32> for Index {
+    fn from(offset: u32) -> Self {
+        Self { offset, relative: None }
+    }
+}
+
 impl Register {
+    /// The one register of its kind, or the start of one with indices.
+    pub(crate) fn of(file: u8) -> Self {
+        Self { file, is_non_uniform: false, dimensions: 0, indices: Default::default() }
+    }
+
     pub(crate) fn new(file: u8, index: u32) -> Self {
-        Self { file, buffer: 0, index, relative: None }
+        Self::of(file).at(index)
+    }
+
+    /// With one more index.
+    pub(crate) fn at(mut self, index: impl Into<Index>) -> Self {
+        self.indices[usize::from(self.dimensions)] = index.into();
+        self.dimensions += 1;
+        self
+    }
+
+    pub(crate) fn indices(&self) -> &[Index] {
+        &self.indices[..usize::from(self.dimensions)]
+    }
+
+    /// The last index.
+    pub(crate) fn index(&self) -> Index {
+        self.indices().last().copied().unwrap_or_default()
+    }
+
+    /// Equal for any two registers that may be the same one, provided that a lone index is not relative.
+    fn alias_class(self) -> (u8, u32) {
+        (self.file, self.indices[0].offset)
     }
 }
 
@@ -62,6 +101,10 @@ impl From<Place> for Lane {
 }
 
 impl Lane {
+    pub(crate) fn bits(bits: u32) -> Lane {
+        Place::Immediate(bits).into()
+    }
+
     pub(crate) fn float(value: f32) -> Lane {
         Place::Immediate(value.to_bits()).into()
     }
@@ -115,7 +158,11 @@ impl Operand {
 
     /// The first `lanes` lanes of a texel, as the resource operand of a load or a sample picks them.
     pub(crate) fn texel(register: Register, lanes: u32) -> Self {
-        let places = (0..lanes as u8).map(|lane| Place::Fixed(register, lane)).collect();
+        Self::picked(register, 0..lanes as u8)
+    }
+
+    pub(crate) fn picked(register: Register, lanes: impl Iterator<Item = u8>) -> Self {
+        let places = lanes.map(|lane| Place::Fixed(register, lane)).collect();
         Self { usage: Usage::PerLane, places, modifiers: Modifiers::default() }
     }
 }
@@ -155,12 +202,29 @@ pub(crate) struct Instruction {
 }
 
 impl Place {
-    /// The temporary that this place is, or that its address needs.
+    /// The temporary that this place is, or those that its address needs.
+    fn temporaries(self) -> impl Iterator<Item = Temporary> {
+        let each = match self {
+            Place::Temporary(temporary) => [Some(temporary), None, None],
+            Place::Fixed(register, _) => register.indices.map(|index| index.relative),
+            Place::Immediate(_) => [None; 3],
+        };
+        each.into_iter().flatten()
+    }
+
     fn temporary(self) -> Option<Temporary> {
-        match self {
-            Place::Temporary(temporary) => Some(temporary),
-            Place::Fixed(register, _) => register.relative,
-            Place::Immediate(_) => None,
-        }
+        if let Place::Temporary(temporary) = self { Some(temporary) } else { None }
+    }
+}
+
+impl Operand {
+    /// What must have a value before the instruction runs.
+    fn reads(&self) -> impl Iterator<Item = Temporary> {
+        let is_read = |place: &&Place| self.usage != Usage::Written || matches!(place, Place::Fixed(..));
+        self.places.iter().filter(is_read).flat_map(|place| place.temporaries())
+    }
+
+    fn writes(&self) -> impl Iterator<Item = Temporary> {
+        self.places.iter().filter(|_| self.usage == Usage::Written).filter_map(|place| place.temporary())
     }
 }

@@ -50,6 +50,7 @@ pub(crate) struct Walk<'a> {
     floats_only: bool,
     fates: IndexVec<Value, Fate>,
     left_from_depth: IndexVec<Label, bool>,
+    exit_counts: IndexVec<Label, u32>,
     lanes: IndexVec<Value, List<Lane>>,
     pool: ListPool<Lane>,
 }
@@ -63,6 +64,7 @@ impl<'a> Walk<'a> {
             floats_only,
             fates: IndexVec::filled(Fate::default(), function.instructions.len()),
             left_from_depth: hlslc_opt::left_from_depth(function),
+            exit_counts: IndexVec::filled(0, function.controls.len()),
             lanes: IndexVec::filled(List::EMPTY, function.instructions.len()),
             pool: ListPool::default(),
         };
@@ -79,10 +81,17 @@ impl<'a> Walk<'a> {
                 self.fates[operand].uses += 1;
                 self.fates[operand].user = Some((value, number));
             }
+            if function[value].op == Op::Exit {
+                self.exit_counts[function[value].label()] += 1;
+            }
             if function[value].op.is_control() {
                 function.regions_of(function[value].label()).iter().for_each(|&inner| self.count_uses(inner, regions));
             }
         }
+    }
+
+    pub(crate) fn is_used(&self, value: Value) -> bool {
+        self.fates[value].uses > 0
     }
 
     /// The one instruction that uses `value`, if that is in the same region.
@@ -95,6 +104,16 @@ impl<'a> Walk<'a> {
         self.types
             .scalar_of(self.function[value].ty)
             .map_or(Scalar::U32, |scalar| if scalar == Scalar::Bool { scalar } else { scalar.in_memory() })
+    }
+
+    /// Each of its scalars then takes two lanes, the low word first.
+    pub(crate) fn is_double(&self, value: Value) -> bool {
+        self.scalar_of(value) == Scalar::F64
+    }
+
+    /// The number of lanes that a value takes.
+    pub(crate) fn width(&self, value: Value) -> u32 {
+        self.types.lanes(self.function[value].ty) << u32::from(self.is_double(value))
     }
 
     pub(crate) fn lane(&self, value: Value) -> Lane {
@@ -113,7 +132,11 @@ impl<'a> Walk<'a> {
 
     pub(crate) fn lanes(&self, value: Value) -> Lanes {
         match self.function[value].op {
-            Op::Composite => self.function.operands(value).iter().map(|&part| self.lane(part)).collect(),
+            Op::Composite => self.function.operands(value).iter().flat_map(|&part| self.lanes(part)).collect(),
+            Op::Constant | Op::Undefined if self.is_double(value) => {
+                let bits = self.function[value].immediate;
+                [bits as u32, (bits >> 32) as u32].map(Lane::bits).repeat(self.types.lanes(self.function[value].ty) as usize).into()
+            }
             Op::Constant | Op::Undefined => {
                 Lanes::from_elem(self.lane(value), self.types.lanes(self.function[value].ty) as usize)
             }
@@ -145,7 +168,7 @@ impl<'a> Walk<'a> {
     /// The product that an addition or subtraction computes itself, and whether that is its first operand.
     fn fused_product(&self, sum: Value) -> Option<(Value, bool)> {
         let is_loose = |value: Value| !self.function[value].flags.contains(Flags::PRECISE);
-        (matches!(self.function[sum].op, Op::Add | Op::Subtract) && self.scalar_of(sum).is_float() && is_loose(sum))
+        (matches!(self.function[sum].op, Op::Add | Op::Subtract) && self.scalar_of(sum) == Scalar::F32 && is_loose(sum))
             .then_some(())?;
         let is_product = |&(value, _): &(Value, bool)| {
             self.function[value].op == Op::Multiply && is_loose(value) && self.only_user(value) == Some(sum)
@@ -169,27 +192,45 @@ impl<'a> Walk<'a> {
     /// Gives label arguments or results their temporaries.
     fn declare(&mut self, values: &[Value]) {
         for &value in values {
-            let temporary = self.code.temporary();
-            self.define(value, &[Place::Temporary(temporary).into()]);
+            let home = if self.is_double(value) { self.code.pair() } else { self.code.results(1) };
+            self.define_results(value, &home);
         }
     }
 
     fn copy(&mut self, targets: &[Value], sources: &[Value]) {
         let pairs = targets.iter().zip(sources).filter(|&(_, &source)| self.function[source].op != Op::Undefined);
         let operands: Vec<Operand> = pairs
-            .flat_map(|(&target, &source)| {
-                [Operand::one(Usage::Written, self.lane(target)), Operand::one(Usage::PerLane, self.lane(source))]
-            })
+            .flat_map(|(&target, &source)| self.lanes(target).into_iter().zip(self.lanes(source)))
+            .flat_map(|(target, source)| [Operand::one(Usage::Written, target), Operand::one(Usage::PerLane, source)])
             .collect();
         if !operands.is_empty() {
             self.code.push(Code::NOTHING.into(), Role::Copies, operands);
         }
     }
 
+    /// Makes the results of a loop that has only this exit the very temporaries of its arguments, if they all have one.
+    fn lend(&mut self, exit: Value) -> bool {
+        let (label, arguments) = (self.function[exit].label(), self.function.operands(exit));
+        let is_loop = self.function[self.function.controls[label].instruction].op == Op::Loop;
+        let lanes = self.operand_lanes(exit);
+        let can_lend = is_loop && !arguments.iter().any(|&argument| self.is_double(argument)) && self.exit_counts[label] == 1 && lanes.iter().all(|lane| lane.place.temporary().is_some());
+        if can_lend {
+            self.function.results_of(label).iter().zip(lanes).for_each(|(&result, lane)| self.define(result, &[lane]));
+        }
+        can_lend || arguments.is_empty()
+    }
+
+    /// Keeps what an exit has lent alive up to the jump that was just written.
+    fn hold(&mut self, exit: Value) {
+        let operands: Vec<Operand> =
+            self.operand_lanes(exit).into_iter().map(|lane| Operand::one(Usage::Scalar, lane)).collect();
+        self.code.push(Code::NOTHING.into(), Role::Acts, operands);
+    }
+
     /// Marks where the values that jumps supply come alive.
     fn arrive(&mut self, values: &[Value]) {
         let operands: Vec<Operand> =
-            values.iter().map(|&value| Operand::one(Usage::Written, self.lane(value))).collect();
+            values.iter().flat_map(|&value| self.lanes(value)).map(|lane| Operand::one(Usage::Written, lane)).collect();
         self.code.push(Code::NOTHING.into(), Role::Acts, operands);
     }
 }
@@ -216,13 +257,17 @@ fn region<'a>(machine: &mut impl Machine<'a>, region: Region, owner: Option<Labe
 fn operation<'a>(machine: &mut impl Machine<'a>, value: Value) -> Outcome {
     let walk = machine.walk();
     let (instruction, operands) = (walk.function[value], walk.function.operands(value));
-    if walk.types.scalar_of(instruction.ty).is_some_and(|scalar| scalar.size() != 4) {
-        return Err(Diagnostic::error(instruction.span, "16- and 64-bit types are not supported yet in this profile"));
+    if walk.types.scalar_of(instruction.ty).is_some_and(|scalar| scalar.size() != 4 && (scalar != Scalar::F64 || walk.floats_only)) {
+        return Err(Diagnostic::error(instruction.span, "this profile has no numbers of this width"));
     }
-    let is_float = walk.floats_only || walk.scalar_of(value).is_float();
+    let is_float = walk.floats_only || walk.scalar_of(value) == Scalar::F32;
     let lanes: Lanes = match instruction.op {
-        Op::Construct => operands.iter().map(|&part| walk.lane(part)).collect(),
-        Op::Extract => smallvec::smallvec![walk.lanes(operands[0])[instruction.immediate as usize]],
+        Op::Construct => operands.iter().flat_map(|&part| walk.lanes(part)).collect(),
+        Op::Extract => {
+            let width = walk.width(value) as usize;
+            walk.lanes(operands[0])[instruction.immediate as usize * width..][..width].into()
+        }
+        Op::Swizzle | Op::Saturate if walk.is_double(value) => return machine.operation(value),
         Op::Swizzle => {
             let (source, count) = (walk.lanes(operands[0]), walk.types.lanes(instruction.ty) as usize);
             instruction.immediate.to_le_bytes()[..count].iter().map(|&lane| source[usize::from(lane)]).collect()
@@ -245,11 +290,20 @@ fn operation<'a>(machine: &mut impl Machine<'a>, value: Value) -> Outcome {
         Op::StoreOutput => {
             let (source, target) = (walk.lane(operands[2]), machine.output(value)?);
             let code = &mut machine.walk().code;
-            code.lanewise(code.move_opcode, Some(target), &[source]);
+            let is_relative = matches!(target, Place::Fixed(register, _) if register.index().relative.is_some());
+            if is_relative {
+                code.push(
+                    code.move_opcode,
+                    Role::Acts,
+                    [Operand::one(Usage::Written, target.into()), Operand::one(Usage::PerLane, source)],
+                );
+            } else {
+                code.lanewise(code.move_opcode, Some(target), &[source]);
+            }
             return Ok(());
         }
-        // Handles are looked at where they are used.
-        Op::Resource => return Ok(()),
+        // Handles and pointers are looked at where they are used.
+        Op::Resource | Op::Access => return Ok(()),
         _ => return machine.operation(value),
     };
     walk.define(value, &lanes);
@@ -301,16 +355,20 @@ fn control<'a>(machine: &mut impl Machine<'a>, value: Value) -> Outcome {
 
 fn branch<'a>(machine: &mut impl Machine<'a>, condition: Value, arms: [Region; 2], label: Label) -> Outcome {
     let function = machine.walk().function;
-    // The label that an arm does nothing but leave.
-    let bare_exit = |arm: Region| match function.lists[arm.instructions] {
-        [jump] if function[jump].op == Op::Exit && function.operands(jump).is_empty() => Some(function[jump].label()),
+    let only_exit = |arm: Region| match function.lists[arm.instructions] {
+        [jump] if function[jump].op == Op::Exit => Some(jump),
         _ => None,
     };
-    let holds = bare_exit(arms[0]) != Some(label);
+    let is_empty =
+        |arm| only_exit(arm).is_some_and(|jump| function[jump].label() == label && function.operands(jump).is_empty());
+    let holds = !is_empty(arms[0]);
     let [first, second] = if holds { arms } else { [arms[1], arms[0]] };
-    let has_second = bare_exit(second) != Some(label);
-    if !has_second && bare_exit(first).is_some_and(|target| target != label) {
+    let has_second = !is_empty(second);
+    if let Some(exit) = only_exit(first).filter(|&exit| !has_second && function[exit].label() != label)
+        && machine.walk().lend(exit)
+    {
         machine.break_out(Some((condition, holds)));
+        machine.walk().hold(exit);
         return Ok(());
     }
     machine.begin_if(condition, holds);

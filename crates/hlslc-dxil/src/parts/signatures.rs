@@ -1,7 +1,7 @@
 //! The parts ISG1, OSG1 and PSG1: a row for each register of each element.
 
-use hlslc_container::{SignatureRow, write_signature};
-use hlslc_interface::{Norm, Scalar, SignatureKind, SystemValue, TessellationDomain};
+use hlslc_container::{SignatureRow, system_value_name, write_signature};
+use hlslc_interface::{Norm, Scalar, SignatureKind};
 
 use crate::interface::{Interface, semantic_name};
 use crate::numbers::register_type;
@@ -15,7 +15,7 @@ pub(super) fn write(bytes: &mut Vec<u8>, interface: &Interface, kind: SignatureK
             stream: element.stream.into(),
             semantic: semantic_name(element),
             semantic_index,
-            system_value: system_value(element.system_value, interface.point.properties.domain, row),
+            system_value: system_value_name(element.system_value, interface.point.properties.domain, row),
             component_type: register_type(element),
             register: location.map_or(u32::MAX, |location| u32::from(location.register) + row),
             mask: ((1 << element.columns) - 1) << column,
@@ -29,36 +29,4 @@ pub(super) fn write(bytes: &mut Vec<u8>, interface: &Interface, kind: SignatureK
         }));
     }
     write_signature(bytes, &mut rows);
-}
-
-/// The `D3D_NAME` of a row of an element.
-fn system_value(value: SystemValue, domain: Option<TessellationDomain>, row: u32) -> u32 {
-    match (value, domain) {
-        (SystemValue::Position, _) => 1,
-        (SystemValue::ClipDistance, _) => 2,
-        (SystemValue::CullDistance, _) => 3,
-        (SystemValue::RenderTargetArrayIndex, _) => 4,
-        (SystemValue::ViewportArrayIndex, _) => 5,
-        (SystemValue::VertexId, _) => 6,
-        (SystemValue::PrimitiveId, _) => 7,
-        (SystemValue::InstanceId, _) => 8,
-        (SystemValue::IsFrontFace, _) => 9,
-        (SystemValue::SampleIndex, _) => 10,
-        (SystemValue::TessFactor, Some(TessellationDomain::Quad)) => 11,
-        (SystemValue::InsideTessFactor, Some(TessellationDomain::Quad)) => 12,
-        (SystemValue::TessFactor, Some(TessellationDomain::Triangle)) => 13,
-        (SystemValue::InsideTessFactor, Some(TessellationDomain::Triangle)) => 14,
-        (SystemValue::TessFactor, Some(TessellationDomain::Isoline)) => 16 - row.min(1),
-        (SystemValue::Barycentrics, _) => 23,
-        (SystemValue::ShadingRate, _) => 24,
-        (SystemValue::CullPrimitive, _) => 25,
-        (SystemValue::Target, _) => 64,
-        (SystemValue::Depth, _) => 65,
-        (SystemValue::Coverage, _) => 66,
-        (SystemValue::DepthGreaterEqual, _) => 67,
-        (SystemValue::DepthLessEqual, _) => 68,
-        (SystemValue::StencilRef, _) => 69,
-        (SystemValue::InnerCoverage, _) => 70,
-        _ => 0,
-    }
 }

@@ -6,13 +6,13 @@ use hlslc_interface::{Scalar, TypeId};
 use hlslc_ir::{Builder, Op, Value};
 
 /// Arithmetic in one scalar type, with short names so that a formula reads as one.
-pub(super) struct Math<'a, 'b> {
-    pub(super) builder: &'a mut Builder<'b>,
-    pub(super) ty: TypeId,
+pub struct Math<'a, 'b> {
+    pub builder: &'a mut Builder<'b>,
+    pub ty: TypeId,
 }
 
 /// A value, or a number to be made into a constant.
-pub(super) trait Term: Copy {
+pub trait Term: Copy {
     fn value(self, math: &mut Math) -> Value;
 }
 
@@ -29,33 +29,33 @@ impl Term for f64 {
 }
 
 impl Math<'_, '_> {
-    pub(super) fn unary(&mut self, op: Op, x: Value) -> Value {
+    pub fn unary(&mut self, op: Op, x: Value) -> Value {
         self.builder.arithmetic(op, &[x])
     }
 
-    pub(super) fn binary(&mut self, op: Op, a: impl Term, b: impl Term) -> Value {
+    pub fn binary(&mut self, op: Op, a: impl Term, b: impl Term) -> Value {
         let operands = [a.value(self), b.value(self)];
         self.builder.arithmetic(op, &operands)
     }
 
-    pub(super) fn add(&mut self, a: impl Term, b: impl Term) -> Value {
+    pub fn add(&mut self, a: impl Term, b: impl Term) -> Value {
         self.binary(Op::Add, a, b)
     }
 
-    pub(super) fn subtract(&mut self, a: impl Term, b: impl Term) -> Value {
+    pub fn subtract(&mut self, a: impl Term, b: impl Term) -> Value {
         self.binary(Op::Subtract, a, b)
     }
 
-    pub(super) fn multiply(&mut self, a: impl Term, b: impl Term) -> Value {
+    pub fn multiply(&mut self, a: impl Term, b: impl Term) -> Value {
         self.binary(Op::Multiply, a, b)
     }
 
-    pub(super) fn test(&mut self, op: Op, a: impl Term, b: impl Term) -> Value {
+    pub fn test(&mut self, op: Op, a: impl Term, b: impl Term) -> Value {
         let operands = [a.value(self), b.value(self)];
         self.builder.test(op, &operands)
     }
 
-    pub(super) fn select(&mut self, condition: Value, if_true: impl Term, if_false: impl Term) -> Value {
+    pub fn select(&mut self, condition: Value, if_true: impl Term, if_false: impl Term) -> Value {
         let (if_true, if_false) = (if_true.value(self), if_false.value(self));
         self.builder.select(condition, if_true, if_false)
     }

@@ -27,6 +27,7 @@ use hlslc_interface::{EntryPoint, LayoutRule, Layouts, Signature, Type, TypeId};
 use hlslc_ir::{Builder, Function, Label, Module, Op, Value};
 use smallvec::SmallVec;
 
+pub use self::formulas::{Math, Term};
 use self::long_vectors::{is_long, split_count};
 use self::mirrors::Mirror;
 use self::storage::{Columns, Storages};

@@ -25,8 +25,8 @@ const TINT: &str = "
 fn four_lanes_become_one_dxbc_instruction() {
     let words = compile("ps_5_0", TINT).unwrap();
     let code = words.iter().position(|&word| word == u32::from_le_bytes(*b"SHEX")).unwrap() + 4;
-    // Five declarations, then mad, mov and ret.
-    assert_eq!(opcodes(&words[code..], 0x7ff, |token| token >> 24 & 0x7f), [106, 89, 98, 101, 104, 50, 54, 62]);
+    // Four declarations, then mad and ret.
+    assert_eq!(opcodes(&words[code..code - 2 + words[code - 1] as usize], 0x7ff, |token| token >> 24 & 0x7f), [106, 89, 98, 101, 50, 62]);
     let mad = words.iter().rposition(|&word| word & 0xff_ffff == 50 | 1 << 13).expect("the mad saturates");
     // Its last operand is -v0.wzyx.
     assert_eq!(words[mad + 8..mad + 11], [0x8010_11b6, 0x41, 0]);
@@ -37,10 +37,10 @@ fn four_lanes_become_one_direct3d_9_instruction() {
     let words = compile("ps_3_0", TINT).unwrap();
     assert_eq!(words[0], 0xffff_0300);
     let code = 2 + (words[1] >> 16) as usize;
-    // dcl, mad, mov and the end.
-    assert_eq!(opcodes(&words[code..], 0xffff, |token| (token >> 24 & 15) + 1), [31, 4, 1, 0xffff]);
-    // mad_sat r0, then v0 and c0 in either order, then -v0.wzyx.
-    assert_eq!([words[code + 4], words[code + 7]], [0x801f_0000, 0x911b_0000]);
+    // dcl, mad and the end.
+    assert_eq!(opcodes(&words[code..], 0xffff, |token| (token >> 24 & 15) + 1), [31, 4, 0xffff]);
+    // mad_sat oC0, then v0 and c0 in either order, then -v0.wzyx.
+    assert_eq!([words[code + 4], words[code + 7]], [0x801f_0800, 0x911b_0000]);
 }
 
 #[test]
