@@ -26,7 +26,10 @@ fn four_lanes_become_one_dxbc_instruction() {
     let words = compile("ps_5_0", TINT).unwrap();
     let code = words.iter().position(|&word| word == u32::from_le_bytes(*b"SHEX")).unwrap() + 4;
     // Four declarations, then mad and ret.
-    assert_eq!(opcodes(&words[code..code - 2 + words[code - 1] as usize], 0x7ff, |token| token >> 24 & 0x7f), [106, 89, 98, 101, 50, 62]);
+    assert_eq!(
+        opcodes(&words[code..code - 2 + words[code - 1] as usize], 0x7ff, |token| token >> 24 & 0x7f),
+        [106, 89, 98, 101, 50, 62]
+    );
     let mad = words.iter().rposition(|&word| word & 0xff_ffff == 50 | 1 << 13).expect("the mad saturates");
     // Its last operand is -v0.wzyx.
     assert_eq!(words[mad + 8..mad + 11], [0x8010_11b6, 0x41, 0]);
