@@ -33,7 +33,8 @@ pub fn write(module: &mut Module, options: &Options) -> Result<Vec<u8>, Diagnost
     if is_d3d9 && profile.model.major != 3 {
         return Err(Diagnostic::error(Span::NONE, format!("the profile {profile} is not supported yet")));
     }
-    let signature = Signature::of(&module.entries[0].point, &module.types, module.target, options.legacy_semantics || is_d3d9)?;
+    let signature =
+        Signature::of(&module.entries[0].point, &module.types, module.target, options.legacy_semantics || is_d3d9)?;
     hlslc_opt::lowering::scalarize(module, std::slice::from_ref(&signature))?;
     for function in module.functions.values_mut() {
         *function = formulas::expand(&mut module.types, function);

@@ -25,24 +25,31 @@ pub(crate) fn write(
         #[cfg(feature = "d3dbc")]
         Format::Dxbc | Format::D3d9 => {
             let root_signature = root_signature_of(module, options, root_signature)?;
-            hlslc_d3dbc::write(module, &hlslc_d3dbc::Options { legacy_semantics: options.backwards_compatible, root_signature })
+            hlslc_d3dbc::write(
+                module,
+                &hlslc_d3dbc::Options { legacy_semantics: options.backwards_compatible, root_signature },
+            )
         }
         #[cfg(not(all(feature = "dxil", feature = "spirv", feature = "d3dbc")))]
         format => Err(missing(format)),
     }
 }
 
-fn root_signature_of(module: &Module, options: &Options, defined: Option<RootSignatureText>) -> Result<Option<RootSignature>, Diagnostic> {
+fn root_signature_of(
+    module: &Module,
+    options: &Options,
+    defined: Option<RootSignatureText>,
+) -> Result<Option<RootSignature>, Diagnostic> {
     let own = module.entries.first().and_then(|entry| entry.point.properties.root_signature.as_ref());
     let text = defined.as_ref().or(own).filter(|_| module.target.profile.stage != Stage::Library);
     text.map(|text| parse(text, u8::from(!options.direct3d.root_signature_1_0), Scope::Global)).transpose()
 }
 
-    fn parse((text, span): &RootSignatureText, minor_version: u8, scope: Scope) -> Result<RootSignature, Diagnostic> {
-        let version = if minor_version == 0 { Version::V1_0 } else { Version::V1_1 };
-        RootSignature::parse(text, version, scope)
-            .map_err(|message| Diagnostic::error(*span, format!("in the root signature: {message}")))
-    }
+fn parse((text, span): &RootSignatureText, minor_version: u8, scope: Scope) -> Result<RootSignature, Diagnostic> {
+    let version = if minor_version == 0 { Version::V1_0 } else { Version::V1_1 };
+    RootSignature::parse(text, version, scope)
+        .map_err(|message| Diagnostic::error(*span, format!("in the root signature: {message}")))
+}
 
 #[cfg(feature = "dxil")]
 pub(crate) use dxil::write_root_signature;

@@ -50,9 +50,17 @@ pub(super) fn write(module: &Module, usage: &Usage) -> Vec<u8> {
         // Without ranges, each element of an array that is used is a binding of its own.
         if has_ranges(module) {
             let place = [binding.register, types.flat_len(resource.ty).unwrap_or(0)];
-            bindings.extend(writer.binding(&resource.name, resource, ty, index, place).into_iter().chain([binding.space, index]));
+            bindings.extend(
+                writer.binding(&resource.name, resource, ty, index, place).into_iter().chain([binding.space, index]),
+            );
         } else {
-            bindings.extend(writer.binding(&writer.element_name(resource, index - binding.register), resource, ty, index, [index, 1]));
+            bindings.extend(writer.binding(
+                &writer.element_name(resource, index - binding.register),
+                resource,
+                ty,
+                index,
+                [index, 1],
+            ));
         }
     }
     let program_type = match profile.stage {
@@ -89,7 +97,14 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     /// `register` is the first index of its operands, and `place` its first register and their number.
-    fn binding(&mut self, name: &str, resource: &Resource, ty: ResourceType, register: u32, place: [u32; 2]) -> [u32; 8] {
+    fn binding(
+        &mut self,
+        name: &str,
+        resource: &Resource,
+        ty: ResourceType,
+        register: u32,
+        place: [u32; 2],
+    ) -> [u32; 8] {
         let name = self.table.text(name);
         let writable = u32::from(ty.is_writable());
         let (kind, returned, dimension, samples, flags) = match ty.kind {

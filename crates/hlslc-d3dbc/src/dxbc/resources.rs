@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use hlslc_base::Diagnostic;
 use hlslc_interface::{
-    Access, LayoutRule, Layouts, Norm, Placed, RegisterClass, Resource, ResourceId, ResourceKind, ResourceType, TextureShape, Types,
+    Access, LayoutRule, Layouts, Norm, Placed, RegisterClass, Resource, ResourceId, ResourceKind, ResourceType,
+    TextureShape, Types,
 };
 use hlslc_ir::Module;
 
@@ -33,8 +34,11 @@ pub(super) fn has_ranges(module: &Module) -> bool {
 
 /// A bound resource's position among those of its class.
 pub(super) fn range_id(module: &Module, id: ResourceId) -> u32 {
-    let class = |resource: &Resource| resource.binding.and(module.types.resource(resource.ty)).map(ResourceType::register_class);
-    module.resources.values().take(id.index()).filter(|other| class(other) == class(&module.resources[id])).count() as u32
+    let class = |resource: &Resource| {
+        resource.binding.and(module.types.resource(resource.ty)).map(ResourceType::register_class)
+    };
+    module.resources.values().take(id.index()).filter(|other| class(other) == class(&module.resources[id])).count()
+        as u32
 }
 
 /// What the first index of an operand can be, if it names this resource.
@@ -58,7 +62,8 @@ pub(super) fn declare(module: &Module, usage: &Usage, words: &mut Vec<u32>) -> R
         if !has_ranges(module) && (count.is_none() || binding.space != 0) {
             return Err(Diagnostic::error(resource.span, "unbounded arrays and register spaces need shader model 5.1"));
         }
-        let (file, element, indices) = (file_of(ty), Placed::new(ty.element, ty.qualifiers.row_major), first_indices(module, id));
+        let (file, element, indices) =
+            (file_of(ty), Placed::new(ty.element, ty.qualifiers.row_major), first_indices(module, id));
         for &(_, number) in usage.registers.range((file, indices.start)..(file, indices.end)) {
             let is_writable = ty.is_writable();
             let (token, last) = match ty.kind {

@@ -91,7 +91,11 @@ pub(super) fn operand(operand: &FinishedOperand, words: &mut Vec<u32>) {
     let shape = u32::from(register.file) << 12 | (register.indices().len() as u32) << 20 | relative;
     words.push(selection | shape | if is_modified { EXTENDED } else { 0 });
     if is_modified {
-        words.push(1 | u32::from(operand.modifiers.negate) << 6 | u32::from(operand.modifiers.absolute) << 7 | u32::from(register.is_non_uniform) << 17);
+        words.push(
+            1 | u32::from(operand.modifiers.negate) << 6
+                | u32::from(operand.modifiers.absolute) << 7
+                | u32::from(register.is_non_uniform) << 17,
+        );
     }
     for (index, address) in register.indices().iter().zip(addresses) {
         words.push(index.offset);

@@ -157,7 +157,9 @@ impl RegisterFile<'_> {
                     Some(0) => lane % 2 == 0,
                     Some(_) => lane % 2 == 1 && (index == 0 || lanes[0] == Some(lane - 1)),
                 };
-                let is_free = |&lane: &u8| fits_double(lane) && !lanes.contains(&Some(lane)) && !taken[usize::from(lane)].iter().any(overlaps);
+                let is_free = |&lane: &u8| {
+                    fits_double(lane) && !lanes.contains(&Some(lane)) && !taken[usize::from(lane)].iter().any(overlaps)
+                };
                 lanes[index] = match (lanes[index], only_wishes) {
                     (None, true) => {
                         wishes[index].filter(|home| home.register == register).map(|home| home.lane).filter(is_free)

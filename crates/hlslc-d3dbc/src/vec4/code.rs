@@ -129,7 +129,10 @@ impl Code {
         let mut places: SmallVec<[Place; 4]> = words.iter().map(|word| word.place).collect();
         if !is_adjacent || [half(words[0]), half(words[1])] != [Some(0), Some(1)] {
             places = self.pair().places;
-            places.iter().zip(words).for_each(|(&place, &word)| _ = self.lanewise(self.move_opcode, Some(place), &[word]));
+            places
+                .iter()
+                .zip(words)
+                .for_each(|(&place, &word)| _ = self.lanewise(self.move_opcode, Some(place), &[word]));
         }
         Operand { usage: Usage::Vector, places: places.repeat(2).into(), modifiers: Modifiers::default() }
     }

@@ -26,7 +26,8 @@ impl Code {
                 moves.get(&place.temporary()?).copied().filter(|(at, output)| next_writes.get(output) == Some(at))
             };
             let targets: Option<Vec<(usize, Place)>> = places.iter().map(onward).collect();
-            let targets = targets.filter(|_| instruction.operands[written].writes().all(|each| self.temporaries[each].half.is_none()));
+            let targets = targets
+                .filter(|_| instruction.operands[written].writes().all(|each| self.temporaries[each].half.is_none()));
             if let Some(targets) = targets.filter(|all| all.iter().all(|&(_, output)| self.can_share(all[0].1, output)))
             {
                 for (lane, (at, output)) in targets.into_iter().enumerate() {

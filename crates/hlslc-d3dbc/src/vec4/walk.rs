@@ -135,7 +135,10 @@ impl<'a> Walk<'a> {
             Op::Composite => self.function.operands(value).iter().flat_map(|&part| self.lanes(part)).collect(),
             Op::Constant | Op::Undefined if self.is_double(value) => {
                 let bits = self.function[value].immediate;
-                [bits as u32, (bits >> 32) as u32].map(Lane::bits).repeat(self.types.lanes(self.function[value].ty) as usize).into()
+                [bits as u32, (bits >> 32) as u32]
+                    .map(Lane::bits)
+                    .repeat(self.types.lanes(self.function[value].ty) as usize)
+                    .into()
             }
             Op::Constant | Op::Undefined => {
                 Lanes::from_elem(self.lane(value), self.types.lanes(self.function[value].ty) as usize)
@@ -168,8 +171,10 @@ impl<'a> Walk<'a> {
     /// The product that an addition or subtraction computes itself, and whether that is its first operand.
     fn fused_product(&self, sum: Value) -> Option<(Value, bool)> {
         let is_loose = |value: Value| !self.function[value].flags.contains(Flags::PRECISE);
-        (matches!(self.function[sum].op, Op::Add | Op::Subtract) && self.scalar_of(sum) == Scalar::F32 && is_loose(sum))
-            .then_some(())?;
+        (matches!(self.function[sum].op, Op::Add | Op::Subtract)
+            && self.scalar_of(sum) == Scalar::F32
+            && is_loose(sum))
+        .then_some(())?;
         let is_product = |&(value, _): &(Value, bool)| {
             self.function[value].op == Op::Multiply && is_loose(value) && self.only_user(value) == Some(sum)
         };
@@ -213,7 +218,10 @@ impl<'a> Walk<'a> {
         let (label, arguments) = (self.function[exit].label(), self.function.operands(exit));
         let is_loop = self.function[self.function.controls[label].instruction].op == Op::Loop;
         let lanes = self.operand_lanes(exit);
-        let can_lend = is_loop && !arguments.iter().any(|&argument| self.is_double(argument)) && self.exit_counts[label] == 1 && lanes.iter().all(|lane| lane.place.temporary().is_some());
+        let can_lend = is_loop
+            && !arguments.iter().any(|&argument| self.is_double(argument))
+            && self.exit_counts[label] == 1
+            && lanes.iter().all(|lane| lane.place.temporary().is_some());
         if can_lend {
             self.function.results_of(label).iter().zip(lanes).for_each(|(&result, lane)| self.define(result, &[lane]));
         }
@@ -257,7 +265,11 @@ fn region<'a>(machine: &mut impl Machine<'a>, region: Region, owner: Option<Labe
 fn operation<'a>(machine: &mut impl Machine<'a>, value: Value) -> Outcome {
     let walk = machine.walk();
     let (instruction, operands) = (walk.function[value], walk.function.operands(value));
-    if walk.types.scalar_of(instruction.ty).is_some_and(|scalar| scalar.size() != 4 && (scalar != Scalar::F64 || walk.floats_only)) {
+    if walk
+        .types
+        .scalar_of(instruction.ty)
+        .is_some_and(|scalar| scalar.size() != 4 && (scalar != Scalar::F64 || walk.floats_only))
+    {
         return Err(Diagnostic::error(instruction.span, "this profile has no numbers of this width"));
     }
     let is_float = walk.floats_only || walk.scalar_of(value) == Scalar::F32;

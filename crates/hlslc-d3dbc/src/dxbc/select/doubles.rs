@@ -29,12 +29,17 @@ impl Selector<'_, '_> {
 
     fn choose_words(&mut self, condition: Lane, if_true: &[Lane], if_false: &[Lane]) -> Vec<Lane> {
         let targets = self.walk.code.pair().places;
-        (0..2).map(|word| self.walk.code.lanewise(MOVC.into(), Some(targets[word]), &[condition, if_true[word], if_false[word]])).collect()
+        (0..2)
+            .map(|word| {
+                self.walk.code.lanewise(MOVC.into(), Some(targets[word]), &[condition, if_true[word], if_false[word]])
+            })
+            .collect()
     }
 
     fn double_instruction(&mut self, value: Value, from: Scalar, to: Scalar) -> Option<()> {
         let op = self.function[value].op;
-        let mut sources: Vec<Operand> = self.function.operands(value).iter().map(|&operand| self.double_source(operand)).collect();
+        let mut sources: Vec<Operand> =
+            self.function.operands(value).iter().map(|&operand| self.double_source(operand)).collect();
         let token = match (op, from, to) {
             (Op::Convert, _, Scalar::Bool) => {
                 sources.push(self.walk.code.double(&[Lane::bits(0); 2]));
@@ -68,7 +73,11 @@ impl Selector<'_, '_> {
         let results = if to == Scalar::F64 { self.walk.code.pair() } else { self.walk.code.results(1) };
         self.walk.define_results(value, &results);
         // It acts, so that a word that nothing reads is written all the same.
-        self.walk.code.push(Opcode { saturate: op == Op::Saturate, ..token.into() }, Role::Acts, [results].into_iter().chain(sources));
+        self.walk.code.push(
+            Opcode { saturate: op == Op::Saturate, ..token.into() },
+            Role::Acts,
+            [results].into_iter().chain(sources),
+        );
         Some(())
     }
 

@@ -15,7 +15,8 @@ impl Selector<'_, '_> {
     pub(super) fn resource(&mut self, handle: Value) -> Option<(Register, ResourceType)> {
         let (instruction, index) = (self.function[handle], self.function.operands(handle).first()?.present());
         (instruction.op == Op::Resource).then_some(())?;
-        let (resource, ty) = (&self.module.resources[instruction.id::<ResourceId>()], self.module.types.resource(instruction.ty)?);
+        let (resource, ty) =
+            (&self.module.resources[instruction.id::<ResourceId>()], self.module.types.resource(instruction.ty)?);
         let first = resource.binding?.register;
         let index = index.map_or(first.into(), |index| self.index(first, index));
         if has_ranges(self.module) {
@@ -102,7 +103,12 @@ impl Selector<'_, '_> {
     ) -> Option<()> {
         let Some(stored) = stored else {
             let lanes = self.module.types.lanes(self.function[value].ty);
-            return self.read(value, load.into(), address.into_iter().chain([Operand::texel(memory, lanes)]).collect(), None);
+            return self.read(
+                value,
+                load.into(),
+                address.into_iter().chain([Operand::texel(memory, lanes)]).collect(),
+                None,
+            );
         };
         let mut lanes: Vec<Lane> =
             self.walk.lanes(stored).into_iter().map(|lane| self.walk.code.unmodified(lane)).collect();

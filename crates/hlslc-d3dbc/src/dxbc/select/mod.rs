@@ -158,7 +158,9 @@ impl Selector<'_, '_> {
                 let status = self.scalar(operands[0]);
                 self.give(value, CHECK_MAPPED, Role::Computes, 1, [status]);
             }
-            op if op.effect() == Effect::Lanewise && operands.iter().chain([&value]).any(|&each| self.walk.is_double(each)) => {
+            op if op.effect() == Effect::Lanewise
+                && operands.iter().chain([&value]).any(|&each| self.walk.is_double(each)) =>
+            {
                 self.double_arithmetic(value)?;
             }
             op if op.effect() == Effect::Lanewise || matches!(op, Op::DerivativeX | Op::DerivativeY) => {

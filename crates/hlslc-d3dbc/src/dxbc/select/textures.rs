@@ -62,7 +62,8 @@ impl Selector<'_, '_> {
         if ty.is_writable() {
             let (address, stored) =
                 (self.vector(coordinate), Some(last).filter(|_| self.function[value].op == Op::TexelStore));
-            return (!is_multisampled).then(|| self.memory_access(value, LD_UAV_TYPED, register, vec![address], stored))?;
+            return (!is_multisampled)
+                .then(|| self.memory_access(value, LD_UAV_TYPED, register, vec![address], stored))?;
         }
         let (mut address, level) =
             (self.walk.lanes(coordinate), level.present().map_or(Lane::bits(0), |level| self.walk.lane(level)));
