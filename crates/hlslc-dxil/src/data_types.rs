@@ -3,7 +3,7 @@
 use hlslc_base::{HashMap, Symbol};
 use hlslc_bitcode as bitcode;
 use hlslc_interface::{
-    Access, Member, Origin, Qualifiers, Resource, ResourceKind, ResourceType, TextureShape, Type, TypeId, Types,
+    Access, Member, Origin, Qualifiers, Resource, ResourceKind, ResourceType, Scalar, TextureShape, Type, TypeId, Types,
 };
 
 use crate::numbers::stored_type;
@@ -61,14 +61,7 @@ impl Program<'_> {
             Type::Vector(scalar, lanes @ ..=4) => run(scalar, lanes),
             Type::Vector(scalar, lanes) => types.vector(stored_type(scalar), lanes),
             Type::Matrix { scalar, rows, columns } if !is_library => run(scalar, (rows * columns).into()),
-            Type::Matrix { scalar, rows, columns } => {
-                let row = run(scalar, columns.into());
-                let (name, field) = (
-                    format!("class.matrix.{}.{rows}.{columns}", SCALAR_NAMES[scalar as usize]),
-                    types.array(row, rows.into()),
-                );
-                self.module.named_struct(&name, &[field])
-            }
+            Type::Matrix { scalar, rows, columns } => self.matrix_class(scalar, rows, columns),
             Type::Array { element, len } => {
                 let element = self.memory_type(element, qualifiers);
                 self.module.types.array(element, len.unwrap_or(0))
@@ -84,6 +77,12 @@ impl Program<'_> {
             Type::Hit => self.operation_type(b'X'),
             _ => bitcode::TypeId::I32,
         }
+    }
+
+    fn matrix_class(&mut self, scalar: Scalar, rows: u8, columns: u8) -> bitcode::TypeId {
+        let row = self.module.types.vector(stored_type(scalar), columns.into());
+        let field = self.module.types.array(row, rows.into());
+        self.module.named_struct(&format!("class.matrix.{}.{rows}.{columns}", SCALAR_NAMES[scalar as usize]), &[field])
     }
 
     /// The type of a node's record, where vectors and matrices are flat arrays.
@@ -109,12 +108,16 @@ impl Program<'_> {
     }
 
     /// The type of a buffer's contents, where a matrix is its rows or its columns, as it is declared.
+    /// With 16-bit types, DXC leaves it a class.
     fn data_type(&mut self, ty: TypeId, qualifiers: Qualifiers) -> bitcode::TypeId {
         let types = &mut self.module.types;
         match self.ir.types[ty] {
             Type::Scalar(scalar) if qualifiers.single_lane => types.vector(stored_type(scalar), 1),
             Type::Scalar(scalar) => stored_type(scalar),
             Type::Vector(scalar, lanes) => types.vector(stored_type(scalar), lanes),
+            Type::Matrix { scalar, rows, columns } if self.ir.target.native_16bit => {
+                self.matrix_class(scalar, rows, columns)
+            }
             Type::Matrix { scalar, rows, columns } => {
                 let (count, lanes) = if qualifiers.row_major { (rows, columns) } else { (columns, rows) };
                 let vector = types.vector(stored_type(scalar), lanes.into());

@@ -203,15 +203,17 @@ impl Layouts {
         for member in members {
             let extent = self.extent(types, Placed::member(member));
             let offset = explicit_offset(member).unwrap_or_else(|| {
-                if rule == LayoutRule::Rows && origin.is_some() && extent.size != 0 {
-                    // At the top of a block, minimum precision shares no row with full precision.
-                    let is_min_precision = last_scalar(types, member.ty).is_some_and(Scalar::is_min_precision);
+                let is_array = matches!(types[member.ty], Type::Array { .. });
+                if rule == LayoutRule::Rows && origin.is_some() && extent.size != 0 && !is_array {
+                    // At the top of a block, minimum precision shares no row with full precision. An array is passed
+                    // over, and a struct counts as full.
+                    let is_min_precision = types.scalar_of(member.ty).is_some_and(Scalar::is_min_precision);
                     if std::mem::replace(&mut row_is_min_precision, is_min_precision) != is_min_precision {
                         next = round_up(next, ROW);
                     }
                 }
                 let starts_word = member.qualifiers.starts_word && rule == LayoutRule::Rows && origin.is_none();
-                self.align(types, member, extent, if starts_word { round_up(next, 4) } else { next })
+                self.align(types, member, extent, if starts_word { round_up(next, 4) } else { next }, origin.is_none())
             });
             let end = offset.saturating_add(extent.size);
             next = if explicit_first { next.max(end) } else { end };
@@ -224,7 +226,7 @@ impl Layouts {
     }
 
     /// The first place for `member` from `offset` on.
-    fn align(&self, types: &Types, member: &Member, extent: Extent, offset: u32) -> u32 {
+    fn align(&self, types: &Types, member: &Member, extent: Extent, offset: u32, is_nested: bool) -> u32 {
         let vector_of = match types[member.ty] {
             _ if self.rule == LayoutRule::Registers => return round_up(offset, ROW),
             Type::Vector(scalar, _) => Some(scalar),
@@ -239,7 +241,12 @@ impl Layouts {
             || matches!(self.rule, LayoutRule::Std140 { relaxed: true } | LayoutRule::Std430 { relaxed: true });
         let Some(scalar) = vector_of.filter(|_| packs_vectors) else { return round_up(offset, extent.alignment) };
         let offset = round_up(offset, if scalar.size() <= 4 { scalar.size() } else { extent.alignment });
-        if offset % ROW + extent.size > ROW { round_up(offset, ROW) } else { offset }
+        let size = match types[member.ty] {
+            // Within a struct, what a 16-bit matrix reserves beyond its lanes may straddle a row.
+            Type::Matrix { rows, columns, .. } if is_nested => scalar.size() * u32::from(rows * columns),
+            _ => extent.size,
+        };
+        if offset % ROW + size > ROW { round_up(offset, ROW) } else { offset }
     }
 
     /// The alignment of an array, matrix or struct whose parts need `alignment`.
@@ -250,11 +257,6 @@ impl Layouts {
     fn has_rows(&self) -> bool {
         matches!(self.rule, LayoutRule::Rows | LayoutRule::Registers | LayoutRule::VulkanRows)
     }
-}
-
-fn last_scalar(types: &Types, ty: TypeId) -> Option<Scalar> {
-    let ty = types.innermost(ty);
-    types.scalar_of(ty).or_else(|| types.members(ty).iter().rev().find_map(|member| last_scalar(types, member.ty)))
 }
 
 fn round_up(offset: u32, alignment: u32) -> u32 {
