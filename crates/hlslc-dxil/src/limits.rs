@@ -12,6 +12,11 @@ const MAX_CONSTANT_BUFFER_BYTES: u32 = 64 << 10;
 const MAX_SHARED_BYTES: u64 = 32 << 10;
 const MAX_SHARED_BYTES_IN_MESH: u64 = 28 << 10;
 
+const UNSIGNED_VALUES: [SystemValue; 8] = {
+    use SystemValue::*;
+    [VertexId, InstanceId, RenderTargetArrayIndex, ViewportArrayIndex, PrimitiveId, SampleIndex, Coverage, StencilRef]
+};
+
 pub(crate) fn check(module: &Module, signatures: &[Signature], bindings: &Bindings) -> Result<(), Diagnostic> {
     let mut layouts = Layouts::new(LayoutRule::Rows, &module.types, &module.resources);
     for bound in bindings.list.iter().filter(|bound| bound.ty.kind == ResourceKind::ConstantBuffer) {
@@ -56,6 +61,16 @@ fn check_entry(module: &Module, entry: &Entry, signature: &Signature) -> Result<
     if let Some((call, element, function)) = interpolated {
         let message = format!("GetAttributeAtVertex needs '{}' to be 'nointerpolation'", element.name);
         return Err(Diagnostic::error(function[call].span, message).with_note(element.span, "it is declared here"));
+    }
+
+    let kinds = [SignatureKind::Input, SignatureKind::Output, SignatureKind::PatchOrPrimitive];
+    for (_, element) in kinds.into_iter().flat_map(|kind| signature.listed(kind)) {
+        if element.scalar.is_signed() && UNSIGNED_VALUES.contains(&element.system_value) {
+            return Err(Diagnostic::error(
+                element.span,
+                format!("'{}' must be a 'uint', as its semantic is", element.name),
+            ));
+        }
     }
 
     let must_be_written = match stage {

@@ -281,7 +281,12 @@ impl Wrapper<'_, '_> {
     fn add_parameter(&mut self, id: VariableId, role: Role) -> Value {
         let variable = &self.body.program[id];
         let ty = self.body.ty(variable.ty.ty);
-        self.body.is_too_large(ty);
+        if !self.body.is_too_large(ty)
+            && self.body.summary(ty).has_resources
+            && !variable.modifiers.contains(Modifiers::UNIFORM)
+        {
+            self.body.error(ty, "a resource cannot pass between stages");
+        }
         let context = &self.body.context;
         let id: ParameterId = self.point.parameters.push(Parameter {
             name: if variable.storage == Storage::Result { String::new() } else { context.name_of(id).into() },

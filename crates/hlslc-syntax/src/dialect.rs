@@ -26,7 +26,7 @@ impl Dialect {
 
     /// The value of `__HLSL_VERSION`.
     pub fn version_number(self) -> u32 {
-        [2015, 2016, 2017, 2018, 2021, 2028][self as usize]
+        [2015, 2016, 2017, 2018, 2021, 2029][self as usize]
     }
 
     pub fn is_fxc(self) -> bool {

@@ -63,6 +63,9 @@ impl Body<'_, '_> {
             }
             Method::CalculateLevelOfDetail => self.emit_with(Op::LevelOfDetail, ty, &[handle, first, second], 1),
             Method::CalculateLevelOfDetailUnclamped => self.emit(Op::LevelOfDetail, ty, &[handle, first, second]),
+            Method::GatherRaw if !self.types.scalar_of(texel).is_some_and(Scalar::is_integer) => {
+                self.error(ty, "'GatherRaw' needs a texture of unsigned integers")
+            }
             Method::GatherRaw => self.emit(Op::GatherRaw, ty, &[handle, first, second, third]),
             _ => return self.sample(method, ty, handle, arguments),
         };

@@ -27,7 +27,7 @@ fn resources_leave_their_structs_and_buffers() {
     let direct3d = Setup::new("cs_6_0").lower(&text).unwrap();
     assert_eq!(resources(&direct3d), ["g.t.0@3", "g.t.1@4", "g.s", "$Globals g", "b", "C a"]);
     let vulkan = Setup { format: Format::Spirv, ..Setup::new("cs_6_0") }.lower(&text).unwrap();
-    assert_eq!(resources(&vulkan)[..2], ["g.t@3", "g.s"]);
+    assert_eq!(resources(&vulkan)[..2], ["g.t@3", "g.s@5"]);
 }
 
 #[test]
@@ -76,6 +76,7 @@ fn subobjects_keep_their_fields() {
 fn faults_of_the_entry_point() {
     let error = |text: &str| Setup::new("cs_6_6").lower(text).unwrap_err();
     assert!(error("void other() {}").starts_with("missing entry point"));
+    assert_eq!(error("[numthreads(1, 1, 1)] void main(Texture2D t : T) {}"), "a resource cannot pass between stages");
     assert_eq!(error("void main() {}"), "a compute shader needs the attribute 'numthreads'");
     assert_eq!(error(&format!("[WaveSize(3)] {MAIN}")), "a wave size must be a power of two from 4 to 128");
     assert_eq!(error("void f(); [numthreads(1, 1, 1)] void main() { f(); }"), "'f' is declared, but never defined");

@@ -61,7 +61,7 @@ impl Checker<'_> {
         let is_part = self.program[object].category == Category::Place
             && from != to
             && self.is_plain_data(from)
-            && self.leaf_count(from) <= MAX_RESHAPED_LEAVES
+            && self.leaf_count(from).max(self.leaf_count(to)) <= MAX_RESHAPED_LEAVES
             && !matches!((self.program[from], self.program[to]), (Type::Struct(a), Type::Struct(b)) if self.program.base_path(a, b).is_some())
             && starts_with(&self.leaves(from, true), &self.leaves(to, true));
         is_part.then(|| self.node(ExprKind::Convert(object), to, Category::Place, span))
