@@ -10,6 +10,8 @@ pub struct RegisterRules {
     pub automatic_space: Option<u32>,
     /// Whether an unused resource keeps others from its explicit register, as in shader model 5.0 and earlier.
     pub reserve_unused: bool,
+    /// The `u` registers that a pixel shader's render targets take, as in shader model 5.0.
+    pub render_targets: u32,
 }
 
 /// All resources, in the order in which those of one class get their registers and are listed in the output.
@@ -45,6 +47,9 @@ pub fn allocate_registers(
         if let Some(range) = ExplicitRange::of(&resources[id], types) {
             taken.entry(range.bank).or_default().insert(range.first, range.last);
         }
+    }
+    if let Some(last) = rules.render_targets.checked_sub(1) {
+        taken.entry((RegisterClass::UnorderedAccess, 0)).or_default().insert(0, last);
     }
     let Some(automatic_space) = rules.automatic_space else { return Ok(()) };
     for id in used {
@@ -131,7 +136,7 @@ mod tests {
             binding: None,
         };
         let mut resources = buffers.iter().map(declare).collect();
-        let rules = RegisterRules { automatic_space: Some(0), reserve_unused };
+        let rules = RegisterRules { automatic_space: Some(0), reserve_unused, render_targets: 0 };
         allocate_registers(&mut resources, &types, |id| buffers[id.index()].2, rules).map_err(|error| error.message)?;
         Ok(resources.values().map(|each| each.binding.map(|binding| binding.register)).collect())
     }

@@ -12,7 +12,7 @@ mod usage;
 
 use hlslc_base::{Diagnostic, IndexVec, Stage};
 use hlslc_container::{Container, PutBytes};
-use hlslc_interface::{RegisterRules, ResourceId, Signature, allocate_registers};
+use hlslc_interface::{RegisterRules, ResourceId, Signature, SystemValue, allocate_registers};
 use hlslc_ir::{Module, Op};
 
 use self::arrays::Arrays;
@@ -22,7 +22,7 @@ use self::usage::Usage;
 use crate::Options;
 
 pub(crate) fn write(module: &mut Module, signature: &Signature, options: &Options) -> Result<Vec<u8>, Diagnostic> {
-    bind(module)?;
+    bind(module, signature)?;
     let (entry, profile) = (&module.entries[0], module.target.profile);
     let mut signatures = Signatures::new(module, signature)?;
     let (mut arrays, mut usage) = (Arrays::new(module), Usage::default());
@@ -63,7 +63,7 @@ pub(crate) fn write(module: &mut Module, signature: &Signature, options: &Option
     Ok(container.sign())
 }
 
-fn bind(module: &mut Module) -> Result<(), Diagnostic> {
+fn bind(module: &mut Module, signature: &Signature) -> Result<(), Diagnostic> {
     let mut is_used = IndexVec::<ResourceId, bool>::filled(false, module.resources.len());
     for function in module.functions.values() {
         function.walk(function.body, &mut |value| {
@@ -72,6 +72,10 @@ fn bind(module: &mut Module) -> Result<(), Diagnostic> {
             }
         });
     }
-    let rules = RegisterRules { automatic_space: Some(0), reserve_unused: !resources::has_ranges(module) };
+    let has_slots = !resources::has_ranges(module);
+    let targets =
+        signature.elements.values().filter(|element| has_slots && element.system_value == SystemValue::Target);
+    let render_targets = targets.flat_map(|element| &element.indices).max().map_or(0, |last| last + 1);
+    let rules = RegisterRules { automatic_space: Some(0), reserve_unused: has_slots, render_targets };
     allocate_registers(&mut module.resources, &module.types, |id| is_used[id], rules)
 }

@@ -34,6 +34,7 @@ pub(super) fn write(module: &Module, usage: &Usage) -> Vec<u8> {
         rows,
         natural,
         is_extended: !extension.is_empty(),
+        has_ranges: has_ranges(module),
         table: Table::new(7 + extension.len()),
         buffers: Vec::new(),
     };
@@ -91,6 +92,7 @@ struct Writer<'a> {
     rows: Layouts,
     natural: Layouts,
     is_extended: bool,
+    has_ranges: bool,
     table: Table,
     buffers: Vec<[u32; 6]>,
 }
@@ -139,7 +141,19 @@ impl Writer<'_> {
                 )
             }
         };
-        [name, kind, returned, dimension, samples, place[0], place[1], flags | u32::from(resource.register.is_some())]
+        [
+            name,
+            kind,
+            returned,
+            dimension,
+            samples,
+            place[0],
+            place[1],
+            flags
+                | u32::from(
+                    resource.register.is_some() && (!self.has_ranges || ty.kind == ResourceKind::ConstantBuffer),
+                ),
+        ]
     }
 
     fn element_name(&self, resource: &Resource, mut element: u32) -> String {
@@ -162,7 +176,7 @@ impl Writer<'_> {
         for (member, offset) in members.iter().zip(offsets) {
             let size = self.rows.size(self.types, Placed::member(member));
             let is_used = kind != 0 || self.usage.reads(register, offset..offset + size);
-            let flags = u32::from(member.pack_offset.is_some()) | if is_used { IS_USED } else { 0 };
+            let flags = if is_used { IS_USED } else { 0 };
             self.variable(member, [offset, size, flags], false, &mut variables);
         }
         let size = self.rows.size(self.types, Placed::new(ty.element, false)).next_multiple_of(16);

@@ -2,7 +2,7 @@
 
 use hlslc_base::{Diagnostic, Stage};
 use hlslc_container::{Container, PutBytes, system_value_name};
-use hlslc_interface::{Element, ElementId, Interpretation, Packing, Signature, SignatureKind, SystemValue};
+use hlslc_interface::{Element, ElementId, Packing, Signature, SignatureKind, SystemValue};
 use hlslc_ir::Module;
 
 use super::tokens::file;
@@ -42,7 +42,7 @@ impl<'a> Signatures<'a> {
         let mut rows = Vec::new();
         for kind in [SignatureKind::Input, SignatureKind::Output, SignatureKind::PatchOrPrimitive] {
             let first = rows.len();
-            for packed in signature.pack(kind, Packing::PrefixStable)? {
+            for packed in signature.pack(kind, Packing::Dxbc)? {
                 let (id, element, location) = (packed.element, &signature.elements[packed.element], packed.location);
                 rows.extend(packed.rows.zip(0..).map(|(row, step)| {
                     let register = location.map(|location| u32::from(location.register) + step);
@@ -56,9 +56,6 @@ impl<'a> Signatures<'a> {
                         used: 0,
                     }
                 }));
-            }
-            if kind == SignatureKind::PatchOrPrimitive {
-                repack_patch_constants(&mut rows[first..]);
             }
             place_sample_index(&mut rows[first..]);
             rows[first..].sort_by_key(|row| (row.element.stream, row.register.unwrap_or(u32::MAX), row.column));
@@ -136,28 +133,6 @@ pub(super) fn special_file(element: &Element) -> Option<u8> {
         SystemValue::GroupThreadId => file::ID_IN_GROUP,
         _ => return None,
     })
-}
-
-/// Here a tessellation factor takes the first lane of a register, where DXIL gives it the last.
-fn repack_patch_constants(rows: &mut [Row<'_>]) {
-    let mut taken = Vec::<u8>::new();
-    for element in rows.chunk_by_mut(|a, b| a.id == b.id) {
-        let (count, columns) = (element.len(), element[0].element.columns);
-        let last_column = if element[0].element.interpretation == Interpretation::TessFactor { 0 } else { 4 - columns };
-        let mask = |column: u8| ((1u8 << columns) - 1) << column;
-        let is_free = |&(first, column): &(usize, u8)| {
-            taken.iter().skip(first).take(count).all(|lanes| lanes & mask(column) == 0)
-        };
-        let (first, column) = (0..)
-            .flat_map(|first| (0..=last_column).map(move |column| (first, column)))
-            .find(is_free)
-            .unwrap_or_default();
-        taken.resize(taken.len().max(first + count), 0);
-        for (row, register) in element.iter_mut().zip(first..) {
-            (row.register, row.column) = (Some(register as u32), column);
-            taken[register] |= mask(column);
-        }
-    }
 }
 
 /// The sample index is an ordinary input here, after all the others.

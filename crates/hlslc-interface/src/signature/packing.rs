@@ -21,6 +21,8 @@ pub enum Packing {
     PrefixStable,
     /// Fewer registers, for stages whose signatures match in full.
     Optimized,
+    /// Like `PrefixStable`, but an array, a matrix or a tessellation factor starts in a register of its own.
+    Dxbc,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +73,7 @@ impl Signature {
                 .collect();
             match packing {
                 _ if items.is_empty() => {}
-                Packing::PrefixStable => pack_in_order(&mut items),
+                Packing::PrefixStable | Packing::Dxbc => pack_in_order(&mut items, packing),
                 Packing::Optimized => pack_by_size(&mut items),
             }
         }
@@ -98,12 +100,21 @@ struct Item<'a> {
     location: &'a mut Option<Location>,
 }
 
-fn pack_in_order(items: &mut [Item]) {
+fn pack_in_order(items: &mut [Item], packing: Packing) {
     let mut registers = [Register::default(); REGISTERS];
     // Distances get whole registers to themselves, which is their best chance of fitting in two.
     let mut distances = [Register::default(); DISTANCE_REGISTERS];
     let mut reserved: Vec<u8> = Vec::new();
     for Item { shape, location } in items {
+        let is_factor = shape.interpretation == Interpretation::TessFactor;
+        if packing == Packing::Dxbc
+            && (is_factor || shape.rows > 1 && shape.interpretation == Interpretation::Arbitrary)
+        {
+            let used = registers.iter().rposition(|register| register.format.is_some()).map_or(0, |last| last + 1);
+            let found = place(&mut registers[used..], Shape { interpretation: Interpretation::Arbitrary, ..*shape });
+            **location = found.map(|found| Location { register: found.register + used as u8, ..found });
+            continue;
+        }
         if shape.interpretation != Interpretation::ClipCull {
             **location = place(&mut registers, *shape);
             continue;
