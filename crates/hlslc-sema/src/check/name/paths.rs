@@ -102,7 +102,10 @@ impl Checker<'_> {
     /// Adds the functions called `name` that a namespace has or imports.
     pub(in crate::check) fn gather_overloads(&self, scope: ScopeId, name: Symbol, found: &mut SmallVec<[Callee; 8]>) {
         for scope in self.scopes.with_imports(scope) {
-            if let Some(Entity::Overloads(id)) = self.scopes.own(scope, name) {
+            // An argument's namespace is usually the one that was searched first.
+            if let Some(Entity::Overloads(id)) = self.scopes.own(scope, name)
+                && !found.starts_with(&self.scopes.overloads[id])
+            {
                 let known = found.len();
                 for &callee in &self.scopes.overloads[id] {
                     if !found[..known].contains(&callee) {
