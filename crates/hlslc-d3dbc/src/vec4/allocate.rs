@@ -154,7 +154,7 @@ impl RegisterFile<'_> {
                 };
                 let fits_double = |lane: u8| match self.code.temporaries[temporary].half {
                     None => true,
-                    Some(0) => lane % 2 == 0,
+                    Some(0) => lane.is_multiple_of(2),
                     Some(_) => lane % 2 == 1 && (index == 0 || lanes[0] == Some(lane - 1)),
                 };
                 let is_free = |&lane: &u8| {
