@@ -20,7 +20,7 @@ pub fn register_order(resources: &IndexVec<ResourceId, Resource>, types: &Types)
     order.sort_by_cached_key(|&id| {
         let resource = &resources[id];
         let is_texture_buffer = types.resource(resource.ty).is_some_and(|ty| ty.kind == ResourceKind::TextureBuffer);
-        (resource.origin != Origin::Globals, is_texture_buffer, resource.name.contains('.'))
+        (resource.origin != Origin::Globals, is_texture_buffer, resource.is_member())
     });
     order
 }

@@ -164,9 +164,14 @@ pub struct Resource {
 }
 
 impl Resource {
-    /// Its space, if that is not left to be chosen. `$Globals` is always in the first.
+    /// Its space, if that is not left to be chosen. `$Globals` and the members of structs are in the first.
     pub fn fixed_space(&self) -> Option<u32> {
-        self.space.or((self.origin == Origin::Globals).then_some(0))
+        self.space.or((self.origin == Origin::Globals || self.is_member()).then_some(0))
+    }
+
+    /// Whether it is declared inside a struct.
+    pub fn is_member(&self) -> bool {
+        self.name.contains('.')
     }
 }
 

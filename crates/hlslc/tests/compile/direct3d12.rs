@@ -100,3 +100,10 @@ fn a_plain_enum_is_unsigned_unless_a_value_is_negative() {
     assert_eq!(inputs("enum E { a = -1, b }"), inputs("typedef int E"));
     assert_eq!(inputs("enum class E { a, b }"), inputs("typedef int E"));
 }
+
+#[test]
+fn a_resource_in_a_struct_ignores_the_automatic_space() {
+    let source = "struct S { Buffer<float> b; }; S s; float main() : SV_Target { return s.b[0]; }";
+    let bindings = |arguments| parts(arguments, source).into_iter().find(|part| part.0 == "PSV0");
+    assert_eq!(bindings("-T ps_6_0 -auto-binding-space 3"), bindings("-T ps_6_0"));
+}
