@@ -118,7 +118,7 @@ impl Case {
 
     pub(crate) fn check(&self) -> Result<()> {
         for arguments in &self.arguments {
-            for &target in &self.targets {
+            for &target in self.targets.iter().filter(|target| target.is_wanted()) {
                 for level in ["-Od", "-O3"] {
                     self.check_one(arguments, target, level)
                         .with_context(|| format!("{target:?} with {} {level}", arguments.join(" ")))?;
@@ -129,9 +129,8 @@ impl Case {
     }
 
     fn check_one(&self, own: &[String], target: Target, level: &str) -> Result<()> {
-        let is_for_target =
-            |word: &&str| target == Target::Spirv || !word.starts_with("-fspv-") && !word.starts_with("-fvk-");
-        let own = own.iter().map(String::as_str).filter(is_for_target);
+        let own: Vec<String> = own.iter().filter_map(|word| target.adapt(word)).collect();
+        let own = own.iter().map(String::as_str);
         let arguments: Vec<&str> = target.arguments(!self.expected.is_empty()).chain(own).chain([level]).collect();
         let compilation = hlslc::compile(&self.name, &self.source, &hlslc::Options::from_args(&arguments)?, &Prelude);
         let Some(object) = compilation.object() else {

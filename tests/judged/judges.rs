@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::gpu::{self, Buffer};
-use crate::{dxil_translator, dxil_validator};
+use crate::{dxbc_translator, dxil_translator, dxil_validator};
 
 /// Gives SPIR-V the bindings of [`binding`], and Direct3D's layouts.
 const VULKAN_LIKE_DIRECT3D: &str = "-fvk-use-dx-layout -fvk-t-shift 16 0 -fvk-u-shift 32 0";
@@ -16,6 +16,7 @@ const VULKAN_LIKE_DIRECT3D: &str = "-fvk-use-dx-layout -fvk-t-shift 16 0 -fvk-u-
 pub(crate) enum Target {
     Dxil,
     Spirv,
+    Dxbc,
 }
 
 /// The Vulkan binding of a buffer's register.
@@ -34,7 +35,23 @@ impl Target {
         match name {
             "dxil" => Ok(Target::Dxil),
             "spirv" => Ok(Target::Spirv),
+            "dxbc" => Ok(Target::Dxbc),
             _ => bail!("there is no target '{name}'"),
+        }
+    }
+
+    /// DXBC's judge is installed only for `cargo xtask test --all`.
+    pub(crate) fn is_wanted(self) -> bool {
+        self != Target::Dxbc || std::env::var_os("HLSLC_ALL_JUDGES").is_some()
+    }
+
+    /// What one of a test's own arguments becomes for this target, if anything.
+    pub(crate) fn adapt(self, word: &str) -> Option<String> {
+        match self {
+            Target::Spirv => Some(word.into()),
+            _ if word.starts_with("-fspv-") || word.starts_with("-fvk-") => None,
+            Target::Dxil => Some(word.into()),
+            Target::Dxbc => Some(word.replace("_6_0", "_5_0")),
         }
     }
 
@@ -42,6 +59,7 @@ impl Target {
     pub(crate) fn arguments<'a>(self, will_run: bool) -> impl Iterator<Item = &'a str> {
         let parts = match self {
             Target::Dxil => ["", ""],
+            Target::Dxbc => ["-HV 2021", ""],
             Target::Spirv => ["-spirv -fspv-target-env=vulkan1.3", if will_run { VULKAN_LIKE_DIRECT3D } else { "" }],
         };
         parts.into_iter().flat_map(str::split_whitespace)
@@ -51,6 +69,7 @@ impl Target {
         match self {
             Target::Dxil => dxil_validator::validate(object),
             Target::Spirv => validate_spirv(object, arguments),
+            Target::Dxbc => dxbc_translator::translate(object).map(drop),
         }
     }
 
@@ -59,6 +78,7 @@ impl Target {
         match self {
             Target::Dxil => gpu::dispatch(&dxil_translator::translate(object)?, &buffers),
             Target::Spirv => gpu::dispatch(object, &buffers),
+            Target::Dxbc => gpu::dispatch(&dxbc_translator::translate(object)?, &buffers),
         }
     }
 }
@@ -67,15 +87,19 @@ fn validate_spirv(module: &[u8], arguments: &[&str]) -> Result<()> {
     let environment =
         arguments.iter().rev().find_map(|word| word.strip_prefix("-fspv-target-env=")).unwrap_or("vulkan1.0");
     let is_packed = arguments.iter().any(|&word| matches!(word, "-fvk-use-dx-layout" | "-fvk-use-scalar-layout"));
-    let mut validator = Command::new(installed("conda/bin/spirv-val"))
-        .args(["--target-env", &environment.replace("spirv", "spv")])
-        .args([if is_packed { "--scalar-block-layout" } else { "--relax-block-layout" }, "-"])
-        .stdin(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .context("cannot start spirv-val")?;
-    validator.stdin.take().context("spirv-val has no input")?.write_all(module)?;
-    let verdict = validator.wait_with_output()?;
-    ensure!(verdict.status.success(), "spirv-val: {}", String::from_utf8_lossy(&verdict.stderr));
-    Ok(())
+    let mut validator = Command::new(installed("conda/bin/spirv-val"));
+    validator.args(["--target-env", &environment.replace("spirv", "spv")]);
+    filter(validator.args([if is_packed { "--scalar-block-layout" } else { "--relax-block-layout" }, "-"]), module)
+        .map(drop)
+}
+
+/// Feeds a program that reads all of its input before it answers.
+pub(crate) fn filter(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
+    let name = command.get_program().display().to_string();
+    let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = piped.spawn().with_context(|| format!("cannot start {name}"))?;
+    child.stdin.take().context("the input is a pipe")?.write_all(input)?;
+    let output = child.wait_with_output()?;
+    ensure!(output.status.success(), "{name}: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(output.stdout)
 }

@@ -1,7 +1,8 @@
-//! Compiles each shader under `shaders/` and `../examples/` for DXIL and SPIR-V, with and without optimisation. Every
+//! Compiles each shader under `shaders/` and `../examples/` for each target, with and without optimisation. Every
 //! output must validate, and a shader that states results must give them on lavapipe. `docs/testing.md` has the format.
 
 mod case;
+mod dxbc_translator;
 mod dxil_translator;
 mod dxil_validator;
 mod generated;

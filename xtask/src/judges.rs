@@ -27,8 +27,10 @@ const DXC_WHEEL: &str =
 /// This crate carries the sources of dxil-spirv.
 const DXIL_SPIRV_CRATE: &str = "dxil-spirv-sys = \"=0.1.0\"";
 
+const VKD3D_PACKAGES: [&str; 2] = ["vkd3d-compiler", "libvkd3d-shader1"];
+
 /// Returns the environment that the judged tests need.
-pub(crate) fn install() -> Result<Vec<(&'static str, OsString)>> {
+pub(crate) fn install(all: bool) -> Result<Vec<(&'static str, OsString)>> {
     ensure!(
         cfg!(all(target_os = "linux", target_arch = "x86_64")),
         "the judges run on x86-64 Linux only; `cargo test` runs the other tests anywhere"
@@ -42,7 +44,12 @@ pub(crate) fn install() -> Result<Vec<(&'static str, OsString)>> {
         build_dxil_spirv(folder, &tools)
     })?;
     let driver = find(&conda.join("share/vulkan/icd.d"), "lvp_icd")?;
-    Ok(vec![("HLSLC_JUDGES", root.into()), ("VK_DRIVER_FILES", driver.into())])
+    let mut environment = vec![("HLSLC_JUDGES", root.clone().into()), ("VK_DRIVER_FILES", driver.into())];
+    if all {
+        step(&root.join("vkd3d"), &VKD3D_PACKAGES.join(" "), "the system's packages", unpack_vkd3d)?;
+        environment.push(("HLSLC_ALL_JUDGES", "1".into()));
+    }
+    Ok(environment)
 }
 
 /// Fills `folder`, unless an earlier run completed it with the same pins.
@@ -111,6 +118,16 @@ fn build_dxil_spirv(folder: &Path, tools: &Path) -> Result<()> {
     run_quietly(Command::new(ninja).current_dir(scratch.join("build")).arg("dxil-spirv-c-shared"))?;
     fs::copy(scratch.join("build/libdxil-spirv-c-shared.so"), folder.join("libdxil-spirv.so"))?;
     Ok(fs::remove_dir_all(scratch)?)
+}
+
+/// Unpacks them here, so that the system stays as it is.
+fn unpack_vkd3d(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)?;
+    run_quietly(Command::new("apt-get").arg("download").args(VKD3D_PACKAGES).current_dir(folder))
+        .context("try `apt-get update` first")?;
+    VKD3D_PACKAGES.iter().try_for_each(|package| {
+        run_quietly(Command::new("dpkg-deb").arg("--extract").arg(find(folder, package)?).arg(folder))
+    })
 }
 
 /// The file in `folder` whose name starts with `prefix`.

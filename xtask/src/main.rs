@@ -11,7 +11,8 @@ use crate::command::{cargo, run};
 
 const USAGE: &str = "\
 cargo xtask test [FILTER]          Run all tests, after installing the outside judges under target/judges
-cargo xtask judge [FILTER]         Run only the tests that need the judges
+cargo xtask test --all [FILTER]    The same, and DXBC too, whose judge needs Debian or Ubuntu
+cargo xtask judge [--all] [FILTER] Run only the tests that need the judges
 cargo xtask bench [FILE FLAGS...]  Measure the examples, or one shader with its compiler flags";
 
 fn main() -> ExitCode {
@@ -33,10 +34,11 @@ fn main() -> ExitCode {
 }
 
 fn test(packages: &[&str], filters: &[&str]) -> Result<()> {
+    let (all, filters) = filters.strip_prefix(&["--all"]).map_or((false, filters), |rest| (true, rest));
     if let Some(flag) = filters.iter().find(|filter| filter.starts_with('-')) {
         bail!("unknown flag {flag}; usage:\n{USAGE}");
     }
-    let environment = judges::install()?;
+    let environment = judges::install(all)?;
     let mut command = cargo();
     command.arg("test").args(packages).args(["--features", "hlslc-judged/judges", "--quiet", "--"]).args(filters);
     run(command.envs(environment))
