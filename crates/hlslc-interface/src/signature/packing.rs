@@ -281,22 +281,32 @@ mod tests {
         assert_eq!(locations.iter().flatten().map(|at| (at.register, at.column)).collect::<Vec<_>>(), expected);
     }
 
+    fn prefix_stable(items: &mut [Item]) {
+        pack_in_order(items, Packing::PrefixStable);
+    }
+
+    #[test]
+    fn in_dxbc_arrays_and_factors_start_their_own_registers() {
+        let elements = [(TessFactor, 2, 1), (Arbitrary, 2, 1), (Arbitrary, 1, 3)];
+        check(|items| pack_in_order(items, Packing::Dxbc), &elements, &[(0, 0), (2, 0), (0, 1)]);
+    }
+
     #[test]
     fn later_elements_fill_gaps_but_never_follow_a_system_value() {
         let elements =
             [(Arbitrary, 1, 3), (SystemValue, 1, 1), (SystemValue, 1, 1), (Arbitrary, 2, 2), (Arbitrary, 1, 2)];
-        check(pack_in_order, &elements, &[(0, 0), (0, 3), (1, 0), (2, 0), (2, 2)]);
+        check(prefix_stable, &elements, &[(0, 0), (0, 3), (1, 0), (2, 0), (2, 2)]);
     }
 
     #[test]
     fn distances_keep_to_two_registers() {
         let elements = [(ClipCull, 1, 2), (Arbitrary, 1, 1), (ClipCull, 1, 3), (ClipCull, 1, 2), (ClipCull, 1, 2)];
-        check(pack_in_order, &elements, &[(0, 0), (1, 0), (2, 0), (0, 2)]);
+        check(prefix_stable, &elements, &[(0, 0), (1, 0), (2, 0), (0, 2)]);
     }
 
     #[test]
     fn tessellation_factors_take_the_last_lane() {
-        check(pack_in_order, &[(TessFactor, 3, 1), (TessFactor, 1, 1), (Arbitrary, 1, 3)], &[(0, 3), (3, 0), (0, 0)]);
+        check(prefix_stable, &[(TessFactor, 3, 1), (TessFactor, 1, 1), (Arbitrary, 1, 3)], &[(0, 3), (3, 0), (0, 0)]);
     }
 
     #[test]
