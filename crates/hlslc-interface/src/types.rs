@@ -92,6 +92,10 @@ pub struct Member {
     pub pack_offset: Option<u32>,
     /// In bytes, from `[[vk::offset]]`.
     pub vulkan_offset: Option<u32>,
+    /// For DXBC and Direct3D 9: the scalars of a uniform's initializer, matrices by rows. Empty if it has none.
+    pub default_bits: Vec<u64>,
+    /// For DXBC and Direct3D 9: the lower-case letter and the number of each `register` of a uniform.
+    pub registers: Vec<(u8, u32)>,
     pub varying: Varying,
 }
 
@@ -114,6 +118,8 @@ impl Member {
             bit_fields: Vec::new(),
             pack_offset: None,
             vulkan_offset: None,
+            default_bits: Vec::new(),
+            registers: Vec::new(),
             varying: Varying::default(),
         }
     }

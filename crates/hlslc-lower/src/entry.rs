@@ -173,6 +173,9 @@ impl Context<'_> {
     ) -> FunctionId {
         let (program, source) = (self.program, &self.program[function]);
         let callee = self.require(function, source.span);
+        if self.targets_bytecode() {
+            self.declare_uniform_parameters(types, function);
+        }
         let name = if is_patch { self.names.text(source.name) } else { &point.name };
         let is_mangled = is_patch || point.stage.is_ray_tracing();
         let symbol = if is_mangled { mangle::symbol(program, self.names, function, name) } else { name.into() };
@@ -218,6 +221,9 @@ impl Wrapper<'_, '_> {
         self.body.span = variable.span;
         if let sema::Type::Object(Object::Node { .. }) = program[variable.ty.ty] {
             return self.node_handle(id);
+        }
+        if let Some(Some(_)) = self.body.context.uniforms.get(id) {
+            return self.body.uniform_value(id);
         }
         if let Some(role) = self.special_role(id) {
             let wanted = match role {

@@ -1,6 +1,7 @@
 //! Intrinsic functions and the methods of built-in objects.
 
 mod algebra;
+mod combined;
 mod math;
 mod memory;
 mod ray;
@@ -189,6 +190,7 @@ impl Body<'_, '_> {
             I::Barrier => self.barrier(first, arguments.input(1)),
             _ => (self.math(intrinsic, ty, &arguments))
                 .or_else(|| self.algebra(intrinsic, ty, &arguments.inputs))
+                .or_else(|| self.sample_combined(intrinsic, ty, &arguments))
                 .or_else(|| self.tessellation_factors(intrinsic, &arguments))
                 .unwrap_or_else(|| self.error(ty, format!("'{}' is not supported", intrinsic.name()))),
         }

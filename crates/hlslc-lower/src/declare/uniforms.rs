@@ -1,12 +1,13 @@
 //! What the application supplies: resources, constant buffers and specialisation constants.
 
-use hlslc_base::{List, Span};
+use hlslc_base::{Format, List, Span};
 use hlslc_interface::{
     Access, Member, Origin, Qualifiers, RegisterClass, Resource, ResourceId, ResourceKind, ResourceType,
     SpecializationConstant, SpecializationId, Struct, Type, TypeId, Types, VulkanAttributes,
 };
 use hlslc_ir::{Op, Value};
 use hlslc_sema::{self as sema, AttributeKind, BufferId, Global, Register, Storage, VariableId};
+use hlslc_syntax::ast::Modifiers;
 use smallvec::SmallVec;
 
 use crate::body::Body;
@@ -93,6 +94,31 @@ impl Context<'_> {
         }
     }
 
+    /// FXC has the application supply these parameters of an entry point, as it does globals.
+    pub(crate) fn declare_uniform_parameters(&mut self, types: &mut Types, function: sema::FunctionId) {
+        let (program, mut block) = (self.program, Block::default());
+        for &id in &program[program[function].parameters] {
+            let ty = self.convert_type(types, program[id].ty.ty);
+            let is_uniform = program[id].modifiers.contains(Modifiers::UNIFORM) || types.resource(ty).is_some();
+            if is_uniform && program[id].storage == Storage::Parameter(sema::Direction::In) {
+                self.declare_variable(types, id, &mut block);
+            }
+        }
+        if !block.members.is_empty() {
+            if self.options.target.format == Format::D3d9 {
+                block.members.iter_mut().for_each(|member| member.name.insert(0, '$'));
+            }
+            let declaration = Declaration::new(program[function].span, List::EMPTY, List::EMPTY);
+            let (class, name) = (RegisterClass::ConstantBuffer, "$Params".into());
+            let id = self.add_resource(name, TypeId::VOID, class, Origin::Block, &declaration);
+            self.finish_block(types, id, ResourceKind::ConstantBuffer, block);
+        }
+    }
+
+    pub(crate) fn targets_bytecode(&self) -> bool {
+        matches!(self.options.target.format, Format::Dxbc | Format::D3d9)
+    }
+
     fn declare_buffer(&mut self, types: &mut Types, id: BufferId) {
         let buffer = &self.program[id];
         let mut block = Block::default();
@@ -168,6 +194,12 @@ impl Context<'_> {
                 {
                     member.name = self.program.qualified_name(self.names, variable.namespace, variable.name);
                 }
+                if self.targets_bytecode() {
+                    member.default_bits =
+                        variable.initializer.and_then(|value| self.constant_bits(types, value)).unwrap_or_default();
+                    member.registers =
+                        self.program[variable.annotations.registers].iter().filter_map(|each| each.slot).collect();
+                }
                 block.members.push(member);
                 block.variables.push(id);
             }
@@ -178,7 +210,7 @@ impl Context<'_> {
 
     /// DXIL declares each element of an array of resources in a `cbuffer` on its own.
     fn is_split(&self, types: &Types, variable: VariableId, ty: TypeId) -> bool {
-        self.options.target.format == hlslc_base::Format::Dxil
+        self.options.target.format == Format::Dxil
             && matches!(self.program[variable].storage, Storage::Uniform { buffer: Some(_) })
             && matches!(types[ty], Type::Array { len: Some(_), .. })
     }
@@ -331,6 +363,14 @@ impl Body<'_, '_> {
         }
     }
 
+    pub(crate) fn uniform_value(&mut self, variable: VariableId) -> Value {
+        match self.uniform(variable) {
+            Root::Pointer(pointer) => self.load(pointer),
+            Root::Value(value) => value,
+            Root::Texel { .. } => unreachable!("a uniform is no texel"),
+        }
+    }
+
     /// The struct in the constant or texture buffer that `buffer` names.
     pub(crate) fn buffer_struct(&mut self, buffer: sema::ExprId, handle: Value, ty: TypeId) -> Root {
         let data = self.contents(handle);
@@ -371,7 +411,7 @@ impl Body<'_, '_> {
         self.construct(ty, &parts)
     }
 
-    fn handle(&mut self, id: ResourceId) -> Value {
+    pub(crate) fn handle(&mut self, id: ResourceId) -> Value {
         let ty = self.context.module.resources[id].ty;
         let index = if matches!(self.types[ty], Type::Array { .. }) { self.u32(0) } else { Value::ABSENT };
         self.emit_with(Op::Resource, ty, &[index], id.index() as u64)

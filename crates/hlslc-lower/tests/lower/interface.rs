@@ -4,6 +4,7 @@ use hlslc_base::Format;
 use hlslc_interface::{Role, SubobjectKind};
 use hlslc_ir::Module;
 use hlslc_lower::LibraryOptions;
+use hlslc_syntax::Dialect;
 
 use crate::Setup;
 
@@ -80,4 +81,26 @@ fn faults_of_the_entry_point() {
     assert_eq!(error("void main() {}"), "a compute shader needs the attribute 'numthreads'");
     assert_eq!(error(&format!("[WaveSize(3)] {MAIN}")), "a wave size must be a power of two from 4 to 128");
     assert_eq!(error("void f(); [numthreads(1, 1, 1)] void main() { f(); }"), "'f' is declared, but never defined");
+}
+
+fn as_fxc(profile: &str, format: Format) -> Setup<'_> {
+    Setup { format, dialect: Dialect::Fxc, ..Setup::new(profile) }
+}
+
+#[test]
+fn a_sampler_of_fxc_brings_its_texture() {
+    let text = "sampler2D s : register(s2); samplerCUBE c[2.0];
+        float4 main(float4 p : P) : SV_Target { return tex2D(s, p.xy) + tex2Dproj(s, p) + texCUBElod(c[1], p); }";
+    assert_eq!(resources(&as_fxc("ps_3_0", Format::D3d9).lower(text).unwrap())[..3], ["s@2", "c", "s"]);
+    let text = "SamplerState s; float4 main(float2 p : P) : SV_Target { return tex2D(s, p); }";
+    assert!(Setup::new("ps_6_0").lower(text).unwrap_err().contains("tex2D"));
+}
+
+#[test]
+fn uniform_parameters_of_fxc_are_supplied_with_their_defaults() {
+    let text = "float4 main(Texture2D t, uniform float2 k = float2(1, 2)) : SV_Target { return t[k]; }";
+    let module = as_fxc("ps_5_0", Format::Dxbc).lower(text).unwrap();
+    assert_eq!(resources(&module), ["t", "$Params k"]);
+    let contents = module.types.resource(module.resources.values().last().unwrap().ty).unwrap().element;
+    assert_eq!(module.types.members(contents)[0].default_bits.len(), 2);
 }

@@ -77,6 +77,7 @@ pub(in crate::check) struct Scopes {
     builtins: RefCell<IndexVec<Symbol, Option<Option<Builtin>>>>,
     scalar_names: ScalarNames,
     targets_vulkan: bool,
+    is_fxc: bool,
     fallback: Option<ScopeId>,
     pub overloads: IndexVec<OverloadsId, SmallVec<[Callee; 2]>>,
     pub of_struct: IndexVec<StructId, ScopeId>,
@@ -101,6 +102,7 @@ impl Scopes {
                 native_16bit: options.target.native_16bit,
             },
             targets_vulkan: options.target.format == Format::Spirv,
+            is_fxc: options.dialect.is_fxc(),
             fallback: None,
             overloads: IndexVec::new(),
             of_struct: IndexVec::new(),
@@ -232,9 +234,14 @@ impl Scopes {
             "ResourceDescriptorHeap" => Some(Builtin::Heap { of_samplers: false }),
             "SamplerDescriptorHeap" => Some(Builtin::Heap { of_samplers: true }),
             "vk" if self.targets_vulkan => Some(Builtin::VulkanNamespace),
+            "sampler1D" | "sampler2D" | "sampler3D" | "samplerCUBE" if self.is_fxc => self.builtin_named("sampler"),
+            "texture1D" | "texture2D" | "texture3D" | "textureCUBE" if self.is_fxc => self.builtin_named("texture"),
+            "String" if self.is_fxc => self.builtin_named("string"),
             _ => find_type(name, self.scalar_names)
                 .map(Builtin::Type)
-                .or_else(|| Intrinsic::find(name).map(Builtin::Function))
+                .or_else(|| {
+                    Intrinsic::find(name).filter(|found| self.is_fxc || !found.is_only_in_fxc()).map(Builtin::Function)
+                })
                 .or_else(|| find_constant(name).map(Builtin::Constant)),
         }
     }
