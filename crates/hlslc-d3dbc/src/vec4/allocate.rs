@@ -1,6 +1,7 @@
 //! Drops the lanes that nothing reads, and gives the rest real registers in one linear scan.
 
 use hlslc_base::IndexVec;
+use hlslc_interface::RangeSet;
 use smallvec::SmallVec;
 
 use super::{Code, Operand, Place, Role, Temporary, Usage};
@@ -62,8 +63,7 @@ impl Code {
             let wishes: SmallVec<[Option<Home>; 4]> =
                 group.iter().map(|&each| partners[each].iter().find_map(|&partner| homes[partner])).collect();
             let wished = wishes.iter().flatten().map(|home| home.register);
-            let now = start(group).unwrap_or(0);
-            let placed = wished.chain(0..).find_map(|register| file.place(register, group, &wishes, now));
+            let placed = wished.chain(0..).find_map(|register| file.place(register, group, &wishes));
             for (&temporary, home) in group.iter().zip(placed.into_iter().flatten()) {
                 homes[temporary] = Some(home);
             }
@@ -126,39 +126,31 @@ impl Code {
 }
 
 struct RegisterFile<'a> {
-    /// For each lane of each register, the lifetimes in it that are not over yet.
-    taken: Vec<[Vec<(u32, u32)>; 4]>,
+    /// For each lane of each register, the points at which it is in use.
+    taken: Vec<[RangeSet; 4]>,
     lifetimes: &'a IndexVec<Temporary, Lifetime>,
     code: &'a Code,
 }
 
 impl RegisterFile<'_> {
-    /// Puts a group in `register`, if there is room. No later group starts before `now`.
-    fn place(
-        &mut self,
-        register: u32,
-        group: &[Temporary],
-        wishes: &[Option<Home>],
-        now: u32,
-    ) -> Option<SmallVec<[Home; 4]>> {
+    /// Puts a group in `register`, if there is room.
+    fn place(&mut self, register: u32, group: &[Temporary], wishes: &[Option<Home>]) -> Option<SmallVec<[Home; 4]>> {
         if register as usize == self.taken.len() {
             self.taken.push(Default::default());
         }
         let taken = &mut self.taken[register as usize];
-        taken.iter_mut().for_each(|lane| lane.retain(|&(_, end)| end >= now));
         let mut lanes = SmallVec::<[Option<u8>; 4]>::from_elem(None, group.len());
         for only_wishes in [true, false] {
             for (index, &temporary) in group.iter().enumerate() {
-                let overlaps = |&(start, end): &(u32, u32)| {
-                    self.lifetimes[temporary].iter().any(|own| own.0 <= end && start <= own.1)
-                };
+                let overlaps =
+                    |lane: &RangeSet| self.lifetimes[temporary].iter().any(|&(start, end)| lane.overlaps(start, end));
                 let fits_double = |lane: u8| match self.code.temporaries[temporary].half {
                     None => true,
                     Some(0) => lane.is_multiple_of(2),
                     Some(_) => lane % 2 == 1 && (index == 0 || lanes[0] == Some(lane - 1)),
                 };
                 let is_free = |&lane: &u8| {
-                    fits_double(lane) && !lanes.contains(&Some(lane)) && !taken[usize::from(lane)].iter().any(overlaps)
+                    fits_double(lane) && !lanes.contains(&Some(lane)) && !overlaps(&taken[usize::from(lane)])
                 };
                 lanes[index] = match (lanes[index], only_wishes) {
                     (None, true) => {
@@ -170,7 +162,7 @@ impl RegisterFile<'_> {
             }
         }
         let homes = group.iter().zip(lanes.into_iter().flatten()).map(|(&temporary, lane)| {
-            taken[usize::from(lane)].extend_from_slice(&self.lifetimes[temporary]);
+            self.lifetimes[temporary].iter().for_each(|&(start, end)| taken[usize::from(lane)].insert(start, end));
             Home { register, lane }
         });
         Some(homes.collect())
