@@ -108,6 +108,10 @@ impl Body<'_, '_> {
         let kind = self.resource_type(handle).kind;
         let extents = TypeId::short_vector(Scalar::U32, kind.shape().map_or(1, |shape| shape.extents()));
         let size = self.emit(Op::Size, extents, &[handle, arguments.input(0)]);
+        if arguments.outputs.is_empty() {
+            // FXC's `Length`.
+            return size;
+        }
         let mut values: Values = self.leaves(size);
         if arguments.outputs.len() > values.len() {
             let op = match kind {

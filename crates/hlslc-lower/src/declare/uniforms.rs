@@ -99,7 +99,9 @@ impl Context<'_> {
         let (program, mut block) = (self.program, Block::default());
         for &id in &program[program[function].parameters] {
             let ty = self.convert_type(types, program[id].ty.ty);
-            let is_uniform = program[id].modifiers.contains(Modifiers::UNIFORM) || types.resource(ty).is_some();
+            let summary = self.type_map.summary(types, ty);
+            let is_uniform =
+                program[id].modifiers.contains(Modifiers::UNIFORM) || (summary.has_resources && !summary.has_data);
             if is_uniform && program[id].storage == Storage::Parameter(sema::Direction::In) {
                 self.declare_variable(types, id, &mut block);
             }

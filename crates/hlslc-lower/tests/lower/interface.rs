@@ -104,3 +104,12 @@ fn uniform_parameters_of_fxc_are_supplied_with_their_defaults() {
     let contents = module.types.resource(module.resources.values().last().unwrap().ty).unwrap().element;
     assert_eq!(module.types.members(contents)[0].default_bits.len(), 2);
 }
+
+#[test]
+fn only_fxc_has_texture_lengths_and_casts_as_outputs() {
+    for body in ["return t.Length.xyxy;", "int4 x; set((float4)x); return x;"] {
+        let text = format!("Texture2D t; void set(out float4 o) {{ o = 1; }} float4 main() : SV_Target {{ {body} }}");
+        assert!(as_fxc("ps_5_0", Format::Dxbc).lower(&text).is_ok());
+        assert!(Setup::new("ps_6_0").lower(&text).is_err());
+    }
+}

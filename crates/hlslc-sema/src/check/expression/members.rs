@@ -6,7 +6,9 @@ use hlslc_syntax::ast::{self, Path};
 
 use crate::check::Checker;
 use crate::check::name::Entity;
-use crate::{Base, Category, Constant, ExprId, ExprKind, Lanes, Object, ResourceObject, Shape, StructId, Ty, Type};
+use crate::{
+    Base, Category, Constant, ExprId, ExprKind, Lanes, Method, Object, ResourceObject, Shape, StructId, Ty, Type,
+};
 
 impl Checker<'_> {
     pub(super) fn member(&mut self, object: ExprId, path: Path, span: Span) -> ExprId {
@@ -24,6 +26,17 @@ impl Checker<'_> {
             },
             Type::Array { len: Some(len), .. } | Type::Object(Object::Patch { len, .. }) if name == "Length" => {
                 Some(self.value(ExprKind::Constant(Constant::Integer(len.into())), Ty::INT, span))
+            }
+            Type::Object(Object::Resource(resource)) if name == "Length" && self.dialect().is_fxc() => {
+                resource.kind.shape().map(|shape| {
+                    let ty = self.program.types.shaped(Base::Uint, Shape::of_lanes(shape.extents()));
+                    let arguments = self.program.list(&[object]);
+                    self.value(
+                        ExprKind::Method { method: Method::GetDimensions, arguments, row_major: false },
+                        ty,
+                        span,
+                    )
+                })
             }
             _ => None,
         };

@@ -173,8 +173,17 @@ impl Checker<'_> {
     }
 
     /// The argument for an `out` or `inout` parameter of type `ty`.
-    pub(super) fn output(&mut self, place: ExprId, ty: Ty, reads: bool) -> ExprId {
+    pub(super) fn output(&mut self, mut place: ExprId, ty: Ty, reads: bool) -> ExprId {
         let span = self.span(place);
+        // FXC looks through a cast that keeps the shape.
+        let shape = |value| self.program.numeric(self.ty(value)).map(|(_, shape)| shape);
+        while let ExprKind::Convert(inner) = self.program[place].kind
+            && self.dialect().is_fxc()
+            && shape(inner).is_some()
+            && shape(inner) == shape(place)
+        {
+            place = inner;
+        }
         let is_resource = matches!(self.program[ty], Type::Object(Object::Resource(_)));
         if reads && is_resource && self.program[place].category != Category::Place {
             // Such a parameter is often declared `inout` only because the callee writes through it.

@@ -235,8 +235,9 @@ impl Scopes {
             "SamplerDescriptorHeap" => Some(Builtin::Heap { of_samplers: true }),
             "vk" if self.targets_vulkan => Some(Builtin::VulkanNamespace),
             "sampler1D" | "sampler2D" | "sampler3D" | "samplerCUBE" if self.is_fxc => self.builtin_named("sampler"),
-            "texture1D" | "texture2D" | "texture3D" | "textureCUBE" if self.is_fxc => self.builtin_named("texture"),
-            "String" if self.is_fxc => self.builtin_named("string"),
+            "texture1D" | "texture2D" | "texture3D" if self.is_fxc => self.builtin_named(&name.replacen('t', "T", 1)),
+            "textureCUBE" if self.is_fxc => self.builtin_named("TextureCube"),
+            _ if self.is_fxc && name != "string" && name.eq_ignore_ascii_case("string") => self.builtin_named("string"),
             _ => find_type(name, self.scalar_names)
                 .map(Builtin::Type)
                 .or_else(|| {
