@@ -194,19 +194,46 @@ impl Writer<'_> {
     }
 
     fn variable(&mut self, member: &Member, [offset, size, flags]: [u32; 3], is_natural: bool, records: &mut Vec<u32>) {
+        let default = self.default_value(member, size);
         let record = [
             self.table.text(&member.name),
             offset,
             size,
             flags,
             self.ty(member, is_natural),
-            0,
+            default,
             u32::MAX,
             0,
             u32::MAX,
             0,
         ];
         records.extend(&record[..if self.is_extended { 10 } else { 6 }]);
+    }
+
+    /// The offset of a uniform's initial bytes, or 0 if it has none.
+    fn default_value(&mut self, member: &Member, size: u32) -> u32 {
+        if member.default_bits.is_empty() {
+            return 0;
+        }
+        let mut words = vec![0; size.div_ceil(4) as usize];
+        self.lay_out(Placed::member(member), &mut member.default_bits.iter().copied(), &mut words);
+        self.table.words(&words)
+    }
+
+    fn lay_out(&mut self, placed: Placed, scalars: &mut impl Iterator<Item = u64>, words: &mut [u32]) {
+        if let Type::Scalar(scalar) = self.types[placed.ty] {
+            let bits = scalars.next().map_or(0, |bits| if scalar == Scalar::Bool { bits.wrapping_neg() } else { bits });
+            words
+                .iter_mut()
+                .zip([bits as u32, (bits >> 32) as u32])
+                .take(scalar.size() as usize / 4)
+                .for_each(|(word, bits)| *word = bits);
+        }
+        for index in 0..self.types.part_count(placed.ty).unwrap_or(0) {
+            let step = self.rows.step(self.types, placed, index);
+            let first = ((step.offset + step.stride * index) as usize / 4).min(words.len());
+            self.lay_out(step.part, scalars, &mut words[first..]);
+        }
     }
 
     fn ty(&mut self, member: &Member, is_natural: bool) -> u32 {

@@ -52,3 +52,11 @@ fn what_is_missing_gets_a_plain_error() {
     assert_eq!(compile("ps_3_0", bits).unwrap_err(), "this use of 'and' is not supported yet in ps_3_0");
     assert!(compile("ps_2_0", TINT).unwrap_err().contains("ps_2_0 is not supported yet"));
 }
+
+#[test]
+fn a_default_value_is_reflected_as_its_buffer_holds_it() {
+    let words =
+        compile("ps_5_0", "float2x2 m = { 1, 2, 3, 4 }; float4 main() : SV_Target { return (float4)m; }").unwrap();
+    let columns = [1.0, 3.0, 0.0, 0.0, 2.0, 4.0].map(f32::to_bits);
+    assert!(words.windows(6).any(|window| window == columns));
+}
