@@ -95,6 +95,7 @@ impl Body<'_, '_> {
         let resources = &mut self.context.module.resources;
         let known = resources.values().position(|each| each.ty == texture.ty && each.name == texture.name);
         let id = known.map_or_else(|| resources.push(texture), ResourceId::new);
-        Some(self.handle(id))
+        let index = if is_named { self.function.operands(sampler)[0] } else { Value::ABSENT };
+        Some(self.emit_with(Op::Resource, ty, &[index], id.index() as u64))
     }
 }

@@ -413,7 +413,7 @@ impl Body<'_, '_> {
         self.construct(ty, &parts)
     }
 
-    pub(crate) fn handle(&mut self, id: ResourceId) -> Value {
+    fn handle(&mut self, id: ResourceId) -> Value {
         let ty = self.context.module.resources[id].ty;
         let index = if matches!(self.types[ty], Type::Array { .. }) { self.u32(0) } else { Value::ABSENT };
         self.emit_with(Op::Resource, ty, &[index], id.index() as u64)
