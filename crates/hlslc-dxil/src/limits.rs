@@ -2,7 +2,7 @@
 
 use hlslc_base::{Diagnostic, HashSet, IndexVec, Stage};
 use hlslc_interface::{
-    Interpolation, LayoutRule, Layouts, Placed, ResourceKind, Signature, SignatureKind, SystemValue, TypeId, Types,
+    Interpolation, Layouts, Placed, ResourceKind, Signature, SignatureKind, SystemValue, TypeId, Types,
 };
 use hlslc_ir::{Entry, GlobalId, Module, Op, SignatureLane, Storage};
 
@@ -18,7 +18,7 @@ const UNSIGNED_VALUES: [SystemValue; 8] = {
 };
 
 pub(crate) fn check(module: &Module, signatures: &[Signature], bindings: &Bindings) -> Result<(), Diagnostic> {
-    let mut layouts = Layouts::new(LayoutRule::Rows, &module.types, &module.resources);
+    let mut layouts = Layouts::of_constants(module.target, &module.types, &module.resources);
     for bound in bindings.list.iter().filter(|bound| bound.ty.kind == ResourceKind::ConstantBuffer) {
         let (resource, size) =
             (&module.resources[bound.resource], layouts.size(&module.types, Placed::new(bound.ty.element, false)));

@@ -43,7 +43,7 @@ impl<'a> Program<'a> {
             module: bitcode::Module::new(dx::TRIPLE, dx::data_layout(ir.target.native_16bit)),
             operations: dx::Declarations::new(ir.target.native_16bit),
             data_types: DataTypes::default(),
-            rows: Layouts::new(LayoutRule::Rows, &ir.types, &ir.resources),
+            rows: Layouts::of_constants(ir.target, &ir.types, &ir.resources),
             natural: Layouts::new(LayoutRule::Natural, &ir.types, &ir.resources),
             bindings,
             interfaces: entries

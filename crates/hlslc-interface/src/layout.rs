@@ -1,6 +1,6 @@
 //! Where data lies in a buffer, under each of Direct3D's and Vulkan's rules.
 
-use hlslc_base::{HashMap, IndexVec};
+use hlslc_base::{Format, HashMap, IndexVec, Target};
 
 use crate::{Member, Origin, Resource, ResourceId, Scalar, Type, TypeId, Types};
 
@@ -48,6 +48,8 @@ pub struct Step {
 #[derive(Clone, Debug)]
 pub struct Layouts {
     rule: LayoutRule,
+    /// DXC goes by a matrix's lanes in registers, where a `bool` has one bit, and so takes it for minimum precision.
+    bool_matrix_is_min_precision: bool,
     /// The structs that stand for `cbuffer` blocks and `$Globals`, whose members follow further rules.
     blocks: HashMap<TypeId, Origin>,
     structs: HashMap<TypeId, (Extent, Box<[u32]>)>,
@@ -73,7 +75,14 @@ impl Layouts {
     pub fn new(rule: LayoutRule, types: &Types, resources: &IndexVec<ResourceId, Resource>) -> Self {
         let blocks = resources.values().filter(|each| matches!(each.origin, Origin::Block | Origin::Globals));
         let blocks = blocks.filter_map(|each| Some((types.resource(each.ty)?.element, each.origin))).collect();
-        Self { rule, blocks, structs: HashMap::default() }
+        Self { rule, bool_matrix_is_min_precision: false, blocks, structs: HashMap::default() }
+    }
+
+    /// The layouts of constant buffers in `target`, which is one of Direct3D's.
+    pub fn of_constants(target: Target, types: &Types, resources: &IndexVec<ResourceId, Resource>) -> Self {
+        let rule = if target.format == Format::D3d9 { LayoutRule::Registers } else { LayoutRule::Rows };
+        let bool_matrix_is_min_precision = target.format == Format::Dxil && !target.native_16bit;
+        Self { bool_matrix_is_min_precision, ..Self::new(rule, types, resources) }
     }
 
     /// The bytes from the start of `placed` to where a following member may start. A resource takes none.
@@ -207,7 +216,10 @@ impl Layouts {
                 if rule == LayoutRule::Rows && origin.is_some() && extent.size != 0 && !is_array {
                     // At the top of a block, minimum precision shares no row with full precision. An array is passed
                     // over, and a struct counts as full.
-                    let is_min_precision = types.scalar_of(member.ty).is_some_and(Scalar::is_min_precision);
+                    let is_min_precision = match types[member.ty] {
+                        Type::Matrix { scalar: Scalar::Bool, .. } => self.bool_matrix_is_min_precision,
+                        _ => types.scalar_of(member.ty).is_some_and(Scalar::is_min_precision),
+                    };
                     if std::mem::replace(&mut row_is_min_precision, is_min_precision) != is_min_precision {
                         next = round_up(next, ROW);
                     }

@@ -6,7 +6,7 @@ use hlslc_bitcode::{Predicate, TypeId, Value};
 use hlslc_interface::{
     Element, Interpolation, Interpretation, Role, Scalar, SignaturePoint, SystemValue, TessellationDomain,
 };
-use hlslc_ir::{self as ir, BarrierFlags, DerivativePrecision, Op, SignatureLane};
+use hlslc_ir::{self as ir, BarrierFlags, DerivativePrecision, Number, Op, SignatureLane};
 
 use super::Code;
 use super::calls::{Lanes, Padded};
@@ -47,8 +47,8 @@ impl Code<'_, '_> {
                     (_, DerivativePrecision::Fine) => Opcode::DerivFineY,
                     _ => Opcode::DerivCoarseY,
                 };
-                let ty = self.type_of(value);
-                self.run(opcode, ty, operands)
+                let (ty, operand) = (self.type_of(value), self.derivative_operand(operands[0]));
+                self.run(opcode, ty, operand)
             }
             Op::Discard => self.run(Opcode::Discard, TypeId::VOID, operands),
             Op::IsHelperLane => Some(self.is_helper_lane()),
@@ -81,6 +81,23 @@ impl Code<'_, '_> {
                 self.fail(format!("DXIL has no form of the operation '{}'", op.name()));
                 None
             }
+        }
+    }
+
+    /// The validator refuses the derivative of a constant infinity. It is NaN, and so is that of NaN.
+    fn derivative_operand(&mut self, operand: ir::Value) -> Value {
+        let types = &self.program.ir.types;
+        let (Some(bits), Some(scalar)) =
+            (self.function.constant_bits(operand), types.scalar_of(self.function[operand].ty))
+        else {
+            return self.get(operand);
+        };
+        let number = Number::new(scalar, bits).to_f64();
+        let number = if scalar == Scalar::MinF16 { half::f16::from_f64(number).to_f64() } else { number };
+        if number.is_infinite() {
+            self.program.constant(scalar, Number::from_f64(scalar, f64::NAN).bits)
+        } else {
+            self.get(operand)
         }
     }
 

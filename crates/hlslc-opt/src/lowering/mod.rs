@@ -22,7 +22,7 @@ mod place;
 mod signature;
 mod storage;
 
-use hlslc_base::{Diagnostic, Format, HashMap, IndexVec, Target};
+use hlslc_base::{Diagnostic, HashMap, IndexVec, Target};
 use hlslc_interface::{EntryPoint, LayoutRule, Layouts, Signature, Type, TypeId};
 use hlslc_ir::{Builder, Function, Label, Module, Op, Value};
 use smallvec::SmallVec;
@@ -34,10 +34,9 @@ use self::storage::{Columns, Storages};
 
 /// `signatures` has one for each of the module's entries.
 pub fn scalarize(module: &mut Module, signatures: &[Signature]) -> Result<(), Diagnostic> {
-    let row_rule = if module.target.format == Format::D3d9 { LayoutRule::Registers } else { LayoutRule::Rows };
     let mut shared = Shared {
         target: module.target,
-        rows: Layouts::new(row_rule, &module.types, &module.resources),
+        rows: Layouts::of_constants(module.target, &module.types, &module.resources),
         natural: Layouts::new(LayoutRule::Natural, &module.types, &module.resources),
         storages: Storages::new(module),
         leaf_counts: IndexVec::new(),

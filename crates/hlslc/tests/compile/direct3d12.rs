@@ -107,3 +107,41 @@ fn a_resource_in_a_struct_ignores_the_automatic_space() {
     let bindings = |arguments| parts(arguments, source).into_iter().find(|part| part.0 == "PSV0");
     assert_eq!(bindings("-T ps_6_0 -auto-binding-space 3"), bindings("-T ps_6_0"));
 }
+
+#[test]
+fn the_derivative_of_a_constant_infinity_is_that_of_nan() {
+    let code = |bits: &str| {
+        parts("-T ps_6_0", &format!("float main() : SV_Target {{ return ddx(asfloat({bits})); }}")).pop().unwrap()
+    };
+    assert_eq!(code("0x7f800000u"), code("0x7fc00000u"));
+    assert_eq!(code("0xff800000u"), code("0x7fc00000u"));
+    assert_ne!(code("0x7f7fffffu"), code("0x7fc00000u"));
+}
+
+#[test]
+fn a_member_lies_where_packoffset_would_put_it() {
+    for (flags, members, offsets) in [
+        ("", ["float a", "bool1x1 b", "float c"], ["c0", "c1", "c2"]),
+        ("-enable-16bit-types", ["float a", "bool1x1 b", "float c"], ["c0", "c0.y", "c0.z"]),
+        ("-enable-16bit-types", ["half a", "float1x1 b", "float c"], ["c0", "c0.y", "c0.z"]),
+    ] {
+        let code = |members: String| {
+            let source = format!("cbuffer C {{ {members}; }} float3 main() : SV_Target {{ return float3(a, b, c); }}");
+            parts(&format!("-T ps_6_2 {flags}"), &source).pop().unwrap()
+        };
+        let placed = [0, 1, 2].map(|index| format!("{} : packoffset({})", members[index], offsets[index]));
+        assert_eq!(code(members.join("; ")), code(placed.join("; ")), "{flags} {members:?}");
+    }
+}
+
+#[test]
+fn a_sample_count_of_minus_one_is_no_count() {
+    let code = |count: &str| {
+        parts(
+            "-T ps_6_0",
+            &format!("Texture2DMS<float4{count}> t; float4 main() : SV_Target {{ return t.Load(0, 1); }}"),
+        )
+    };
+    assert_eq!(code(", -1"), code(""));
+    assert_ne!(code(", 4"), code(""));
+}
