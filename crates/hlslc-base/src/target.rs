@@ -90,7 +90,7 @@ impl fmt::Display for ShaderModel {
     }
 }
 
-/// A stage and a shader model, such as `ps_6_0`.
+/// A stage and a shader model, such as `ps_6_0`. Direct3D 9's `2_a` and `2_b` count as 2.1 and 2.2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Profile {
     pub stage: Stage,
@@ -102,6 +102,9 @@ impl Profile {
     pub fn parse(text: &str) -> Option<Profile> {
         let (prefix, version) = text.split_once('_')?;
         let stage = STAGES.iter().find(|row| row.2 == Some(prefix))?.0;
+        if let ("ps" | "vs", "2_a") | ("ps", "2_b") = (prefix, version) {
+            return Some(Profile { stage, model: ShaderModel::new(2, if version == "2_a" { 1 } else { 2 }) });
+        }
         let &[major @ b'1'..=b'6', b'_', minor @ b'0'..=b'9'] = version.as_bytes() else { return None };
         let model = ShaderModel::new(major - b'0', minor - b'0');
         let exists = match (stage, model.major, model.minor) {
@@ -131,7 +134,11 @@ impl Profile {
 impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let prefix = self.stage.profile_prefix().unwrap_or("lib");
-        write!(f, "{prefix}_{}_{}", self.model.major, self.model.minor)
+        match (self.model.major, self.model.minor) {
+            (2, 1) => write!(f, "{prefix}_2_a"),
+            (2, 2) => write!(f, "{prefix}_2_b"),
+            (major, minor) => write!(f, "{prefix}_{major}_{minor}"),
+        }
     }
 }
 

@@ -29,19 +29,19 @@ pub struct Options {
 
 /// Takes an optimised module.
 pub fn write(module: &mut Module, options: &Options) -> Result<Vec<u8>, Diagnostic> {
-    let (profile, is_d3d9) = (module.target.profile, module.target.format == Format::D3d9);
-    if is_d3d9 && profile.model.major != 3 {
-        return Err(Diagnostic::error(Span::NONE, format!("the profile {profile} is not supported yet")));
-    }
+    let is_d3d9 = module.target.format == Format::D3d9;
     let signature =
         Signature::of(&module.entries[0].point, &module.types, module.target, options.legacy_semantics || is_d3d9)?;
     hlslc_opt::lowering::scalarize(module, std::slice::from_ref(&signature))?;
+    if is_d3d9 {
+        return d3d9::write(module, &signature);
+    }
     for function in module.functions.values_mut() {
         *function = formulas::expand(&mut module.types, function);
         hlslc_ir::sweep(&module.types, function);
         hlslc_opt::shallow_exits(function);
     }
-    if is_d3d9 { d3d9::write(module, &signature) } else { dxbc::write(module, &signature, options) }
+    dxbc::write(module, &signature, options)
 }
 
 fn unsupported(module: &Module, span: Span, what: &str) -> Diagnostic {

@@ -10,7 +10,7 @@ const ROW: u32 = 16;
 pub enum LayoutRule {
     /// Direct3D's constant and texture buffers: rows of 16 bytes, which no vector straddles.
     Rows,
-    /// Direct3D 9's constants: like `Rows`, but every member starts a row.
+    /// Direct3D 9's constants: like `Rows`, but every member starts a row. Its real registers are chosen later.
     Registers,
     /// Direct3D's structured and raw buffers, and ray payloads: as in C.
     Natural,
@@ -194,9 +194,8 @@ impl Layouts {
     fn lay_out_members(&mut self, types: &Types, ty: TypeId) -> (Extent, Box<[u32]>) {
         let (members, origin, rule) = (types.members(ty), self.blocks.get(&ty).copied(), self.rule);
         let explicit_offset = |member: &Member| match rule {
-            LayoutRule::Natural => None,
+            LayoutRule::Natural | LayoutRule::Registers => None,
             LayoutRule::Rows => member.pack_offset,
-            LayoutRule::Registers => member.pack_offset.filter(|_| origin == Some(Origin::Globals)),
             _ => member.vulkan_offset.or(member.pack_offset),
         };
         // Either the other members come after all that are placed explicitly, or each follows its neighbour.

@@ -28,6 +28,8 @@ impl Default for Settings {
 /// Legalises and optimises. Unless there are errors, the only functions left are those of the entries and exports, with
 /// no calls, no private globals and no dead code, and each resource handle is a `resource` or a `heap_resource`.
 pub fn optimize(module: &mut Module, settings: &Settings, diagnostics: &mut Diagnostics) {
+    // Direct3D 9's limits leave no room for code that is not optimised.
+    let settings = &Settings { optimizes: settings.optimizes || module.target.format == Format::D3d9, ..*settings };
     let mut functions = IndexVec::new();
     let mut replace = |module: &mut Module, entry, id| match optimize_function(module, entry, id, settings, diagnostics)
     {

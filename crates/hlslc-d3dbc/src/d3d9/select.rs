@@ -1,43 +1,56 @@
 //! Picks the instructions for each scalar operation. Every number is a float here, and a bool is 0 or 1.
 
-use hlslc_base::{Diagnostic, Stage};
-use hlslc_interface::{ResourceId, Scalar};
+use hlslc_base::{Diagnostic, HashMap, Span};
+use hlslc_interface::{Scalar, TypeId};
 use hlslc_ir::{Effect, Module, Op, SignatureLane, Value, sample_operand};
 
 use super::constants::Constants;
-use super::tokens::file;
+use super::formulas::is_whole;
+use super::model::Model;
 use super::tokens::opcode::*;
+use super::tokens::{Name, file};
+use super::uniforms::{repeat_count, split_index};
 use super::varyings::Varyings;
 use crate::unsupported;
-use crate::vec4::{Code, Lane, Machine, Operand, Place, Register, Role, Usage, Walk, walk};
+use crate::vec4::{Code, Index, Lane, Machine, Operand, Place, Register, Role, Usage, Walk, walk};
 
-/// The tests of `if` and `break`, in their place in a token.
-const EQUAL: u32 = 2 << 16;
-const NOT_EQUAL: u32 = 5 << 16;
+/// The tests of `if` and `break`, by their numbers in a token. The opposite of each is 7 less it.
+const TESTS: [Op; 6] = [Op::Greater, Op::Equal, Op::GreaterEqual, Op::Less, Op::NotEqual, Op::LessEqual];
 const MAX_LOOP_DEPTH: u32 = 4;
 const MAX_BRANCH_DEPTH: u32 = 24;
 
 pub(super) fn select<'a>(
     module: &'a Module,
+    model: Model,
     varyings: &'a Varyings,
-    constants: &mut Constants<'a>,
+    constants: &'a Constants<'a>,
 ) -> Result<Code, Diagnostic> {
     let function = &module.functions[module.entries[0].function];
-    let is_pixel = module.target.profile.stage == Stage::Pixel;
-    let walk_state = Walk::new(function, &module.types, Code::new(MOV.into()), true);
+    let mut code = Code::new(MOV.into());
+    code.straight_lanes_within = if model.is_pixel_2() { model.temporaries - 2 } else { 0 };
+    let mut counts = Vec::new();
+    function.walk(function.body, &mut |value| {
+        if function[value].op == Op::Loop {
+            counts.push(repeat_count(function, function[value].label()).and_then(|load| constants.count(load)));
+        }
+    });
     let mut selector = Selector {
         module,
+        model,
         varyings,
         constants,
-        is_pixel,
-        walk: walk_state,
-        last_inverse: None,
+        walk: Walk::new(function, &module.types, code, true),
+        counts: counts.into_iter(),
+        is_counted: false,
         loops: Depth::default(),
         branches: Depth::default(),
+        signs: HashMap::default(),
+        inverses: HashMap::default(),
     };
     walk(&mut selector)?;
-    super::check_limit(module, selector.loops.deepest, MAX_LOOP_DEPTH, "levels of loops")?;
-    super::check_limit(module, selector.branches.deepest, MAX_BRANCH_DEPTH, "levels of branches")?;
+    let loop_limit = if model.has_dynamic_flow() { MAX_LOOP_DEPTH } else { 1 };
+    model.check(selector.loops.deepest, loop_limit, "levels of loops")?;
+    model.check(selector.branches.deepest, MAX_BRANCH_DEPTH, "levels of branches")?;
     Ok(selector.walk.code)
 }
 
@@ -54,187 +67,141 @@ impl Depth {
     }
 }
 
-struct Selector<'a, 'c> {
+/// A bool as `cmp` takes it: whether it is true where the lane is at least zero, or else where it is below.
+type Sign = (Lane, bool);
+
+struct Selector<'a> {
     module: &'a Module,
-    varyings: &'a Varyings,
-    constants: &'c mut Constants<'a>,
-    is_pixel: bool,
+    model: Model,
+    varyings: &'a Varyings<'a>,
+    constants: &'a Constants<'a>,
     walk: Walk<'a>,
-    /// The latest divisor and its reciprocal, which the other lanes of a division share.
-    last_inverse: Option<(Value, Lane)>,
+    /// For each loop still to come, the integer register that counts it.
+    counts: std::vec::IntoIter<Option<u32>>,
+    /// The next break is the test of such a loop, which `rep` makes itself.
+    is_counted: bool,
     loops: Depth,
     branches: Depth,
+    signs: HashMap<Value, Sign>,
+    /// The reciprocals of the current straight run.
+    inverses: HashMap<Value, Lane>,
 }
 
-impl<'a> Machine<'a> for Selector<'a, '_> {
+impl<'a> Machine<'a> for Selector<'a> {
     fn walk(&mut self) -> &mut Walk<'a> {
         &mut self.walk
     }
 
     fn operation(&mut self, value: Value) -> Result<(), Diagnostic> {
         let instruction = self.walk.function[value];
-        self.last_inverse.take_if(|_| instruction.op != Op::Divide);
-        let done = match instruction.op {
-            Op::RowLoad => self.constant_row(value),
-            Op::Sample | Op::SampleLevel => self.sample(value),
-            op => {
-                let lane = match op {
-                    Op::LoadInput => self.signature_lane(value).map(Lane::from),
-                    Op::Dot => Some(self.dot(value)),
-                    Op::DerivativeX | Op::DerivativeY => self.arithmetic(value),
-                    _ if op.effect() == Effect::Lanewise => self.arithmetic(value),
-                    _ => None,
-                };
-                lane.map(|lane| self.walk.define(value, &[lane]))
+        let lane = match instruction.op {
+            Op::RowLoad => return self.constant_row(value).ok_or_else(|| self.lacks(value, "such read of a buffer")),
+            Op::Sample | Op::SampleLevel | Op::SampleGradient => return self.sample(value),
+            Op::Discard => {
+                self.discard(self.walk.function.operands(value)[0]);
+                return Ok(());
             }
+            Op::LoadInput => Some(self.input(value)?),
+            Op::Dot => Some(self.dot(value)),
+            Op::DerivativeX | Op::DerivativeY if !self.model.is_basic_pixel() => self.arithmetic(value),
+            op if op.effect() == Effect::Lanewise => self.arithmetic(value),
+            _ => None,
         };
-        done.ok_or_else(|| self.unsupported(value, &format!("this use of '{}'", instruction.op.name())))
+        let lane =
+            lane.ok_or_else(|| self.lacks(value, &format!("instruction for this '{}'", instruction.op.name())))?;
+        self.walk.define(value, &[lane]);
+        Ok(())
     }
 
     fn output(&mut self, store: Value) -> Result<Place, Diagnostic> {
-        self.signature_lane(store).ok_or_else(|| self.unsupported(store, "indexing an output at run time"))
+        let (name, column) = self.signature_lane(store)?;
+        Ok(Place::Fixed(Register::new(name.0, name.1), column))
     }
 
     fn begin_if(&mut self, condition: Value, holds: bool) {
         self.branches.enter();
-        self.test(IFC, self.walk.lane(condition), holds);
+        self.test(IFC, condition, holds);
     }
 
     fn begin_else(&mut self) {
-        self.last_inverse = None;
-        self.walk.code.push(ELSE.into(), Role::Acts, []);
+        self.flow(ELSE, Role::Acts, []);
     }
 
     fn end_if(&mut self) {
-        self.last_inverse = None;
         self.branches.current -= 1;
-        self.walk.code.push(ENDIF.into(), Role::Acts, []);
+        self.flow(ENDIF, Role::Acts, []);
     }
 
     fn begin_loop(&mut self) {
         self.loops.enter();
-        self.walk.code.push(REP.into(), Role::BeginsLoop, [Operand::object(Register::new(file::INTEGER, 0))]);
+        let count = self.counts.next().flatten();
+        self.is_counted = count.is_some();
+        let register = Register::new(file::INTEGER, count.unwrap_or_else(|| self.constants.spare_integer()));
+        self.flow(REP, Role::BeginsLoop, [Operand::object(register)]);
     }
 
     fn end_loop(&mut self) {
-        self.last_inverse = None;
         self.loops.current -= 1;
-        self.walk.code.push(ENDREP.into(), Role::EndsLoop, []);
+        self.flow(ENDREP, Role::EndsLoop, []);
     }
 
-    /// Only a loop can be broken out of, so a wrapper is one that ends in a break.
-    fn begin_switch(&mut self, selector: Option<Value>, control: Value) -> Result<(), Diagnostic> {
-        if selector.is_some() {
-            return Err(self.unsupported(control, "a switch"));
-        }
-        self.begin_loop();
-        Ok(())
+    fn begin_switch(&mut self, _: Option<Value>, control: Value) -> Result<(), Diagnostic> {
+        Err(unsupported(self.module, self.walk.function[control].span, "this jump"))
     }
 
     fn case(&mut self, _: Option<u64>) {}
 
-    fn end_switch(&mut self) {
-        self.end_loop();
-    }
+    fn end_switch(&mut self) {}
 
     fn break_out(&mut self, condition: Option<(Value, bool)>) {
-        let (lane, holds) =
-            condition.map_or((Lane::float(1.0), true), |(condition, holds)| (self.walk.lane(condition), holds));
-        self.test(BREAKC, lane, holds);
+        match condition {
+            _ if std::mem::take(&mut self.is_counted) => {}
+            Some((condition, holds)) => self.test(BREAKC, condition, holds),
+            None => self.flow(
+                BREAKC | 2 << 16,
+                Role::Acts,
+                [0.0; 2].map(|zero| Operand::one(Usage::Scalar, Lane::float(zero))),
+            ),
+        }
     }
 
     fn continue_loop(&mut self, jump: Value) -> Result<(), Diagnostic> {
-        Err(self.unsupported(jump, "this way of continuing a loop"))
+        self.begin_switch(None, jump)
     }
 
-    fn return_early(&mut self, jump: Value) -> Result<(), Diagnostic> {
-        Err(self.unsupported(jump, "this early return"))
+    /// Flattening leaves no such return, but only places that are never reached.
+    fn return_early(&mut self, _: Value) -> Result<(), Diagnostic> {
+        Ok(())
     }
 }
 
-impl Selector<'_, '_> {
-    fn unsupported(&self, value: Value, what: &str) -> Diagnostic {
-        unsupported(self.module, self.walk.function[value].span, what)
+impl Selector<'_> {
+    fn span(&self, value: Value) -> Span {
+        self.walk.function[value].span
     }
 
-    /// A bool differs from its negation exactly if it is true.
-    fn test(&mut self, token: u32, condition: Lane, holds: bool) {
-        let sources = [condition, condition.negated()].map(|lane| Operand::one(Usage::Scalar, lane));
-        self.walk.code.push((token | if holds { NOT_EQUAL } else { EQUAL }).into(), Role::Acts, sources);
+    fn lacks(&self, value: Value, what: &str) -> Diagnostic {
+        self.model.lacks(self.span(value), what)
+    }
+
+    fn flow(&mut self, token: u32, role: Role, operands: impl IntoIterator<Item = Operand>) {
+        self.inverses.clear();
+        self.walk.code.push(token.into(), role, operands);
+    }
+
+    fn test(&mut self, token: u32, condition: Value, holds: bool) {
+        let (op, lane) = (self.walk.function[condition].op, self.walk.lane(condition));
+        let (number, sources) = match TESTS.iter().position(|&test| test == op) {
+            Some(position) => (position as u32 + 1, self.walk.operand_lanes(condition)),
+            // A bool is above its negation exactly if it is true.
+            None => (1, [lane, lane.negated()][..].into()),
+        };
+        let token = token | if holds { number } else { 7 - number } << 16;
+        self.flow(token, Role::Acts, sources.into_iter().map(|lane| Operand::one(Usage::Scalar, lane)));
     }
 
     fn emit(&mut self, token: u32, sources: &[Lane]) -> Lane {
         self.walk.code.lanewise(token.into(), None, sources)
-    }
-
-    /// An instruction that gives one result for all lanes.
-    fn single(&mut self, token: u32, sources: impl IntoIterator<Item = Operand>) -> Lane {
-        let result = self.walk.code.results(1);
-        let lane = result.places[0].into();
-        self.walk.code.push(token.into(), Role::Computes, [result].into_iter().chain(sources));
-        lane
-    }
-
-    fn scalar(&mut self, token: u32, source: Lane) -> Lane {
-        self.single(token, [Operand::one(Usage::Scalar, source)])
-    }
-
-    fn arithmetic(&mut self, value: Value) -> Option<Lane> {
-        let (op, operands) = (self.walk.function[value].op, self.walk.function.operands(value));
-        let (from, to) = (self.walk.scalar_of(operands[0]), self.walk.scalar_of(value));
-        if matches!(op, Op::Add | Op::Subtract) {
-            let sources = self.walk.sum_sources(value);
-            return Some(self.last(value, if sources.len() == 3 { MAD } else { ADD }, &sources));
-        }
-        let sources = self.walk.operand_lanes(value);
-        let (a, b) = (sources[0], sources[sources.len().min(2) - 1]);
-        Some(match op {
-            Op::Multiply => self.last(value, MUL, &sources),
-            Op::MultiplyAdd => self.last(value, MAD, &sources),
-            Op::Min => self.last(value, MIN, &sources),
-            Op::Max => self.last(value, MAX, &sources),
-            Op::Fraction => self.emit(FRC, &sources),
-            Op::DerivativeX => self.emit(DSX, &sources),
-            Op::DerivativeY => self.emit(DSY, &sources),
-            Op::Divide if to.is_float() => {
-                let inverse = match self.last_inverse {
-                    Some((divisor, inverse)) if divisor == operands[1] => inverse,
-                    _ => self.scalar(RCP, b),
-                };
-                self.last_inverse = Some((operands[1], inverse));
-                self.last(value, MUL, &[a, inverse])
-            }
-            Op::InverseSqrt => self.scalar(RSQ, a),
-            Op::Sqrt => {
-                let inverse = self.scalar(RSQ, a);
-                self.scalar(RCP, inverse)
-            }
-            Op::Exp2 => self.scalar(EXP, a),
-            Op::Log2 => self.scalar(LOG, a),
-            Op::Floor => self.floor(a),
-            Op::Ceil => self.floor(a.negated()).negated(),
-            Op::Convert if to == Scalar::Bool => self.is_at_least_zero(a.absolute().negated(), false),
-            Op::Convert if to.is_float() || !from.is_float() => a,
-            Op::Convert | Op::Truncate => {
-                let (magnitude, is_positive) = (self.floor(a.absolute()), self.is_at_least_zero(a, true));
-                self.choose(is_positive, magnitude, magnitude.negated())
-            }
-            Op::Less | Op::GreaterEqual | Op::Greater | Op::LessEqual | Op::Equal | Op::NotEqual => {
-                let difference = self.emit(ADD, &[a, b.negated()]);
-                let tested = match op {
-                    Op::Less | Op::GreaterEqual => difference,
-                    Op::Greater | Op::LessEqual => difference.negated(),
-                    _ => difference.absolute().negated(),
-                };
-                self.is_at_least_zero(tested, matches!(op, Op::GreaterEqual | Op::LessEqual | Op::Equal))
-            }
-            Op::Select => self.choose(a, b, sources[2]),
-            Op::Not if to == Scalar::Bool => self.emit(ADD, &[a.negated(), Lane::float(1.0)]),
-            Op::And if to == Scalar::Bool => self.emit(MUL, &sources),
-            Op::Or if to == Scalar::Bool => self.emit(MAX, &sources),
-            Op::Xor if to == Scalar::Bool => self.emit(ADD, &[a, b.negated()]).absolute(),
-            _ => return None,
-        })
     }
 
     /// The instruction that gives `value` itself, and so may saturate it.
@@ -243,25 +210,160 @@ impl Selector<'_, '_> {
         self.walk.code.lanewise(opcode, None, sources)
     }
 
+    /// An instruction that gives one result for all lanes, which is `value` itself if there is one.
+    fn single(&mut self, value: Option<Value>, token: u32, sources: impl IntoIterator<Item = Operand>) -> Lane {
+        let opcode = value.map_or(token.into(), |value| self.walk.with_saturation(value, token.into()));
+        let result = self.walk.code.results(1);
+        let lane = result.places[0].into();
+        self.walk.code.push(opcode, Role::Computes, [result].into_iter().chain(sources));
+        lane
+    }
+
+    fn scalar(&mut self, value: Option<Value>, token: u32, source: Lane) -> Lane {
+        self.single(value, token, [Operand::one(Usage::Scalar, source)])
+    }
+
+    fn arithmetic(&mut self, value: Value) -> Option<Lane> {
+        let (instruction, operands) = (self.walk.function[value], self.walk.function.operands(value));
+        let (from, to) = (self.walk.scalar_of(operands[0]), self.walk.scalar_of(value));
+        if matches!(instruction.op, Op::Add | Op::Subtract) {
+            let sources = self.walk.sum_sources(value);
+            return Some(self.last(value, if sources.len() == 3 { MAD } else { ADD }, &sources));
+        }
+        let sources = self.walk.operand_lanes(value);
+        let (a, b) = (sources[0], sources[sources.len().min(2) - 1]);
+        Some(match instruction.op {
+            Op::Multiply => self.last(value, MUL, &sources),
+            Op::MultiplyAdd => self.last(value, MAD, &sources),
+            Op::Min => self.last(value, MIN, &sources),
+            Op::Max => self.last(value, MAX, &sources),
+            Op::Fraction => self.emit(FRC, &sources),
+            Op::DerivativeX | Op::DerivativeY => {
+                // These take no constant.
+                let is_constant =
+                    matches!(a.place, Place::Immediate(_) | Place::Fixed(Register { file: file::CONSTANT, .. }, _));
+                let token = if instruction.op == Op::DerivativeX { DSX } else { DSY };
+                if is_constant { Lane::float(0.0) } else { self.emit(token, &sources) }
+            }
+            Op::Divide if a == Lane::float(1.0) => self.scalar(Some(value), RCP, b),
+            Op::Divide => {
+                let inverse = self.inverse(operands[1]);
+                self.last(value, MUL, &[a, inverse])
+            }
+            Op::InverseSqrt => self.scalar(Some(value), RSQ, a),
+            Op::Sqrt => {
+                let inverse = self.scalar(None, RSQ, a);
+                self.scalar(Some(value), RCP, inverse)
+            }
+            Op::Exp2 => self.scalar(Some(value), EXP, a),
+            Op::Log2 => self.scalar(None, LOG, a),
+            Op::Cos | Op::Sin => self.scalar(None, SINCOS | u32::from(instruction.op == Op::Sin) << 16, a),
+            Op::Floor => self.floor(a),
+            Op::Ceil => self.floor(a.negated()).negated(),
+            Op::Convert if to == Scalar::Bool => self.truth(value, (a.absolute().negated(), false)),
+            Op::Convert if to.is_float() || !from.is_float() || is_whole(self.walk.function, operands[0], 5) => a,
+            Op::Bitcast if to.is_integer() && from.is_integer() => a,
+            Op::Convert if to.is_unsigned() => self.floor(a.absolute()),
+            Op::Convert | Op::Truncate => {
+                let magnitude = self.floor(a.absolute());
+                self.choose((a, true), None, magnitude, magnitude.negated())
+            }
+            op if TESTS.contains(&op) => self.compare(value, op, a, b),
+            Op::Select if self.model.is_pixel => self.choose(self.sign(operands[0]), Some(value), b, sources[2]),
+            Op::Select => self.blend(a, b, sources[2]),
+            Op::Not if to == Scalar::Bool && self.model.is_pixel => {
+                let (lane, holds) = self.sign(operands[0]);
+                self.truth(value, (lane, !holds))
+            }
+            Op::Not if to == Scalar::Bool => self.emit(ADD, &[a.negated(), Lane::float(1.0)]),
+            Op::And if to == Scalar::Bool => self.emit(MUL, &sources),
+            Op::Or if to == Scalar::Bool => self.emit(MAX, &sources),
+            Op::Xor if to == Scalar::Bool => self.emit(ADD, &[a, b.negated()]).absolute(),
+            _ => return None,
+        })
+    }
+
+    fn inverse(&mut self, divisor: Value) -> Lane {
+        let lane = self.walk.lane(divisor);
+        let inverse = match (lane.place, self.inverses.get(&divisor)) {
+            (Place::Immediate(bits), _) => Lane::float(f32::from_bits(bits).recip()),
+            (_, Some(&known)) => known,
+            _ if self.walk.function[divisor].op == Op::Sqrt => {
+                self.scalar(None, RSQ, self.walk.operand_lanes(divisor)[0])
+            }
+            _ => self.scalar(None, RCP, lane),
+        };
+        self.inverses.insert(divisor, inverse);
+        inverse
+    }
+
     fn floor(&mut self, x: Lane) -> Lane {
         let fraction = self.emit(FRC, &[x]);
         self.emit(ADD, &[x, fraction.negated()])
     }
 
-    fn is_at_least_zero(&mut self, x: Lane, holds: bool) -> Lane {
-        if self.is_pixel {
-            self.emit(CMP, &[x, Lane::float(holds.into()), Lane::float((!holds).into())])
+    fn compare(&mut self, value: Value, op: Op, a: Lane, b: Lane) -> Lane {
+        let holds = matches!(op, Op::GreaterEqual | Op::LessEqual | Op::Equal);
+        let [a, b] = if matches!(op, Op::Greater | Op::LessEqual) { [b, a] } else { [a, b] };
+        let is_ordered = !matches!(op, Op::Equal | Op::NotEqual);
+        if is_ordered && !self.model.is_pixel {
+            return self.emit(if holds { SGE } else { SLT }, &[a, b]);
+        }
+        let difference = match [a, b].map(|lane| lane == Lane::float(0.0)) {
+            [_, true] => a,
+            [true, _] => b.negated(),
+            _ => self.emit(ADD, &[a, b.negated()]),
+        };
+        self.truth(value, (if is_ordered { difference } else { difference.absolute().negated() }, holds))
+    }
+
+    /// Notes the sign of the bool `value`, and gives it as 0 or 1 too. Whichever nothing reads is dropped later.
+    fn truth(&mut self, value: Value, sign: Sign) -> Lane {
+        self.signs.insert(value, sign);
+        self.as_number(sign)
+    }
+
+    fn as_number(&mut self, (lane, holds): Sign) -> Lane {
+        if self.model.is_pixel {
+            self.emit(CMP, &[lane, Lane::float(holds.into()), Lane::float((!holds).into())])
         } else {
-            self.emit(if holds { SGE } else { SLT }, &[x, Lane::float(0.0)])
+            self.emit(if holds { SGE } else { SLT }, &[lane, Lane::float(0.0)])
         }
     }
 
-    fn choose(&mut self, condition: Lane, if_true: Lane, if_false: Lane) -> Lane {
-        if self.is_pixel {
-            return self.emit(CMP, &[condition.negated(), if_false, if_true]);
+    fn sign(&self, condition: Value) -> Sign {
+        self.signs.get(&condition).copied().unwrap_or_else(|| (self.walk.lane(condition).negated(), false))
+    }
+
+    fn choose(&mut self, sign: Sign, value: Option<Value>, if_true: Lane, if_false: Lane) -> Lane {
+        if !self.model.is_pixel {
+            let condition = self.as_number(sign);
+            return self.blend(condition, if_true, if_false);
+        }
+        let sources = if sign.1 { [sign.0, if_true, if_false] } else { [sign.0, if_false, if_true] };
+        match value {
+            Some(value) => self.last(value, CMP, &sources),
+            None => self.emit(CMP, &sources),
+        }
+    }
+
+    /// Unlike an interpolation, this gives either value exactly.
+    fn blend(&mut self, condition: Lane, if_true: Lane, if_false: Lane) -> Lane {
+        let zero = Lane::float(0.0);
+        if if_false == zero {
+            return self.emit(MUL, &[condition, if_true]);
         }
         let otherwise = self.emit(MAD, &[condition.negated(), if_false, if_false]);
-        self.emit(MAD, &[condition, if_true, otherwise])
+        if if_true == zero { otherwise } else { self.emit(MAD, &[condition, if_true, otherwise]) }
+    }
+
+    /// `texkill` discards where its operand is below zero.
+    fn discard(&mut self, condition: Value) {
+        let tested = match self.sign(condition) {
+            (lane, false) => lane,
+            _ => self.walk.lane(condition).negated(),
+        };
+        self.walk.code.push(TEXKILL.into(), Role::Acts, [Operand::one(Usage::Scalar, tested)]);
     }
 
     fn dot(&mut self, value: Value) -> Lane {
@@ -271,58 +373,77 @@ impl Selector<'_, '_> {
             return self.last(value, MAD, &[a[1], b[1], first]);
         }
         let sources = [self.walk.code.vector(&a), self.walk.code.vector(&b)];
-        self.single(if a.len() == 3 { DP3 } else { DP4 }, sources)
+        self.single(Some(value), if a.len() == 3 { DP3 } else { DP4 }, sources)
     }
 
-    fn signature_lane(&self, value: Value) -> Option<Place> {
+    fn signature_lane(&self, value: Value) -> Result<(Name, u8), Diagnostic> {
         let SignatureLane { element, column } = SignatureLane::from_immediate(self.walk.function[value].immediate);
-        let row = self.walk.function.constant_bits(self.walk.function.operands(value)[0])?;
-        Some(Place::Fixed(self.varyings.register(element, row as usize)?, column))
+        let row = self.walk.function.constant_bits(self.walk.function.operands(value)[0]);
+        Ok((self.varyings.register(element, row.expect("flattening leaves only constant rows") as usize)?, column))
     }
 
-    /// The declaration of a resource that is not an array.
-    fn declaration(&self, handle: Value) -> Option<ResourceId> {
-        let function = self.walk.function;
-        (function[handle].op == Op::Resource && function.operands(handle) == [Value::ABSENT])
-            .then(|| function[handle].id())
+    fn input(&mut self, value: Value) -> Result<Lane, Diagnostic> {
+        let (name, column) = self.signature_lane(value)?;
+        let lane = |column| Lane::from(Place::Fixed(Register::new(name.0, name.1), column));
+        Ok(match name {
+            (file::PIXEL, 0) if column > 1 => Lane::float(0.0),
+            // Only the sign of the face means anything.
+            (file::PIXEL, 1) => {
+                let back = if self.walk.function[value].ty == TypeId::F32 { -1.0 } else { 0.0 };
+                self.emit(CMP, &[lane(0), Lane::float(1.0), Lane::float(back)])
+            }
+            _ => lane(column),
+        })
     }
 
     fn constant_row(&mut self, value: Value) -> Option<()> {
-        let operands = self.walk.function.operands(value);
-        let row = self.walk.function.constant_bits(operands[1])?;
-        let register = Register::new(file::CONSTANT, self.constants.row(self.declaration(operands[0])?, row as u32)?);
+        let (function, (file, index)) = (self.walk.function, self.constants.row(value)?);
+        if file != file::CONSTANT {
+            let number = self.single(None, AS_NUMBER, [Operand::object(Register::new(file, index))]);
+            self.walk.define(value, &[number; 4]);
+            return Some(());
+        }
+        let mut index = Index::from(index);
+        if !function.is_constant(function.operands(value)[1]) {
+            let ((base, offset), origin) =
+                (split_index(function, function.operands(value)[1]), function[value].immediate as u32 / 16);
+            let mut lane = self.walk.lane(base);
+            if offset != origin {
+                lane = self.emit(ADD, &[lane, Lane::float(offset as f32 - origin as f32)]);
+            }
+            index.relative = Some(self.walk.code.in_temporary(lane));
+        }
+        let register = Register::of(file).at(index);
         self.walk.define(value, &[0, 1, 2, 3].map(|lane| Place::Fixed(register, lane).into()));
         Some(())
     }
 
-    fn sample(&mut self, value: Value) -> Option<()> {
+    fn sample(&mut self, value: Value) -> Result<(), Diagnostic> {
         use sample_operand::*;
         const WITH_BIAS: u32 = 2 << 16;
-        let (instruction, operands) = (self.walk.function[value], self.walk.function.operands(value));
-        [OFFSET, COMPARE, CLAMP].iter().all(|&index| operands[index] == Value::ABSENT).then_some(())?;
-        let shape = self.module.types.resource(self.walk.function[operands[TEXTURE]].ty)?.kind.shape()?;
-        let register = self
-            .constants
-            .sampler([self.declaration(operands[TEXTURE])?, self.declaration(operands[SAMPLER])?], shape)?;
-        let mut coordinate = self.walk.lanes(operands[COORDINATE]);
-        let token = match operands[LEVEL].present() {
-            None => TEXLD,
-            Some(level) => {
-                coordinate.resize(4, self.walk.lane(level));
-                if instruction.op == Op::Sample { TEXLD | WITH_BIAS } else { TEXLDL }
-            }
+        let (op, operands) = (self.walk.function[value].op, self.walk.function.operands(value));
+        let is_plain = [OFFSET, COMPARE, CLAMP].iter().all(|&index| operands[index] == Value::ABSENT);
+        let (token, exists) = match op {
+            Op::SampleLevel => (TEXLDL, self.model.major == 3),
+            Op::SampleGradient => (TEXLDD, self.model.is_pixel && !self.model.is_basic_pixel()),
+            _ => (if operands[LEVEL] == Value::ABSENT { TEXLD } else { TEXLD | WITH_BIAS }, self.model.is_pixel),
         };
-        let is_plain = |lane: &Lane| {
-            *lane == lane.place.into()
-                && !matches!(lane.place, Place::Immediate(_) | Place::Fixed(Register { file: file::CONSTANT, .. }, _))
+        let register = self.constants.sampler(value).filter(|_| is_plain && exists);
+        let register = register.ok_or_else(|| self.lacks(value, "such way to sample a texture"))?;
+        let mut vector = |index: usize, level: Option<Value>| {
+            // A 1D texture is a 2D one with a single row.
+            let mut lanes = self.walk.lanes(operands[index]);
+            lanes.resize(lanes.len().max(2), lanes[0]);
+            level.into_iter().for_each(|level| lanes.resize(4, self.walk.lane(level)));
+            self.walk.code.vector(&lanes)
         };
-        let code = &mut self.walk.code;
-        let coordinate =
-            if coordinate.iter().all(is_plain) { code.vector(&coordinate) } else { code.copied_vector(&coordinate) };
+        let coordinate = vector(COORDINATE, operands[LEVEL].present());
+        let gradients: Vec<Operand> =
+            [DDX, DDY].into_iter().filter(|_| token == TEXLDD).map(|index| vector(index, None)).collect();
         // The whole register is written, whichever lanes are wanted.
-        let (results, sampler) = (code.results(4), Operand::texel(Register::new(file::SAMPLER, register), 4));
+        let (results, sampler) = (self.walk.code.results(4), Operand::texel(Register::new(file::SAMPLER, register), 4));
         self.walk.define_results(value, &results);
-        self.walk.code.push(token.into(), Role::Acts, [results, coordinate, sampler]);
-        Some(())
+        self.walk.code.push(token.into(), Role::Acts, [results, coordinate, sampler].into_iter().chain(gradients));
+        Ok(())
     }
 }

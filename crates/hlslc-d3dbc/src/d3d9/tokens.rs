@@ -1,168 +1,161 @@
-//! The numbers of the token format, and the encoding of an instruction. The format has no immediates, so literals
-//! get constant registers here.
-
-use std::collections::BTreeSet;
+//! The numbers of the token format, and an instruction as it is encoded.
 
 use smallvec::SmallVec;
 
-use crate::vec4::{Finished, FinishedOperand, Location, Modifiers, Usage};
+use super::model::Model;
+use crate::vec4::Modifiers;
 
 #[rustfmt::skip]
 pub(super) mod opcode {
     macro_rules! opcodes { ($($name:ident $number:literal)*) => { $(pub(crate) const $name: u32 = $number;)* }; }
     opcodes! {
-        MOV 1 ADD 2 MAD 4 MUL 5 RCP 6 RSQ 7 DP3 8 DP4 9 MIN 10 MAX 11 SLT 12 SGE 13 EXP 14 LOG 15 FRC 19 DCL 31 REP 38
-        ENDREP 39 IFC 41 ELSE 42 ENDIF 43 BREAKC 45 DEFI 48 TEXLD 66 DEF 81 CMP 88 DSX 91 DSY 92 TEXLDL 95
+        MOV 1 ADD 2 MAD 4 MUL 5 RCP 6 RSQ 7 DP3 8 DP4 9 MIN 10 MAX 11 SLT 12 SGE 13 EXP 14 LOG 15 FRC 19 DCL 31 ABS 35
+        SINCOS 37 REP 38 ENDREP 39 IF 40 IFC 41 ELSE 42 ENDIF 43 BREAKC 45 MOVA 46 DEFI 48 TEXKILL 65 TEXLD 66 EXPP 78
+        DEF 81 CMP 88 DSX 91 DSY 92 TEXLDD 93 TEXLDL 95
     }
+    /// Not the format's: it stands for the instructions that turn a boolean or an integer register into a float.
+    pub(crate) const AS_NUMBER: u32 = 0xfff0;
 }
 
 pub(super) mod file {
     pub(crate) const TEMPORARY: u8 = 0;
     pub(crate) const INPUT: u8 = 1;
     pub(crate) const CONSTANT: u8 = 2;
+    /// In a vertex shader. A pixel shader has its texture coordinates under this number.
+    pub(crate) const ADDRESS: u8 = 3;
+    pub(crate) const COORDINATE: u8 = 3;
+    /// The position, the fog and the point size.
+    pub(crate) const RASTERIZER: u8 = 4;
+    pub(crate) const VERTEX_COLOR: u8 = 5;
     pub(crate) const OUTPUT: u8 = 6;
     pub(crate) const INTEGER: u8 = 7;
     pub(crate) const COLOR_OUTPUT: u8 = 8;
+    pub(crate) const DEPTH: u8 = 9;
     pub(crate) const SAMPLER: u8 = 10;
+    pub(crate) const BOOLEAN: u8 = 14;
+    /// A pixel's position, and then its face.
+    pub(crate) const PIXEL: u8 = 17;
 }
 
-/// The most times that `rep` can run, and so that any loop does.
-const MAX_ITERATIONS: u32 = 255;
-const PARAMETER: u32 = 1 << 31;
-const IDENTITY: u32 = 0b11_10_01_00;
+use opcode::*;
 
-fn register(file: u8, index: u32) -> u32 {
+const PARAMETER: u32 = 1 << 31;
+const RELATIVE: u32 = 1 << 13;
+pub(super) const IDENTITY: [u8; 4] = [0, 1, 2, 3];
+
+/// A file and an index in it.
+pub(super) type Name = (u8, u32);
+
+#[derive(Clone, Copy)]
+pub(super) struct Target {
+    pub register: Name,
+    pub mask: u8,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Source {
+    pub register: Name,
+    pub swizzle: [u8; 4],
+    /// The positions of `swizzle` that matter.
+    pub positions: u8,
+    pub modifiers: Modifiers,
+    /// The lane of the address register that is added to the index.
+    pub relative: Option<u8>,
+}
+
+#[derive(Clone)]
+pub(super) struct Step {
+    pub token: u32,
+    pub saturate: bool,
+    pub target: Option<Target>,
+    pub sources: SmallVec<[Source; 4]>,
+}
+
+pub(super) fn lanes(mask: u8) -> impl Iterator<Item = usize> + Clone {
+    (0..4).filter(move |lane| mask >> lane & 1 != 0)
+}
+
+impl Source {
+    pub(super) fn new(register: Name, positions: u8) -> Self {
+        Self { register, swizzle: IDENTITY, positions, modifiers: Modifiers::default(), relative: None }
+    }
+
+    pub(super) fn lanes_read(&self) -> u8 {
+        lanes(self.positions).fold(0, |read, position| read | 1 << self.swizzle[position])
+    }
+
+    /// Whether `swizzle` would read the same in `positions`.
+    pub(super) fn agrees(&self, swizzle: [u8; 4], positions: u8) -> bool {
+        lanes(positions).all(|position| self.swizzle[position] == swizzle[position])
+    }
+}
+
+impl Step {
+    pub(super) fn new(token: u32, target: Target, sources: &[Source]) -> Self {
+        Self { token, saturate: false, target: Some(target), sources: sources.into() }
+    }
+
+    /// Without a comparison or a kind of sampling.
+    pub(super) fn opcode(&self) -> u32 {
+        self.token & 0xffff
+    }
+
+    pub(super) fn is_texture(&self) -> bool {
+        matches!(self.opcode(), TEXKILL | TEXLD | TEXLDD | TEXLDL)
+    }
+
+    pub(super) fn is_flow(&self) -> bool {
+        matches!(self.opcode(), REP | ENDREP | IF | IFC | ELSE | ENDIF | BREAKC)
+    }
+
+    pub(super) fn slots(&self, model: Model) -> u32 {
+        match self.opcode() {
+            EXP | LOG if model.major == 1 => 10,
+            SINCOS => 8,
+            REP | IF | IFC | BREAKC | TEXLDD => 3,
+            ENDREP | DSX | DSY | TEXLDL => 2,
+            _ => 1,
+        }
+    }
+
+    pub(super) fn encode(&self, model: Model, words: &mut Vec<u32>) {
+        let mut parameters = SmallVec::<[u32; 8]>::new();
+        if let Some(target) = self.target {
+            // These have one lane, which the format wants written as four.
+            let is_scalar = matches!(target.register, (file::RASTERIZER, 1..) | (file::DEPTH, _));
+            let mask = if is_scalar { 15 } else { target.mask.into() };
+            parameters.push(register(target.register) | mask << 16 | u32::from(self.saturate) << 20);
+        }
+        for source in &self.sources {
+            let swizzle = source.swizzle.iter().rev().fold(0, |bits, &lane| bits << 2 | u32::from(lane));
+            let modifier = u32::from(source.modifiers.negate) + if source.modifiers.absolute { 11 } else { 0 };
+            let relative = if source.relative.is_some() { RELATIVE } else { 0 };
+            // What `texkill` reads is encoded as if it were written.
+            let selection = if self.token == TEXKILL { 15 } else { swizzle };
+            parameters.push(register(source.register) | relative | selection << 16 | modifier << 24);
+            let address = source.relative.filter(|_| model.major > 1);
+            parameters.extend(address.map(|lane| register((file::ADDRESS, 0)) | (u32::from(lane) * 0x55) << 16));
+        }
+        push(model, words, self.token, &parameters);
+    }
+}
+
+fn register((file, index): Name) -> u32 {
     PARAMETER | u32::from(file & 7) << 28 | u32::from(file & 0x18) << 8 | index
 }
 
-fn push(words: &mut Vec<u32>, token: u32, parameters: &[u32]) {
-    words.push(token | (parameters.len() as u32) << 24);
+fn push(model: Model, words: &mut Vec<u32>, token: u32, parameters: &[u32]) {
+    let length = if model.major > 1 { parameters.len() as u32 } else { 0 };
+    words.push(token | length << 24);
     words.extend(parameters);
 }
 
-pub(super) fn declare(words: &mut Vec<u32>, usage: u32, file: u8, index: u32, mask: u32) {
-    push(words, opcode::DCL, &[PARAMETER | usage, register(file, index) | mask << 16]);
+/// The result modifiers stand above the four bits of `mask`.
+pub(super) fn declare(model: Model, words: &mut Vec<u32>, usage: u32, name: Name, mask: u32) {
+    push(model, words, DCL, &[PARAMETER | usage, register(name) | mask << 16]);
 }
 
-/// An operand once it has a register.
-#[derive(Clone, Copy)]
-struct Placed {
-    file: u8,
-    index: u32,
-    swizzle: u32,
-}
-
-pub(super) struct Encoder {
-    pub words: Vec<u32>,
-    pub temporary_count: u32,
-    /// The first register beyond the program's own.
-    first_scratch: u32,
-    taken_rows: BTreeSet<u32>,
-    literals: Vec<(u32, SmallVec<[u32; 4]>)>,
-    has_loops: bool,
-}
-
-impl Encoder {
-    pub(super) fn new(taken_rows: BTreeSet<u32>, temporary_count: u32) -> Self {
-        Self {
-            words: Vec::new(),
-            temporary_count,
-            first_scratch: temporary_count,
-            taken_rows,
-            literals: Vec::new(),
-            has_loops: false,
-        }
-    }
-
-    pub(super) fn instruction(&mut self, instruction: &Finished) {
-        self.has_loops |= instruction.opcode.token == opcode::REP;
-        let mut parameters = SmallVec::<[u32; 4]>::new();
-        let mut read = SmallVec::<[Placed; 3]>::new();
-        for operand in &instruction.operands {
-            let mut placed = self.place(operand);
-            if operand.usage == Usage::Written {
-                parameters.push(
-                    register(placed.file, placed.index)
-                        | u32::from(operand.mask) << 16
-                        | u32::from(instruction.opcode.saturate) << 20,
-                );
-                continue;
-            }
-            // An instruction reads at most one constant register, and one input.
-            if matches!(placed.file, file::CONSTANT | file::INPUT)
-                && read.iter().any(|other| other.file == placed.file && other.index != placed.index)
-            {
-                placed = self.copy_to_scratch(placed, read.len() as u32 - 1);
-            }
-            read.push(placed);
-            let modifier = match operand.modifiers {
-                Modifiers { absolute: true, negate } => 11 + u32::from(negate),
-                Modifiers { negate, .. } => negate.into(),
-            };
-            parameters.push(register(placed.file, placed.index) | placed.swizzle << 16 | modifier << 24);
-        }
-        push(&mut self.words, instruction.opcode.token, &parameters);
-    }
-
-    fn place(&mut self, operand: &FinishedOperand) -> Placed {
-        let swizzle = if operand.usage == Usage::Object { IDENTITY } else { operand.swizzle_bits() };
-        match operand.location {
-            Location::Temporary(index) => Placed { file: file::TEMPORARY, index, swizzle },
-            Location::Fixed(register, _) => Placed { file: register.file, index: register.index().offset, swizzle },
-            Location::Immediate(values) => self.literal(values),
-        }
-    }
-
-    fn literal(&mut self, values: [u32; 4]) -> Placed {
-        let extended = |row: &SmallVec<[u32; 4]>| {
-            let mut row = row.clone();
-            for value in values {
-                row.extend(Some(value).filter(|value| !row.contains(value)));
-            }
-            row
-        };
-        let position = self.literals.iter().position(|(_, row)| extended(row).len() <= 4).unwrap_or_else(|| {
-            let index = (0..).find(|index| !self.taken_rows.contains(index)).unwrap_or_default();
-            self.taken_rows.insert(index);
-            self.literals.push((index, SmallVec::new()));
-            self.literals.len() - 1
-        });
-        let (index, row) = &mut self.literals[position];
-        *row = extended(row);
-        let lane = |value: &u32| row.iter().position(|each| each == value).unwrap_or(0) as u32;
-        Placed {
-            file: file::CONSTANT,
-            index: *index,
-            swizzle: values.iter().rev().fold(0, |bits, value| bits << 2 | lane(value)),
-        }
-    }
-
-    fn copy_to_scratch(&mut self, source: Placed, slot: u32) -> Placed {
-        let index = self.first_scratch + slot;
-        self.temporary_count = self.temporary_count.max(index + 1);
-        let parameters =
-            [register(file::TEMPORARY, index) | 15 << 16, register(source.file, source.index) | source.swizzle << 16];
-        push(&mut self.words, opcode::MOV, &parameters);
-        Placed { file: file::TEMPORARY, index, swizzle: IDENTITY }
-    }
-
-    pub(super) fn constant_count(&self) -> u32 {
-        self.taken_rows.last().map_or(0, |last| last + 1)
-    }
-
-    pub(super) fn literal_definitions(&self) -> Vec<u32> {
-        let mut words = Vec::new();
-        for (index, row) in &self.literals {
-            let value = |lane: usize| row.get(lane).copied().unwrap_or(0);
-            push(
-                &mut words,
-                opcode::DEF,
-                &[register(file::CONSTANT, *index) | 15 << 16, value(0), value(1), value(2), value(3)],
-            );
-        }
-        if self.has_loops {
-            push(&mut words, opcode::DEFI, &[register(file::INTEGER, 0) | 15 << 16, MAX_ITERATIONS, 0, 0, 0]);
-        }
-        words
-    }
+pub(super) fn define(model: Model, words: &mut Vec<u32>, name: Name, [x, y, z, w]: [u32; 4]) {
+    let token = if name.0 == file::INTEGER { DEFI } else { DEF };
+    push(model, words, token, &[register(name) | 15 << 16, x, y, z, w]);
 }

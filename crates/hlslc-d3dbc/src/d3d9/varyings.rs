@@ -1,12 +1,11 @@
 //! The registers of inputs and outputs, and their declarations.
 
-use hlslc_base::{Diagnostic, IndexVec, Stage};
-use hlslc_interface::{Element, ElementId, Signature, SystemValue};
-use hlslc_ir::Module;
+use hlslc_base::{Diagnostic, IndexVec};
+use hlslc_interface::{Element, ElementId, InterpolationModifiers, Signature, SystemValue};
+use hlslc_ir::{Function, Op, SignatureLane};
 
-use super::tokens::{declare, file};
-use crate::unsupported;
-use crate::vec4::{Location, Program, Register, Usage};
+use super::model::Model;
+use super::tokens::{Name, Step, declare, file};
 
 /// The semantics, in the order of their numbers.
 #[rustfmt::skip]
@@ -14,76 +13,125 @@ const USAGES: [&str; 14] = [
     "POSITION", "BLENDWEIGHT", "BLENDINDICES", "NORMAL", "PSIZE", "TEXCOORD", "TANGENT", "BINORMAL", "TESSFACTOR",
     "POSITIONT", "COLOR", "FOG", "DEPTH", "SAMPLE",
 ];
+const POSITION: u32 = 0;
+const POINT_SIZE: u32 = 4;
+const TEXCOORD: u32 = 5;
+const COLOR: u32 = 10;
+const FOG: u32 = 11;
+/// Older names for a semantic, with the index that they stand for.
+const ALIASES: [(&str, u32, u32); 2] = [("DIFFUSE", COLOR, 0), ("SPECULAR", COLOR, 1)];
 
-pub(super) struct Varyings {
-    is_pixel: bool,
-    /// For each row of each element, its register and the usage that declares it.
-    rows: IndexVec<ElementId, Vec<(Register, Option<u32>)>>,
+const CENTROID: u32 = 4 << 4;
+const CENTROID_SUFFIX: &str = "_CENTROID";
+
+#[derive(Clone, Copy)]
+struct Row {
+    register: Name,
+    /// The word that declares it, if it is declared.
+    usage: Option<u32>,
+    is_centroid: bool,
 }
 
-impl Varyings {
-    pub(super) fn new(module: &Module, signature: &Signature) -> Result<Self, Diagnostic> {
-        let is_pixel = module.target.profile.stage == Stage::Pixel;
-        let mut counts = [0, 0];
-        let rows = signature.elements.values().map(|element| {
-            if element.system_value == SystemValue::Target {
-                return Ok(element
-                    .indices
-                    .iter()
-                    .map(|&index| (Register::new(file::COLOR_OUTPUT, index), None))
-                    .collect());
+pub(super) struct Varyings<'a> {
+    model: Model,
+    signature: &'a Signature,
+    /// `None` for a row that the profile has no register for, which is an error only if the code uses it.
+    rows: IndexVec<ElementId, Vec<Option<Row>>>,
+}
+
+impl<'a> Varyings<'a> {
+    pub(super) fn new(model: Model, signature: &'a Signature, function: &Function) -> Self {
+        let mut is_used = IndexVec::filled(false, signature.elements.len());
+        function.walk(function.body, &mut |value| {
+            if matches!(function[value].op, Op::LoadInput | Op::StoreOutput) {
+                is_used[SignatureLane::from_immediate(function[value].immediate).element] = true;
             }
-            let usage = usage(element, is_pixel)
-                .ok_or_else(|| unsupported(module, element.span, &format!("'{}'", element.spelling)))?;
-            let (file, limit) = if element.point.is_input() {
-                (file::INPUT, if is_pixel { 10 } else { 16 })
-            } else {
-                (file::OUTPUT, 12)
-            };
-            let count = &mut counts[usize::from(file == file::INPUT)];
-            let first = std::mem::replace(count, *count + element.rows());
-            if *count > limit || element.indices.iter().any(|&index| index > 15) {
-                return Err(Diagnostic::error(
-                    element.span,
-                    format!("'{}' does not fit in the {limit} registers that it must share", element.spelling),
-                ));
-            }
-            Ok(element
-                .indices
-                .iter()
-                .zip(first..)
-                .map(|(index, register)| (Register::new(file, register), Some(usage | index << 16)))
-                .collect())
         });
-        Ok(Self { is_pixel, rows: rows.collect::<Result<_, _>>()? })
+        let mut general = [Vec::new(), Vec::new()];
+        let rows = signature.elements.iter().map(|(id, element)| {
+            let general = &mut general[usize::from(element.point.is_input())];
+            element.indices.iter().map(|&index| is_used[id].then(|| row(model, element, index, general))?).collect()
+        });
+        Self { model, signature, rows: rows.collect() }
     }
 
-    pub(super) fn register(&self, element: ElementId, row: usize) -> Option<Register> {
-        self.rows[element].get(row).map(|row| row.0)
+    pub(super) fn register(&self, id: ElementId, row: usize) -> Result<Name, Diagnostic> {
+        let element = &self.signature.elements[id];
+        let what = || format!("register for '{}' on {}", element.spelling, element.point.description());
+        let row = self.rows[id].get(row).copied().flatten();
+        row.map(|row| row.register).ok_or_else(|| self.model.lacks(element.span, &what()))
     }
 
     /// Declares the lanes that the code uses.
-    pub(super) fn declare(&self, program: &Program, words: &mut Vec<u32>) {
-        for &(register, usage) in self.rows.values().flatten() {
-            let operands = program.instructions.iter().flat_map(|instruction| &instruction.operands);
-            let uses = operands.filter(|operand| operand.location == Location::Fixed(register, [None; 3]));
-            let mask = uses.fold(0, |mask, operand| {
-                mask | if operand.usage == Usage::Written { operand.mask } else { operand.lanes_read() }
-            });
-            if let Some(usage) = usage.filter(|_| mask != 0) {
-                // A vertex shader's inputs are whole registers, and other masks have no gaps.
-                let mask = if register.file == file::INPUT && !self.is_pixel { 15 } else { (2 << mask.ilog2()) - 1 };
-                declare(words, usage, register.file, register.index().offset, mask);
-            }
+    pub(super) fn declare(&self, steps: &[Step], words: &mut Vec<u32>) {
+        let mut rows: Vec<Row> = self.rows.values().flatten().flatten().copied().collect();
+        rows.sort_by_key(|row| (row.register, !row.is_centroid));
+        rows.dedup_by_key(|row| row.register);
+        for Row { register, usage, is_centroid } in rows {
+            let reads = steps.iter().flat_map(|step| &step.sources).map(|each| (each.register, each.lanes_read()));
+            let writes = steps.iter().filter_map(|step| step.target).map(|each| (each.register, each.mask));
+            let mask = reads.chain(writes).filter(|each| each.0 == register).fold(0, |mask, each| mask | each.1);
+            let Some(usage) = usage.filter(|_| mask != 0) else { continue };
+            let mask = match register {
+                (file::PIXEL, 0) => 3,
+                (file::PIXEL, _) => 15,
+                (file::INPUT, _) if !self.model.is_pixel => 15,
+                (file::OUTPUT, _) if usage == POINT_SIZE => 15,
+                _ => (2 << mask.ilog2()) - 1,
+            };
+            declare(self.model, words, usage, register, mask | if is_centroid { CENTROID } else { 0 });
         }
     }
 }
 
-fn usage(element: &Element, is_pixel: bool) -> Option<u32> {
-    let name = match element.system_value {
-        SystemValue::Position if !is_pixel => "POSITION",
-        SystemValue::Arbitrary => &element.name,
+/// `general` has the usages of the numbered registers that are taken in the element's direction.
+fn row(model: Model, element: &Element, index: u32, general: &mut Vec<u32>) -> Option<Row> {
+    let (is_input, name) = (element.point.is_input(), element.name.to_ascii_uppercase());
+    let special = |register, usage| Some(Row { register, usage, is_centroid: false });
+    match element.system_value {
+        SystemValue::Target => return special((file::COLOR_OUTPUT, index), None).filter(|_| index < 4),
+        SystemValue::Depth => return special((file::DEPTH, 0), None),
+        SystemValue::Position if model.is_pixel => {
+            return special((file::PIXEL, 0), Some(0)).filter(|_| model.major == 3);
+        }
+        SystemValue::IsFrontFace => return special((file::PIXEL, 1), Some(0)).filter(|_| model.major == 3),
+        SystemValue::Arbitrary if model.is_pixel && name == "VFACE" => {
+            return special((file::PIXEL, 1), Some(0)).filter(|_| model.major == 3);
+        }
+        SystemValue::Position | SystemValue::Arbitrary => {}
+        _ => return None,
+    }
+    let (usage, first) = usage(name.strip_suffix(CENTROID_SUFFIX).unwrap_or(&name))?;
+    let index = Some(first + index).filter(|&index| index < 16)?;
+    let asks_centroid = name.ends_with(CENTROID_SUFFIX) || element.modifiers.contains(InterpolationModifiers::CENTROID);
+    let is_centroid = model.is_pixel && asks_centroid;
+    let (register, usage) = match (model.is_pixel, is_input, usage, index) {
+        (true, _, POSITION, 0) => return None,
+        _ if model.major == 3 || !model.is_pixel && is_input => {
+            let (file, limit) =
+                if !is_input { (file::OUTPUT, 12) } else { (file::INPUT, if model.is_pixel { 10 } else { 16 }) };
+            let usage = usage | index << 16;
+            general.extend(Some(usage).filter(|usage| !general.contains(usage)));
+            let number = general.iter().take(limit).position(|&each| each == usage)?;
+            ((file, number as u32), Some(usage))
+        }
+        (true, _, COLOR, 0..2) => ((file::INPUT, index), Some(0)),
+        (true, _, TEXCOORD, 0..8) => ((file::COORDINATE, index), Some(0)),
+        (false, _, POSITION, 0) => ((file::RASTERIZER, 0), None),
+        (false, _, FOG, 0) if element.columns == 1 => ((file::RASTERIZER, 1), None),
+        (false, _, POINT_SIZE, 0) if element.columns == 1 => ((file::RASTERIZER, 2), None),
+        (false, _, COLOR, 0..2) => ((file::VERTEX_COLOR, index), None),
+        (false, _, TEXCOORD, 0..8) => ((file::OUTPUT, index), None),
         _ => return None,
     };
-    USAGES.iter().position(|usage| usage.eq_ignore_ascii_case(name)).map(|number| number as u32)
+    Some(Row { register, usage, is_centroid })
+}
+
+/// The number of a semantic, and the index that is part of its name.
+fn usage(name: &str) -> Option<(u32, u32)> {
+    let name = name.strip_prefix("SV_").unwrap_or(name);
+    let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let index = name[stem.len()..].parse().unwrap_or(0).min(16);
+    let alias = ALIASES.iter().find(|alias| alias.0 == stem).map(|alias| (alias.1, alias.2));
+    alias.or_else(|| USAGES.iter().position(|&usage| usage == stem).map(|number| (number as u32, index)))
 }

@@ -56,14 +56,18 @@ impl Code {
         let mut groups: Vec<_> = groups.values().filter(|group| !group.is_empty()).collect();
         groups.sort_by_cached_key(|group| start(group));
 
-        let partners = self.copy_partners();
+        let (partners, straight_lanes) = (self.copy_partners(), self.straight_lanes());
         let mut homes = IndexVec::<Temporary, Option<Home>>::filled(None, self.temporaries.len());
         let mut file = RegisterFile { taken: Vec::new(), lifetimes: &lifetimes, code: self };
         for group in groups {
             let wishes: SmallVec<[Option<Home>; 4]> =
                 group.iter().map(|&each| partners[each].iter().find_map(|&partner| homes[partner])).collect();
             let wished = wishes.iter().flatten().map(|home| home.register);
-            let placed = wished.chain(0..).find_map(|register| file.place(register, group, &wishes));
+            let lanes: SmallVec<[Option<u8>; 4]> = group.iter().map(|&each| straight_lanes[each]).collect();
+            let limit = self.straight_lanes_within.min(file.taken.len() as u32 + 1);
+            let straight = (0..limit).find_map(|register| file.place_straight(register, group, &lanes));
+            let placed =
+                straight.or_else(|| wished.chain(0..).find_map(|register| file.place(register, group, &wishes)));
             for (&temporary, home) in group.iter().zip(placed.into_iter().flatten()) {
                 homes[temporary] = Some(home);
             }
@@ -133,6 +137,22 @@ struct RegisterFile<'a> {
 }
 
 impl RegisterFile<'_> {
+    /// Like the next one, but only if the `lanes` that the group's members ask for are free.
+    fn place_straight(
+        &mut self,
+        register: u32,
+        group: &[Temporary],
+        lanes: &[Option<u8>],
+    ) -> Option<SmallVec<[Home; 4]>> {
+        let is_free = |(&temporary, lane): (&Temporary, &Option<u8>)| {
+            let taken = self.taken.get(register as usize).zip(*lane).map(|(all, lane)| &all[usize::from(lane)]);
+            taken.is_none_or(|taken| !self.lifetimes[temporary].iter().any(|&(start, end)| taken.overlaps(start, end)))
+        };
+        let wishes: SmallVec<[Option<Home>; 4]> =
+            lanes.iter().map(|lane| lane.map(|lane| Home { register, lane })).collect();
+        group.iter().zip(lanes).all(is_free).then(|| self.place(register, group, &wishes))?
+    }
+
     /// Puts a group in `register`, if there is room.
     fn place(&mut self, register: u32, group: &[Temporary], wishes: &[Option<Home>]) -> Option<SmallVec<[Home; 4]>> {
         if register as usize == self.taken.len() {

@@ -24,6 +24,8 @@ pub(crate) struct Code {
     pub(super) instructions: Vec<Instruction>,
     pub(super) temporaries: IndexVec<Temporary, TemporaryInfo>,
     pub(super) move_opcode: Opcode,
+    /// For a machine with few swizzles: how many registers may be spent on keeping values in their lanes.
+    pub straight_lanes_within: u32,
     /// The instructions of the current straight run that can take more lanes.
     open: HashMap<Opcode, SmallVec<[u32; 4]>>,
     /// The last instruction that wrote each lane of a fixed register.
@@ -36,6 +38,7 @@ impl Code {
             instructions: Vec::new(),
             temporaries: IndexVec::new(),
             move_opcode,
+            straight_lanes_within: 0,
             open: HashMap::default(),
             fixed_writes: HashMap::default(),
         }

@@ -7,6 +7,7 @@ mod allocate;
 mod code;
 mod finish;
 mod outputs;
+mod straight;
 mod walk;
 
 pub(crate) use code::Code;

@@ -16,7 +16,12 @@ pub(super) fn check(signature: &Signature, target: Target) -> Result<(), Diagnos
             return Err(Diagnostic::error(element.span, format!("'{}' {fault}", element.name)));
         }
         // Vulkan has one variable for all of an element's rows, so that only the first index names anything.
-        let named_rows = if target.format == Format::Spirv { 1 } else { element.indices.len() };
+        // Direct3D 9 lets several inputs read one register.
+        let named_rows = match target.format {
+            Format::Spirv => 1,
+            Format::D3d9 if element.point.is_input() => 0,
+            _ => element.indices.len(),
+        };
         let name = element.name.to_ascii_uppercase();
         for &index in &element.indices[..named_rows] {
             if let Some(earlier) = seen.insert((element.point, element.stream, name.clone(), index), element.span) {
@@ -54,7 +59,7 @@ fn element_fault(element: &Element) -> Option<String> {
 }
 
 fn direct3d_fault(element: &Element, target: Target) -> Option<String> {
-    if target.format == Format::Spirv {
+    if matches!(target.format, Format::Spirv | Format::D3d9) {
         return None;
     }
     let value = element.system_value;

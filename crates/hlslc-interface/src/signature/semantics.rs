@@ -249,7 +249,7 @@ impl SignaturePoint {
         VERTEX.contains(&self) || matches!(self, MeshVertexOut | MeshPrimitiveOut)
     }
 
-    pub(super) fn description(self) -> &'static str {
+    pub fn description(self) -> &'static str {
         match self {
             VertexIn => "a vertex shader's input",
             VertexOut => "a vertex shader's output",

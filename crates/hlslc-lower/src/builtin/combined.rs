@@ -42,8 +42,9 @@ impl Body<'_, '_> {
     pub(super) fn sample_combined(&mut self, intrinsic: Intrinsic, ty: TypeId, arguments: &Arguments) -> Option<Value> {
         let (shape, last) = reading(intrinsic)?;
         let [sampler, given, ddx, ddy] = [0, 1, 2, 3].map(|index| arguments.input(index));
-        // These textures are never 1D: the one coordinate is used twice.
+        // In DXBC these textures are never 1D: the one coordinate is used twice.
         let (shape, lanes): (_, &[u8]) = match shape {
+            TextureShape::D1 if self.context.options.target.format == Format::D3d9 => (shape, &[0]),
             TextureShape::D1 => (TextureShape::D2, &[0, 0]),
             TextureShape::D2 => (shape, &[0, 1]),
             _ => (shape, &[0, 1, 2]),

@@ -1,6 +1,6 @@
 //! Loops, rolled and unrolled.
 
-use hlslc_base::List;
+use hlslc_base::{Format, List, Target};
 use hlslc_interface::Type;
 use hlslc_ir::{Builder, Effect, FunctionId, Hint, Label, Number, Op, Value, Values, evaluate};
 use smallvec::SmallVec;
@@ -27,6 +27,18 @@ const INDEXING_BUDGET: u32 = 100;
 /// How many instructions are searched for the loop counters that an operand depends on.
 const COUNTER_SEARCH_STEPS: usize = 64;
 
+/// Direct3D 9's loops are dear and run at most this often, and its oldest profiles have none.
+const MAX_DIRECT3D_9_TRIPS: u32 = 255;
+const DIRECT3D_9_BUDGET: u32 = 200;
+
+pub(super) fn unrolling_floor(target: Target) -> u32 {
+    match target.format {
+        Format::D3d9 if target.profile.model.major < 3 => u32::MAX,
+        Format::D3d9 => DIRECT3D_9_BUDGET,
+        _ => 0,
+    }
+}
+
 pub(super) struct RollingLoop {
     source: (FunctionId, Label),
     parameters: List<Value>,
@@ -40,7 +52,7 @@ impl Evaluator<'_> {
         let unrolls = match source.controls[label].hint {
             _ if self.call.survey.labels[label].continues == 0 => true,
             Hint::Unroll(_) => may_unroll,
-            Hint::Loop => false,
+            Hint::Loop if self.unrolling_floor < u32::MAX => false,
             _ if self.lessons.unrolled.contains(&(self.call.id, label)) => may_unroll,
             _ => may_unroll && self.round.settings.optimizes && self.pays_to_unroll(old, &initial),
         };
@@ -220,8 +232,12 @@ impl Evaluator<'_> {
     fn pays_to_unroll(&mut self, old: Value, initial: &[Value]) -> bool {
         let contents = self.call.survey.labels[self.call.source[old].label()].contents;
         let budget = (contents.cost + LOOP_COST).max(if contents.indexes_local_data { INDEXING_BUDGET } else { 0 });
+        let is_direct3d_9 = self.unrolling_floor > 0;
+        let cannot_roll = is_direct3d_9 && (contents.indexes_local_data || contents.takes_derivatives);
+        let budget = if cannot_roll { u32::MAX } else { budget.max(self.unrolling_floor) };
+        let most_trips = if is_direct3d_9 { MAX_DIRECT3D_9_TRIPS } else { MAX_AUTOMATIC_TRIPS };
         let affordable = budget / contents.cost.saturating_sub(COUNTING_COST).max(1);
-        !self.round.is_first && self.ends_within(old, initial, affordable.min(MAX_AUTOMATIC_TRIPS)).is_some()
+        !self.round.is_first && self.ends_within(old, initial, affordable.min(most_trips)).is_some()
     }
 
     /// Follows a loop's counters on their own, to see whether it is sure to end within so many trips.

@@ -43,6 +43,7 @@ pub(super) struct Contents {
     /// Whether something in it must not run unless control reaches it.
     pub(super) needs_branch: bool,
     pub(super) indexes_local_data: bool,
+    pub(super) takes_derivatives: bool,
     /// Whether it may write to more than the variables and globals that [`Survey::writes`] names.
     pub(super) writes_outside: bool,
 }
@@ -114,6 +115,7 @@ impl Surveyor<'_> {
                     self.survey.size = self.survey.size.saturating_add(1);
                     self.survey.has_nested_return |= op == Op::Return && owner.is_some();
                     contents.cost += cost::of(self.types, function, value);
+                    contents.takes_derivatives |= effect == Effect::Derivative;
                     contents.needs_branch |= !cost::can_speculate(self.types, function, value);
                     match op {
                         Op::Call => contents.writes_outside |= self.call(instruction.id(), operands),
@@ -218,6 +220,7 @@ impl Contents {
         self.cost += other.cost;
         self.needs_branch |= other.needs_branch;
         self.indexes_local_data |= other.indexes_local_data;
+        self.takes_derivatives |= other.takes_derivatives;
         self.writes_outside |= other.writes_outside;
     }
 }

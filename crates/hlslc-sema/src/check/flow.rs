@@ -33,8 +33,13 @@ impl Checker<'_> {
             self.program[statements].last().is_some_and(|&last| matches!(self.program[last].kind, StmtKind::Return(_)));
         if !ends_with_return && self.exits(body).ends {
             let end = self.program[body].span.end;
+            // FXC accepts a function whose end is not reached with the constant arguments of its calls.
+            let may_be_decided = self.dialect().is_fxc()
+                && self.program[statements]
+                    .last()
+                    .is_some_and(|&last| matches!(self.program[last].kind, StmtKind::If { .. }));
             self.diagnostics.warning(
-                "return-type",
+                if may_be_decided { "conditional-return" } else { "return-type" },
                 Span::new(end - 1, end),
                 "the function can reach its end without returning a value",
             );

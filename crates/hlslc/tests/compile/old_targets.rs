@@ -49,8 +49,8 @@ fn four_lanes_become_one_direct3d_9_instruction() {
 #[test]
 fn what_is_missing_gets_a_plain_error() {
     let bits = "float4 main(float x : TEXCOORD0) : SV_Target { return (int)x & 5; }";
-    assert_eq!(compile("ps_3_0", bits).unwrap_err(), "this use of 'and' is not supported yet in ps_3_0");
-    assert!(compile("ps_2_0", TINT).unwrap_err().contains("ps_2_0 is not supported yet"));
+    assert_eq!(compile("ps_3_0", bits).unwrap_err(), "ps_3_0 has no instruction for this 'and'");
+    assert!(compile("ps_1_4", TINT).unwrap_err().contains("ps_1_4 is not supported yet"));
 }
 
 #[test]
@@ -59,4 +59,59 @@ fn a_default_value_is_reflected_as_its_buffer_holds_it() {
         compile("ps_5_0", "float2x2 m = { 1, 2, 3, 4 }; float4 main() : SV_Target { return (float4)m; }").unwrap();
     let columns = [1.0, 3.0, 0.0, 0.0, 2.0, 4.0].map(f32::to_bits);
     assert!(words.windows(6).any(|window| window == columns));
+}
+
+/// The opcodes of a Direct3D 9 shader of model 2 or 3, without its declarations, definitions and end.
+fn direct3d_9_code(profile: &str, source: &str) -> Vec<u32> {
+    let words = compile(profile, source).unwrap();
+    let all = opcodes(&words[2 + (words[1] >> 16) as usize..], 0xffff, |token| (token >> 24 & 15) + 1);
+    all.into_iter().filter(|opcode| ![31, 48, 81, 0xffff].contains(opcode)).collect()
+}
+
+#[test]
+fn each_direct3d_9_profile_has_its_version() {
+    let vertex = "float4 main(float4 position : POSITION) : POSITION { return position; }";
+    for (profile, version) in [("vs_1_1", 0xfffe_0101), ("vs_2_0", 0xfffe_0200), ("vs_2_a", 0xfffe_0201)] {
+        assert_eq!(compile(profile, vertex).unwrap()[0], version);
+    }
+    for (profile, version) in [("ps_2_0", 0xffff_0200), ("ps_2_a", 0xffff_0201), ("ps_2_b", 0xffff_0201)] {
+        assert_eq!(compile(profile, TINT).unwrap()[0], version);
+    }
+}
+
+#[test]
+fn an_indexed_matrix_is_one_mova_and_four_dots() {
+    let source = "
+        float4x4 bones[8];
+        float4 main(float4 position : POSITION, int bone : BLENDINDICES) : POSITION { return mul(position, bones[bone]); }";
+    assert_eq!(direct3d_9_code("vs_2_0", source), [5, 46, 9, 9, 9, 9]);
+}
+
+#[test]
+fn a_branch_that_samples_is_flattened() {
+    let source = "
+        sampler2D map;
+        float4 main(float4 at : TEXCOORD0) : COLOR { if (at.w < 0) return tex2D(map, at.xy); return at; }";
+    // texld and cmp. Model 2 needs a mov to the output.
+    assert_eq!(direct3d_9_code("ps_3_0", source), [66, 88]);
+    assert_eq!(direct3d_9_code("ps_2_0", source), [66, 88, 1]);
+}
+
+#[test]
+fn a_loop_up_to_a_uniform_is_a_rep_with_no_break() {
+    let source = "
+        int count;
+        float4 main(float4 position : POSITION) : POSITION {
+            for (int i = 0; i < count; i++) position *= position;
+            return position;
+        }";
+    let code = direct3d_9_code("vs_2_0", source);
+    assert_eq!(code.into_iter().filter(|opcode| (38..=45).contains(opcode)).collect::<Vec<_>>(), [38, 39]);
+    assert!(compile("vs_1_1", source).unwrap_err().starts_with("vs_1_1 has no such loops"));
+}
+
+#[test]
+fn a_passed_limit_is_named() {
+    let source = "float4 table[40]; float4 main() : COLOR { return table[39]; }";
+    assert_eq!(compile("ps_2_0", source).unwrap_err(), "the shader needs 40 constant registers, and ps_2_0 has 32");
 }
