@@ -232,18 +232,20 @@ impl Legalizer<'_> {
 
     /// The sampler's swizzle says where the lanes of the texel go.
     fn sample(&mut self, mut step: Step) {
-        let (coordinate, texel, is_old) = (step.sources[0], step.sources[1], self.model.major < 3);
-        let is_straight = coordinate.agrees(IDENTITY, coordinate.positions);
-        let is_legal = match coordinate.register.0 {
-            file::TEMPORARY => is_straight || !is_old,
-            file::CONSTANT | file::PIXEL => false,
-            file::INPUT => !is_old,
-            _ => is_straight,
-        };
-        if !is_legal || coordinate.modifiers != Modifiers::default() {
-            step.sources[0] = self.straight(coordinate);
-        } else if is_straight {
-            step.sources[0].swizzle = IDENTITY;
+        let (texel, is_old) = (step.sources[1], self.model.major < 3);
+        for source in step.sources.iter_mut().filter(|source| source.register.0 != file::SAMPLER) {
+            let is_straight = source.agrees(IDENTITY, source.positions);
+            let is_legal = match source.register.0 {
+                file::TEMPORARY => is_straight || !is_old,
+                file::CONSTANT | file::PIXEL => false,
+                file::INPUT => !is_old,
+                _ => is_straight,
+            };
+            if !is_legal || source.modifiers != Modifiers::default() {
+                *source = self.straight(*source);
+            } else if is_straight {
+                source.swizzle = IDENTITY;
+            }
         }
         if !is_old || texel.swizzle == IDENTITY {
             return self.push(step);

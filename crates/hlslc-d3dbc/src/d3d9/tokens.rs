@@ -127,7 +127,9 @@ impl Step {
             parameters.push(register(target.register) | mask << 16 | u32::from(self.saturate) << 20);
         }
         for source in &self.sources {
-            let swizzle = source.swizzle.iter().rev().fold(0, |bits, &lane| bits << 2 | u32::from(lane));
+            // The face has one lane, and takes no swizzle.
+            let swizzle = if source.register == (file::PIXEL, 1) { IDENTITY } else { source.swizzle };
+            let swizzle = swizzle.iter().rev().fold(0, |bits, &lane| bits << 2 | u32::from(lane));
             let modifier = u32::from(source.modifiers.negate) + if source.modifiers.absolute { 11 } else { 0 };
             let relative = if source.relative.is_some() { RELATIVE } else { 0 };
             // What `texkill` reads is encoded as if it were written.
