@@ -48,7 +48,8 @@ impl Body<'_, '_> {
             (Type::Array { len: have, .. }, Type::Array { len: want, .. }) if have.is_none() || want.is_none() => {
                 match self.types.resource(ty) {
                     Some(_) => self.emit(Op::Rebound, ty, &[value]),
-                    None => self.error(ty, "only an array of resources can be passed without its length"),
+                    // The callee cannot reach the elements.
+                    None => self.undefined(ty),
                 }
             }
             _ if self.is_too_large(ty) || self.is_too_large(from) => self.undefined(ty),

@@ -81,6 +81,15 @@ impl Body<'_, '_> {
                 let object = self.place(object);
                 self.components(object, lanes.as_slice(), ty)
             }
+            ExprKind::Index { object, .. }
+                if matches!(self.program[self.program[object].ty], sema::Type::Array { len: None, .. })
+                    && !matches!(
+                        self.program[self.program.types.innermost(self.program[object].ty)],
+                        sema::Type::Object(_)
+                    ) =>
+            {
+                Place::whole(Root::Value(self.error(ty, "this array has no length, so it has no elements")), ty)
+            }
             ExprKind::Index { object, index } => {
                 let is_single_lane =
                     matches!(self.program.numeric(self.program[object].ty), Some((_, Shape::Vector(1))));

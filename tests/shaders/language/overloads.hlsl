@@ -11,6 +11,10 @@ int width(float4 x) { return 4; }
 int precision(float x) { return 32; }
 int precision(int x) { return 0; }
 
+int halves(float x) { return 1; }
+int halves(half x) { return 2; }
+int unsized(int values[]) { return 7; }
+
 struct A { int a; };
 struct B : A { int b; };
 struct C : B { int c; };
@@ -36,6 +40,10 @@ void main() {
     put(width(float3(1, 2, 3)));                // = 2
     put(width(float4(1, 2, 3, 4)));             // = 4
     put(precision((half)1));                    // = 32
+    half2 h = 1;
+    put(int2(halves(abs(h.x)), halves(dot(h, h)))); // = 2 1
+    int pair[2] = { 1, 2 };
+    put(unsized(pair));                         // = 7
     C c = { 1, 2, 3 };
     put(nearest(c));                            // = 2
     put(int2(scaled(2), scaled(2, 3)));         // = 20 6

@@ -108,9 +108,9 @@ impl Code<'_, '_> {
         if let Some(operator) = operator(op, scalar) {
             let second = match op {
                 Op::ShiftLeft | Op::ShiftRight => self.shift_count(operands[1], scalar, ty),
-                // The validator refuses an integer division by a constant zero. Direct3D defines it to give all ones.
+                // The validator refuses an integer division by a constant zero. Its result is undefined, and zero in DXC.
                 Op::Divide | Op::Remainder if !scalar.is_float() && self.is_zero(operands[1]) => {
-                    return self.splat(ty, u64::MAX);
+                    return self.splat(ty, 0);
                 }
                 _ => self.get(operands[1]),
             };

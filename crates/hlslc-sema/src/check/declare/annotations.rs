@@ -84,9 +84,12 @@ impl Checker<'_> {
             match kind {
                 AnnotationKind::Semantic(symbol) => annotations.semantic = Some(Name { symbol, span }),
                 AnnotationKind::Register(register) => {
-                    // The first of each letter counts. One for this very profile overrides a general one.
-                    let position =
-                        if register.profile.is_some() || self.ignores_register_details() { 0 } else { registers.len() };
+                    // Of those with one letter, the first in the list counts.
+                    let position = match self.options.target.format {
+                        Format::Dxil => 0,
+                        Format::Dxbc | Format::D3d9 if register.profile.is_some() => 0,
+                        _ => registers.len(),
+                    };
                     registers.insert_many(position, self.register(register, span));
                 }
                 AnnotationKind::PackOffset { register, component } => {
@@ -104,9 +107,9 @@ impl Checker<'_> {
         }
     }
 
-    /// For DXIL the last `register` counts, whatever its profile, and without its offset.
+    /// Only FXC's formats heed a register's profile and offset.
     fn ignores_register_details(&self) -> bool {
-        self.options.target.format == hlslc_base::Format::Dxil
+        matches!(self.options.target.format, Format::Dxil | Format::Spirv)
     }
 
     fn register(&mut self, written: ast::Register, span: Span) -> Option<Register> {

@@ -159,6 +159,15 @@ impl Checker<'_> {
             })?;
         }
         if let Some(base) = bindings.base {
+            // As in DXC, `half` turns into `float` where a signature mixes vectors and scalars of it.
+            let has = |form| {
+                signature
+                    .required
+                    .iter()
+                    .chain([&signature.result])
+                    .any(|&each| each == Pattern::Number(Element::T, form))
+            };
+            let base = if base == Base::Half && has(Form::Vector) && has(Form::Scalar) { Base::Float } else { base };
             bindings.base = Some(admit(signature.class, base)?);
         }
         let mut types = SmallVec::<[Ty; 8]>::new();

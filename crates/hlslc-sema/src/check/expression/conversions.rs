@@ -91,7 +91,7 @@ impl Checker<'_> {
                 false
             }
             (Type::Array { element: a, len: from }, Type::Array { element: b, len: to })
-                if from.is_none() || to.is_none() =>
+                if to.is_none() || from.is_none() && !self.is_plain_data(a) =>
             {
                 a == b
             }
