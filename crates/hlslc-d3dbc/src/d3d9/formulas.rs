@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use hlslc_interface::{Scalar, TypeId, Types};
 use hlslc_ir::{Flags, Function, Op, Rewriter, Value, rewrite};
 use hlslc_opt::lowering::Math;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::model::Model;
 
@@ -21,7 +21,7 @@ pub(super) fn expand(types: &mut Types, function: &Function, model: Model) -> Fu
         }
         let operands = rewriter.operands(value);
         let constant = operands.get(1).and_then(|&second| rewriter.function.constant_bits(second));
-        let mut math = Math { builder: rewriter, ty: TypeId::scalar(Scalar::F32) };
+        let mut math = Math { builder: rewriter, ty: TypeId::F32 };
         let float = |math: &mut Math, index: usize| math.builder.convert(operands[index], Scalar::F32);
         let result = match (op, constant) {
             (Op::Sin | Op::Cos, _) => {
@@ -98,25 +98,34 @@ pub(super) fn is_whole(function: &Function, value: Value, depth: u32) -> bool {
 /// A sum of products in which one factor of each is a lane of the same constant register, as in a matrix product.
 fn dot_with_row(rewriter: &mut Rewriter<'_>, sum: Value) -> Option<Value> {
     let function = rewriter.source;
-    (function[sum].op == Op::MultiplyAdd && function[sum].ty == TypeId::scalar(Scalar::F32)).then_some(())?;
-    let (mut products, mut rest) = (SmallVec::<[&[Value]; 4]>::new(), sum);
+    (function[sum].ty == TypeId::F32).then_some(())?;
+    // An absent factor is the 1 that ends a position.
+    let (mut products, mut rest) = match (function[sum].op, function.operands(sum)) {
+        (Op::MultiplyAdd, _) => (SmallVec::<[[Value; 2]; 4]>::new(), sum),
+        (Op::Add, &[chain, lane] | &[lane, chain]) if function[lane].op == Op::Extract => {
+            (smallvec![[lane, Value::ABSENT]], chain)
+        }
+        _ => return None,
+    };
+    let factors = |product: Value| [0, 1].map(|index| function.operands(product)[index]);
     while function[rest].op == Op::MultiplyAdd && products.len() < 3 {
-        products.push(function.operands(rest));
+        products.push(factors(rest));
         rest = function.operands(rest)[2];
     }
     (function[rest].op == Op::Multiply && products.len() > 1).then_some(())?;
-    products.push(function.operands(rest));
-    let row = |lane: Value| (function[lane].op == Op::Extract).then(|| function.operands(lane)[0]);
-    let has_row = |row: Value, product: &[Value]| product[..2].iter().position(|&each| is_lane_of(function, each, row));
-    let mut rows =
-        products[0][..2].iter().filter_map(|&factor| row(factor)).filter(|&row| function[row].op == Op::RowLoad);
+    products.push(factors(rest));
+    let has_row = |row: Value, product: &[Value; 2]| product.iter().position(|&each| is_lane_of(function, each, row));
+    let lanes = products[0].iter().filter(|&&factor| function[factor].op == Op::Extract);
+    let mut rows = lanes.map(|&lane| function.operands(lane)[0]).filter(|&row| function[row].op == Op::RowLoad);
     let row = rows.find(|&row| products.iter().all(|product| has_row(row, product).is_some()))?;
+    let one = rewriter.number(TypeId::F32, 1.0);
     let vectors = [0, 1].map(|side| {
         let factors = products.iter().rev().filter_map(|product| Some(product[has_row(row, product)? ^ side]));
-        let lanes: SmallVec<[Value; 4]> = factors.map(|factor| rewriter.get(factor)).collect();
+        let lanes: SmallVec<[Value; 4]> =
+            factors.map(|factor| factor.present().map_or(one, |factor| rewriter.get(factor))).collect();
         rewriter.vector(&lanes)
     });
-    Some(rewriter.emit(Op::Dot, function[sum].ty, &vectors))
+    Some(rewriter.emit(Op::Dot, TypeId::F32, &vectors))
 }
 
 fn is_lane_of(function: &Function, lane: Value, row: Value) -> bool {

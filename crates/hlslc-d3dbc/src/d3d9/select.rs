@@ -46,6 +46,7 @@ pub(super) fn select<'a>(
         branches: Depth::default(),
         signs: HashMap::default(),
         inverses: HashMap::default(),
+        vectors: HashMap::default(),
     };
     walk(&mut selector)?;
     let loop_limit = if model.has_dynamic_flow() { MAX_LOOP_DEPTH } else { 1 };
@@ -83,8 +84,9 @@ struct Selector<'a> {
     loops: Depth,
     branches: Depth,
     signs: HashMap<Value, Sign>,
-    /// The reciprocals of the current straight run.
+    /// The reciprocals of the current straight run, and the vectors that it has put together.
     inverses: HashMap<Value, Lane>,
+    vectors: HashMap<Value, Operand>,
 }
 
 impl<'a> Machine<'a> for Selector<'a> {
@@ -186,6 +188,7 @@ impl Selector<'_> {
 
     fn flow(&mut self, token: u32, role: Role, operands: impl IntoIterator<Item = Operand>) {
         self.inverses.clear();
+        self.vectors.clear();
         self.walk.code.push(token.into(), role, operands);
     }
 
@@ -372,8 +375,21 @@ impl Selector<'_> {
             let first = self.emit(MUL, &[a[0], b[0]]);
             return self.last(value, MAD, &[a[1], b[1], first]);
         }
-        let sources = [self.walk.code.vector(&a), self.walk.code.vector(&b)];
+        let sources = [0, 1].map(|index| self.vector(self.walk.function.operands(value)[index]));
         self.single(Some(value), if a.len() == 3 { DP3 } else { DP4 }, sources)
+    }
+
+    /// If most lanes are in temporaries, only the others are copied to join them.
+    fn vector(&mut self, value: Value) -> Operand {
+        let (mut lanes, code) = (self.walk.lanes(value), &mut self.walk.code);
+        let is_temporary = |lane: &Lane| matches!(lane.place, Place::Temporary(_)) && *lane == lane.place.into();
+        let vector = self.vectors.entry(value).or_insert_with(|| {
+            if lanes.iter().filter(|lane| is_temporary(lane)).count() > lanes.len() / 2 {
+                lanes.iter_mut().filter(|lane| !is_temporary(lane)).for_each(|lane| *lane = code.copy(*lane));
+            }
+            code.vector(&lanes)
+        });
+        vector.clone()
     }
 
     fn signature_lane(&self, value: Value) -> Result<(Name, u8), Diagnostic> {

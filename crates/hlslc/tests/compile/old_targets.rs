@@ -88,6 +88,14 @@ fn an_indexed_matrix_is_one_mova_and_four_dots() {
 }
 
 #[test]
+fn a_position_gets_its_one_only_once() {
+    let source = "
+        float4x4 world;
+        float4 main(float3 position : POSITION) : POSITION { return mul(float4(position * position, 1), world); }";
+    assert_eq!(direct3d_9_code("vs_2_0", source), [5, 1, 9, 9, 9, 9]);
+}
+
+#[test]
 fn a_branch_that_samples_is_flattened() {
     let source = "
         sampler2D map;
