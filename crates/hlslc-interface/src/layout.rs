@@ -50,6 +50,8 @@ pub struct Layouts {
     rule: LayoutRule,
     /// DXC goes by a matrix's lanes in registers, where a `bool` has one bit, and so takes it for minimum precision.
     bool_matrix_is_min_precision: bool,
+    /// Whether [`crate::Struct::gaps`] take room.
+    keeps_gaps: bool,
     /// The structs that stand for `cbuffer` blocks and `$Globals`, whose members follow further rules.
     blocks: HashMap<TypeId, Origin>,
     structs: HashMap<TypeId, (Extent, Box<[u32]>)>,
@@ -75,14 +77,15 @@ impl Layouts {
     pub fn new(rule: LayoutRule, types: &Types, resources: &IndexVec<ResourceId, Resource>) -> Self {
         let blocks = resources.values().filter(|each| matches!(each.origin, Origin::Block | Origin::Globals));
         let blocks = blocks.filter_map(|each| Some((types.resource(each.ty)?.element, each.origin))).collect();
-        Self { rule, bool_matrix_is_min_precision: false, blocks, structs: HashMap::default() }
+        Self { rule, bool_matrix_is_min_precision: false, keeps_gaps: false, blocks, structs: HashMap::default() }
     }
 
     /// The layouts of constant buffers in `target`, which is one of Direct3D's.
     pub fn of_constants(target: Target, types: &Types, resources: &IndexVec<ResourceId, Resource>) -> Self {
         let rule = if target.format == Format::D3d9 { LayoutRule::Registers } else { LayoutRule::Rows };
         let bool_matrix_is_min_precision = target.format == Format::Dxil && !target.native_16bit;
-        Self { bool_matrix_is_min_precision, ..Self::new(rule, types, resources) }
+        let keeps_gaps = target.format == Format::Dxil;
+        Self { bool_matrix_is_min_precision, keeps_gaps, ..Self::new(rule, types, resources) }
     }
 
     /// The bytes from the start of `placed` to where a following member may start. A resource takes none.
@@ -208,7 +211,8 @@ impl Layouts {
         }
         let (mut size, mut alignment, mut row_is_min_precision) = (next, 1, false);
         let mut offsets = Vec::with_capacity(members.len());
-        for member in members {
+        for (index, member) in members.iter().enumerate() {
+            next = self.skip_gaps(types, ty, index, next);
             let extent = self.extent(types, Placed::member(member));
             let offset = explicit_offset(member).unwrap_or_else(|| {
                 let is_array = matches!(types[member.ty], Type::Array { .. });
@@ -231,9 +235,19 @@ impl Layouts {
             (size, alignment) = (size.max(end), alignment.max(extent.alignment));
             offsets.push(offset);
         }
+        let size = self.skip_gaps(types, ty, members.len(), size);
         let alignment = self.aggregate_alignment(alignment);
         let is_padded = !self.has_rows() && rule != LayoutRule::Scalar;
         (Extent { size: if is_padded { round_up(size, alignment) } else { size }, alignment }, offsets.into())
+    }
+
+    /// Where the gaps before the struct's member `index` end, if they start at `offset`.
+    fn skip_gaps(&mut self, types: &Types, ty: TypeId, index: usize, offset: u32) -> u32 {
+        let (true, Type::Struct(id)) = (self.keeps_gaps, types[ty]) else { return offset };
+        types[id].gaps.iter().filter(|gap| gap.0 == index).fold(offset, |offset, (_, gap)| {
+            let start = if matches!(types[gap.ty], Type::Array { .. }) { round_up(offset, ROW) } else { offset };
+            start.saturating_add(self.size(types, Placed::member(gap)))
+        })
     }
 
     /// The first place for `member` from `offset` on.

@@ -76,6 +76,9 @@ pub enum Norm {
 pub struct Struct {
     pub name: String,
     pub members: Vec<Member>,
+    /// The room that DXC's constant buffers keep for resources that have left the struct: each has the size of this
+    /// member, and comes before the member with this index. Only an array is aligned.
+    pub gaps: Vec<(usize, Member)>,
 }
 
 #[derive(Clone, Debug)]

@@ -31,7 +31,7 @@ fn item(tokens: &mut Tokens<'_>, module: &mut Module) -> Parsed<()> {
             let name = tokens.next().into();
             tokens.expect("{")?;
             let members = tokens.list("}", |tokens| Ok(Member::new("", tokens.ty(&mut module.types)?)))?;
-            module.types.add_struct(Struct { name, members });
+            module.types.add_struct(Struct { name, members, ..Struct::default() });
         }
         "resource" => {
             let (name, ty) = tokens.declaration(&mut module.types)?;

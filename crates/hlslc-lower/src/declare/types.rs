@@ -95,13 +95,34 @@ impl TypeMap {
             }
             Type::Struct(id) => Some(self.data_structs.get(&ty).copied().unwrap_or_else(|| {
                 let mut definition = types[id].clone();
-                definition
-                    .members
-                    .retain_mut(|member| self.data_type(types, member.ty).map(|ty| member.ty = ty).is_some());
+                for member in std::mem::take(&mut definition.members) {
+                    match self.data_type(types, member.ty) {
+                        Some(ty) => definition.members.push(Member { ty, ..member }),
+                        None => definition.gaps.push((definition.members.len(), gap_for(types, member))),
+                    }
+                }
                 *self.data_structs.entry(ty).or_insert(types.add_struct(definition))
             })),
             _ => None,
         }
+    }
+}
+
+/// What a resource leaves behind in its struct: one element of a structured buffer, and otherwise nothing, though an
+/// array of nothing still starts a row.
+fn gap_for(types: &mut Types, member: Member) -> Member {
+    match types[member.ty] {
+        Type::Array { element, len } => {
+            let gap = gap_for(types, Member { ty: element, ..member });
+            Member { ty: types.intern(Type::Array { element: gap.ty, len }), ..gap }
+        }
+        Type::Resource(ResourceType {
+            kind: ResourceKind::StructuredBuffer | ResourceKind::AppendBuffer | ResourceKind::ConsumeBuffer,
+            element,
+            qualifiers,
+            ..
+        }) => Member { ty: element, qualifiers, ..member },
+        _ => Member { ty: TypeId::VOID, ..member },
     }
 }
 
@@ -216,7 +237,7 @@ impl Context<'_> {
             slots.push(Slot { member: members.len().saturating_sub(1) as u32, bits: Some((offset, width)) });
         }
         *self.type_map.slots.slot(id) = slots;
-        types.add_struct(Struct { name: definition.name.clone(), members })
+        types.add_struct(Struct { name: definition.name.clone(), members, ..Struct::default() })
     }
 
     /// A field, or a variable as a member of its constant buffer.

@@ -137,7 +137,8 @@ impl Context<'_> {
 
     fn finish_block(&mut self, types: &mut Types, id: ResourceId, kind: ResourceKind, block: Block) {
         let resource = &mut self.module.resources[id];
-        let contents = types.add_struct(Struct { name: resource.name.clone(), members: block.members });
+        let contents =
+            types.add_struct(Struct { name: resource.name.clone(), members: block.members, ..Struct::default() });
         resource.ty = buffer_of(types, kind, contents);
         for (variable, index) in block.variables.into_iter().zip(0..) {
             if let Some(Uniform::Parts { data, .. }) = &mut self.uniforms[variable] {
