@@ -25,6 +25,8 @@ pub enum DeclKind {
         declarators: List<Declarator>,
     },
     Function(FunctionId),
+    /// `float f(), g(), x;`: functions, and variables beside them, which share a type.
+    Several(List<DeclId>),
     Struct(Struct),
     Enum(Enum),
     Buffer(Buffer),

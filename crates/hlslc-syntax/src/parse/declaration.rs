@@ -61,7 +61,7 @@ impl Cursor<'_> {
                     _ if is_typedef || self.eat_word(names::TYPEDEF) => {
                         DeclKind::Typedef { ty, declarators: self.declarators(context, NameClass::Type) }
                     }
-                    _ => self.function_or_variables(ty, context),
+                    _ => self.functions_and_variables(ty, context, &attributes, start),
                 }
             }
         };
@@ -71,6 +71,29 @@ impl Cursor<'_> {
         self.add_declaration(kind, &attributes, start)
     }
 
+    fn functions_and_variables(
+        &mut self,
+        ty: TypeExprId,
+        context: Context,
+        attributes: &Attributes,
+        start: Span,
+    ) -> DeclKind {
+        let mut earlier = SmallVec::<[DeclId; 2]>::new();
+        loop {
+            let kind = self.function_or_variables(ty, context);
+            let goes_on = self.at(Kind::Comma) && !matches!(self.previous().kind, Kind::Semicolon | Kind::CloseBrace);
+            if earlier.is_empty() && !goes_on {
+                return kind;
+            }
+            earlier.push(self.add_declaration(kind, attributes, start));
+            if !goes_on {
+                return DeclKind::Several(self.ast.list(&earlier));
+            }
+            self.bump();
+        }
+    }
+
+    /// Stops at a comma that has a function on either side.
     fn function_or_variables(&mut self, ty: TypeExprId, context: Context) -> DeclKind {
         let is_plain =
             self.token.is_name() && !matches!(self.peek(1).kind, Kind::OpenParen | Kind::ColonColon | Kind::Less);
@@ -121,7 +144,11 @@ impl Cursor<'_> {
     fn more_declarators(&mut self, first: Declarator, context: Context, class: NameClass) -> List<Declarator> {
         let mut declarators = SmallVec::<[Declarator; 2]>::new();
         declarators.push(first);
-        while self.eat(Kind::Comma) {
+        while self.at(Kind::Comma) {
+            if class == NameClass::Value && self.peek(2).kind == Kind::OpenParen {
+                return self.ast.list(&declarators);
+            }
+            self.bump();
             declarators.push(self.declarator(context, class));
         }
         self.semicolon();
@@ -205,7 +232,9 @@ impl Cursor<'_> {
                 Function { return_type, return_dimensions, path, parameters, is_const, annotations, body: None };
             let id = this.ast.functions.push(function);
             if !this.at(Kind::OpenBrace) {
-                this.semicolon();
+                if !this.at(Kind::Comma) {
+                    this.semicolon();
+                }
             } else if context == Context::Member {
                 this.defer_body(id);
             } else {

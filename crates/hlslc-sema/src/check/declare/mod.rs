@@ -37,6 +37,7 @@ impl Checker<'_> {
                 }
             }
             DeclKind::Function(function) => self.function(function, declaration.attributes),
+            DeclKind::Several(all) => self.ast[all].iter().for_each(|&each| self.declaration(each, site)),
             DeclKind::Struct(_) | DeclKind::Enum(_) => _ = self.defined_type(id),
             DeclKind::Buffer(buffer) => self.buffer(buffer, declaration, site),
             DeclKind::Template { parameters, declaration } => self.template(parameters, declaration),

@@ -86,6 +86,7 @@ fn declared_class(ast: &Ast, declaration: DeclId, name: Symbol) -> Option<NameCl
             _ => None,
         },
         DeclKind::Function(function) => is_last(ast[function].path).then_some(NameClass::Value),
+        DeclKind::Several(all) => ast[all].iter().find_map(|&each| declared_class(ast, each, name)),
         DeclKind::Struct(structure) => is_last(structure.path?).then_some(NameClass::Type),
         DeclKind::Enum(definition) => (definition.name?.symbol == name).then_some(NameClass::Type),
         DeclKind::Template { declaration, .. } => {
