@@ -2,9 +2,7 @@
 
 use hlslc_base::{HashMap, Symbol};
 use hlslc_bitcode as bitcode;
-use hlslc_interface::{
-    Access, Member, Origin, Qualifiers, Resource, ResourceKind, ResourceType, Scalar, TextureShape, Type, TypeId, Types,
-};
+use hlslc_interface::{Member, Origin, Qualifiers, Resource, ResourceKind, ResourceType, Scalar, Type, TypeId, Types};
 
 use crate::numbers::stored_type;
 use crate::program::Program;
@@ -148,19 +146,11 @@ impl Program<'_> {
     }
 
     fn object_type(&mut self, ty: ResourceType) -> bitcode::TypeId {
-        let access = match (ty.access, ty.kind) {
-            (Access::Read, _)
-            | (_, ResourceKind::AppendBuffer | ResourceKind::ConsumeBuffer | ResourceKind::FeedbackTexture { .. }) => {
-                ""
-            }
-            (Access::ReadWrite, _) => "RW",
-            (Access::RasterizerOrdered, _) => "RasterizerOrdered",
-        };
-        let kind = kind_name(ty.kind);
+        let name = ty.name();
         if ty.element == TypeId::VOID {
-            return self.module.named_struct(&format!("struct.{access}{kind}"), &[bitcode::TypeId::I32]);
+            return self.module.named_struct(&format!("struct.{name}"), &[bitcode::TypeId::I32]);
         }
-        let name = format!("class.{access}{kind}<{}>", spelling(&self.ir.types, ty.element));
+        let name = format!("class.{name}<{}>", spelling(&self.ir.types, ty.element));
         if ty.kind.is_structured() {
             return self.wrapper(&name, "h", ty);
         }
@@ -214,33 +204,6 @@ pub(crate) fn data_members(types: &Types, ty: TypeId) -> impl Iterator<Item = (u
 pub(crate) fn is_empty(types: &Types, ty: TypeId) -> bool {
     let ty = types.innermost(ty);
     matches!(types[ty], Type::Struct(_)) && types.members(ty).iter().all(|member| is_empty(types, member.ty))
-}
-
-fn kind_name(kind: ResourceKind) -> &'static str {
-    match kind {
-        ResourceKind::ConstantBuffer => "ConstantBuffer",
-        ResourceKind::TextureBuffer => "TextureBuffer",
-        ResourceKind::TypedBuffer => "Buffer",
-        ResourceKind::RawBuffer => "ByteAddressBuffer",
-        ResourceKind::StructuredBuffer => "StructuredBuffer",
-        ResourceKind::AppendBuffer => "AppendStructuredBuffer",
-        ResourceKind::ConsumeBuffer => "ConsumeStructuredBuffer",
-        ResourceKind::Texture(TextureShape::D1) => "Texture1D",
-        ResourceKind::Texture(TextureShape::D1Array) => "Texture1DArray",
-        ResourceKind::Texture(TextureShape::D2) => "Texture2D",
-        ResourceKind::Texture(TextureShape::D2Array) => "Texture2DArray",
-        ResourceKind::Texture(TextureShape::D3) => "Texture3D",
-        ResourceKind::Texture(TextureShape::Cube) => "TextureCube",
-        ResourceKind::Texture(TextureShape::CubeArray) => "TextureCubeArray",
-        ResourceKind::MultisampledTexture { arrayed: false, .. } => "Texture2DMS",
-        ResourceKind::MultisampledTexture { arrayed: true, .. } => "Texture2DMSArray",
-        ResourceKind::FeedbackTexture { arrayed: false, .. } => "FeedbackTexture2D",
-        ResourceKind::FeedbackTexture { arrayed: true, .. } => "FeedbackTexture2DArray",
-        ResourceKind::SubpassInput { .. } => "SubpassInput",
-        ResourceKind::Sampler { comparison: false } => "SamplerState",
-        ResourceKind::Sampler { comparison: true } => "SamplerComparisonState",
-        ResourceKind::AccelerationStructure => "RaytracingAccelerationStructure",
-    }
 }
 
 /// An element type as a template's argument.

@@ -106,7 +106,50 @@ impl TextureShape {
     }
 }
 
+impl ResourceType {
+    /// As a shader spells it, without the element.
+    pub fn name(self) -> String {
+        let access = match (self.access, self.kind) {
+            (Access::Read, _)
+            | (_, ResourceKind::AppendBuffer | ResourceKind::ConsumeBuffer | ResourceKind::FeedbackTexture { .. }) => {
+                ""
+            }
+            (Access::ReadWrite, _) => "RW",
+            (Access::RasterizerOrdered, _) => "RasterizerOrdered",
+        };
+        [access, self.kind.name()].concat()
+    }
+}
+
 impl ResourceKind {
+    fn name(self) -> &'static str {
+        match self {
+            ResourceKind::ConstantBuffer => "ConstantBuffer",
+            ResourceKind::TextureBuffer => "TextureBuffer",
+            ResourceKind::TypedBuffer => "Buffer",
+            ResourceKind::RawBuffer => "ByteAddressBuffer",
+            ResourceKind::StructuredBuffer => "StructuredBuffer",
+            ResourceKind::AppendBuffer => "AppendStructuredBuffer",
+            ResourceKind::ConsumeBuffer => "ConsumeStructuredBuffer",
+            ResourceKind::Texture(TextureShape::D1) => "Texture1D",
+            ResourceKind::Texture(TextureShape::D1Array) => "Texture1DArray",
+            ResourceKind::Texture(TextureShape::D2) => "Texture2D",
+            ResourceKind::Texture(TextureShape::D2Array) => "Texture2DArray",
+            ResourceKind::Texture(TextureShape::D3) => "Texture3D",
+            ResourceKind::Texture(TextureShape::Cube) => "TextureCube",
+            ResourceKind::Texture(TextureShape::CubeArray) => "TextureCubeArray",
+            ResourceKind::MultisampledTexture { arrayed: false, .. } => "Texture2DMS",
+            ResourceKind::MultisampledTexture { arrayed: true, .. } => "Texture2DMSArray",
+            ResourceKind::FeedbackTexture { arrayed: false, .. } => "FeedbackTexture2D",
+            ResourceKind::FeedbackTexture { arrayed: true, .. } => "FeedbackTexture2DArray",
+            ResourceKind::SubpassInput { multisampled: false } => "SubpassInput",
+            ResourceKind::SubpassInput { multisampled: true } => "SubpassInputMS",
+            ResourceKind::Sampler { comparison: false } => "SamplerState",
+            ResourceKind::Sampler { comparison: true } => "SamplerComparisonState",
+            ResourceKind::AccelerationStructure => "RaytracingAccelerationStructure",
+        }
+    }
+
     /// The shape of any kind of texture.
     pub fn shape(self) -> Option<TextureShape> {
         match self {

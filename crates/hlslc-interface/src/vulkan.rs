@@ -105,4 +105,6 @@ pub struct RegisterBinding {
 pub struct InlineDecoration {
     pub words: Vec<u32>,
     pub text: Option<String>,
+    /// The numbers are written as the ids of constants.
+    pub takes_ids: bool,
 }

@@ -10,6 +10,8 @@ define_index! { pub struct InlineVariableId; }
 pub struct InlineSpirv {
     pub capabilities: Vec<u32>,
     pub extensions: Vec<String>,
+    /// The constants that decorations refer to, which must be declared before what they decorate.
+    pub decoration_operands: Vec<u32>,
     pub instructions: IndexVec<InlineInstructionId, InlineInstruction>,
     pub variables: IndexVec<InlineVariableId, InlineVariable>,
     /// By the number in a [`Type::Inline`](hlslc_interface::Type::Inline).

@@ -293,7 +293,7 @@ impl Wrapper<'_, '_> {
         {
             self.body.error(ty, "a resource cannot pass between stages");
         }
-        let context = &self.body.context;
+        let context = &mut *self.body.context;
         let id: ParameterId = self.point.parameters.push(Parameter {
             name: if variable.storage == Storage::Result { String::new() } else { context.name_of(id).into() },
             ty,

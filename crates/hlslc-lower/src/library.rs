@@ -17,6 +17,8 @@ pub struct LibraryOptions<'a> {
     pub exports_shaders_only: bool,
     /// Functions that are neither `static` nor `inline` are exported without saying so.
     pub external_by_default: bool,
+    /// The target has no linking, as Vulkan has not, so it is a mistake to export a function.
+    pub cannot_link: bool,
 }
 
 impl<'a> Context<'a> {
@@ -68,6 +70,17 @@ impl<'a> Context<'a> {
     /// Adds a function that other libraries can call, and that calls `function`.
     pub(crate) fn export(&mut self, types: &mut Types, function: FunctionId, name: &str) {
         let (program, source) = (self.program, &self.program[function]);
+        if self.options.library.cannot_link {
+            let message =
+                format!("Vulkan cannot link, so '{name}' is exported only with -fspv-target-env=universal1.5");
+            return match self.module.entries.len() {
+                0 => self.diagnostics.error(source.span, message),
+                _ if source.modifiers.contains(Modifiers::EXPORT) => {
+                    self.diagnostics.warning("ignored-export", source.span, message);
+                }
+                _ => {}
+            };
+        }
         let (linkage, callee) = (self.linkage(types, function, name), self.require(function, source.span));
         if self.module.exports.iter().any(|earlier| earlier.linkage.symbol == linkage.symbol) {
             return self.diagnostics.error(source.span, format!("two functions are exported as '{name}'"));
@@ -121,15 +134,17 @@ impl<'a> Context<'a> {
 
     fn linkage(&mut self, types: &mut Types, function: FunctionId, name: &str) -> Linkage {
         let (program, source) = (self.program, &self.program[function]);
+        let is_export = source.body.is_some();
         let mut describe = |id: VariableId, by_pointer: bool| {
             let ty = self.convert_type(types, program[id].ty.ty);
             let holds_objects = self.type_map.summary(types, ty).has_resources
                 || matches!(program[program.types.innermost(program[id].ty.ty)], sema::Type::Object(_));
-            if holds_objects && !self.is_vulkan() {
+            if holds_objects && (is_export || !self.is_vulkan()) {
                 let message = format!("'{name}' is shared between libraries, so it cannot take or return an object");
                 self.diagnostics.report(Diagnostic::error(source.span, message).with_note(program[id].span, "here"));
             }
-            let by_pointer = by_pointer || is_aggregate(types, ty);
+            // In SPIR-V every parameter is a pointer, and no result is.
+            let by_pointer = if self.is_vulkan() { id != source.result } else { by_pointer || is_aggregate(types, ty) };
             ((if by_pointer { types.pointer(ty) } else { ty }, self.qualifiers(program[id].ty)), by_pointer)
         };
         let (result, by_pointer) = describe(source.result, false);
@@ -138,7 +153,7 @@ impl<'a> Context<'a> {
             name: name.into(),
             parameters: by_pointer.then_some(result).into_iter().chain(declared).collect(),
             result: if by_pointer { (TypeId::VOID, Qualifiers::default()) } else { result },
-            symbol: mangle::symbol(program, self.names, function, name),
+            symbol: if self.is_vulkan() { name.into() } else { mangle::symbol(program, self.names, function, name) },
         }
     }
 

@@ -3,15 +3,17 @@
 use std::fmt::Write;
 
 use hlslc_base::Interner;
-use hlslc_sema::{Base, Direction, FunctionId, Program, Shape, Storage, Ty, Type};
+use hlslc_sema::{Base, Direction, FunctionId, InstanceArgument, Program, Shape, Storage, StructId, Ty, Type};
 
 /// Only so many names, and so many parameter types, can be referred back to.
 const MAX_REFERENCES: usize = 10;
+/// Instances that lie deeper in each other lose their arguments, since each level can double the work.
+const MAX_DEPTH: u32 = 12;
 
 /// The symbol of `function`, if it were called `name`.
 pub(crate) fn symbol(program: &Program, names: &Interner, function: FunctionId, name: &str) -> String {
     let function = &program[function];
-    let mut mangler = Mangler { program, text: "\x01?".into(), names: Vec::new() };
+    let mut mangler = Mangler { program, text: "\x01?".into(), names: Vec::new(), depth: 0 };
     mangler.name(name);
     for namespace in std::iter::successors(function.namespace, |&inner| program[inner].parent) {
         mangler.name(names.text(program[namespace].name));
@@ -49,6 +51,7 @@ struct Mangler<'a> {
     program: &'a Program,
     text: String,
     names: Vec<String>,
+    depth: u32,
 }
 
 impl Mangler<'_> {
@@ -62,14 +65,46 @@ impl Mangler<'_> {
         }
     }
 
-    /// An instance of a user's template is named by its text, which is distinct but not what DXC writes.
+    /// `name` has its namespaces, but no template arguments.
     fn qualified_name(&mut self, tag: &str, name: &str) {
         self.text += tag;
-        let (path, arguments) = name.split_at(name.find('<').unwrap_or(name.len()));
-        for (index, segment) in path.rsplit("::").enumerate() {
-            self.name(&[segment, if index == 0 { arguments } else { "" }].concat());
+        name.rsplit("::").for_each(|segment| self.name(segment));
+        self.text.push('@');
+    }
+
+    fn structure(&mut self, id: StructId) {
+        let program = self.program;
+        self.text.push(if program[id].is_class { 'V' } else { 'U' });
+        for each in std::iter::successors(Some(&program[id]), |inner| Some(&program[inner.owner?])) {
+            let own = each.owner.and_then(|owner| each.name.get(program[owner].name.len() + 2..)).unwrap_or(&each.name);
+            let mut segments = own.split('<').next().unwrap_or(own).rsplit("::");
+            let name = segments.next().unwrap_or(own);
+            self.name(&if each.arguments.is_empty() { name.into() } else { self.instance(name, &each.arguments) });
+            segments.for_each(|namespace| self.name(namespace));
         }
         self.text.push('@');
+    }
+
+    /// The name of a template's instance, within which references count from zero again.
+    fn instance(&self, template: &str, arguments: &[InstanceArgument]) -> String {
+        let mut inner = Mangler { program: self.program, text: "?$".into(), names: Vec::new(), depth: self.depth + 1 };
+        inner.name(template);
+        for argument in arguments.iter().filter(|_| self.depth < MAX_DEPTH) {
+            match argument {
+                InstanceArgument::Type(ty) => {
+                    let constness = if ty.is_const { "$$CB" } else { "" };
+                    let is_array = matches!(self.program[ty.ty], Type::Array { .. });
+                    inner.text += if is_array { "$$B" } else { constness };
+                    inner.ty(ty.ty, constness);
+                }
+                InstanceArgument::Value(value) => {
+                    let _ =
+                        write!(inner.text, "$0{}{}", if *value < 0 { "?" } else { "" }, number(value.unsigned_abs()));
+                }
+                InstanceArgument::Template(name) => inner.qualified_name("U", name),
+            }
+        }
+        inner.text
     }
 
     /// `of_elements` goes in front of an array's element type.
@@ -94,7 +129,8 @@ impl Mangler<'_> {
                 self.ty(element, "");
             }
             Type::Enum(_) => self.qualified_name("W4", &self.program.type_name(ty)),
-            Type::Struct(_) | Type::Object(_) => self.qualified_name("U", &self.program.type_name(ty)),
+            Type::Struct(id) => self.structure(id),
+            Type::Object(_) => self.qualified_name("U", &self.program.type_name(ty)),
             Type::Void | Type::String | Type::Error => self.text.push('X'),
         }
     }
@@ -124,7 +160,8 @@ fn code_of(base: Base) -> &'static str {
 }
 
 /// One to ten are a digit less. The rest are hexadecimal, in the letters from `A` to `P`.
-fn number(value: u32) -> String {
+fn number(value: impl Into<u64>) -> String {
+    let value = value.into();
     if (1..=10).contains(&value) {
         return (value - 1).to_string();
     }

@@ -38,22 +38,25 @@ impl Context<'_> {
         }
     }
 
-    pub(crate) fn inline_decorations(&self, attributes: Attributes) -> Vec<InlineDecoration> {
+    pub(crate) fn inline_decorations(&mut self, attributes: Attributes) -> Vec<InlineDecoration> {
         let program = self.program;
         let decoration = |attribute: &sema::Attribute| {
             let arguments = program[attribute.arguments].iter();
             let mut words: Vec<_> =
                 arguments.clone().filter_map(|&each| Some(program.constant(each)?.as_integer() as u32)).collect();
             match attribute.kind {
-                AttributeKind::VkDecorate | AttributeKind::VkDecorateString => {}
+                AttributeKind::VkDecorate | AttributeKind::VkDecorateId | AttributeKind::VkDecorateString => {}
                 AttributeKind::VkBuiltInInput | AttributeKind::VkBuiltInOutput => words.insert(0, BUILT_IN_DECORATION),
                 _ => return None,
             }
             let text =
                 arguments.filter_map(|&each| program.string(each)).next().map(|text| self.names.text(text).into());
-            Some(InlineDecoration { words, text })
+            Some(InlineDecoration { words, text, takes_ids: attribute.kind == AttributeKind::VkDecorateId })
         };
-        program[attributes].iter().filter_map(decoration).collect()
+        let decorations: Vec<_> = program[attributes].iter().filter_map(decoration).collect();
+        let operands = decorations.iter().filter(|each| each.takes_ids).flat_map(|each| &each.words[1..]);
+        self.module.inline.decoration_operands.extend(operands);
+        decorations
     }
 
     pub(crate) fn convert_inline_type(&mut self, types: &mut Types, index: u32) -> TypeId {

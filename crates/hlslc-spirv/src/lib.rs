@@ -24,5 +24,8 @@ pub fn write(module: &mut Module, options: &VulkanOptions) -> Result<Vec<u8>, Di
             hlslc_opt::shallow_exits(&mut module.functions[function]);
         }
     }
+    for export in &module.exports {
+        hlslc_opt::shallow_exits(&mut module.functions[export.function]);
+    }
     writer::write(module, options)
 }

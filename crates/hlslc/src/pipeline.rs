@@ -82,6 +82,7 @@ impl<'a> Pipeline<'a> {
                     .direct3d
                     .external_by_default
                     .unwrap_or(!target.profile.model.at_least(6, 3)),
+                cannot_link: options.spirv && options.vulkan.environment != hlslc_interface::Environment::Universal1_5,
             },
         };
         let mut module = hlslc_lower::lower(&program, &parsed.names, &lowering, &mut self.diagnostics)?;

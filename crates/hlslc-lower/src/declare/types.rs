@@ -276,7 +276,7 @@ impl Context<'_> {
         }
     }
 
-    pub(crate) fn varying(&self, id: VariableId) -> Varying {
+    pub(crate) fn varying(&mut self, id: VariableId) -> Varying {
         const INTERPOLATIONS: [(Modifiers, InterpolationModifiers); 5] = [
             (Modifiers::LINEAR, InterpolationModifiers::LINEAR),
             (Modifiers::NOINTERPOLATION, InterpolationModifiers::NO_INTERPOLATION),

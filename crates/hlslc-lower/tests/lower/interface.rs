@@ -113,3 +113,17 @@ fn only_fxc_has_texture_lengths_and_casts_as_outputs() {
         assert!(Setup::new("ps_6_0").lower(&text).is_err());
     }
 }
+
+#[test]
+fn instances_and_classes_are_mangled_as_in_cpp() {
+    let module = Setup::new("lib_6_3")
+        .lower(
+            "class C { float x; };
+         template <class T, int N> struct B { T v[N]; };
+         namespace n { template <class T> struct W { T t; }; }
+         export void f(C c, B<int2, 12> b, n::W<n::W<C> > w, n::W<float[2]> a) {}",
+        )
+        .unwrap();
+    let expected = "\x01?f@@YAXVC@@U?$B@V?$vector@H$01@@$0M@@@U?$W@U?$W@VC@@@n@@@n@@U?$W@$$BY01M@4@@Z";
+    assert_eq!(module.exports[0].linkage.symbol, expected);
+}

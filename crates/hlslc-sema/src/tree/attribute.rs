@@ -86,6 +86,7 @@ attributes! {
     VkReference "vk::ext_reference" "";
     VkLiteral "vk::ext_literal" "";
     VkDecorate "vk::ext_decorate" "i?iiii";
+    VkDecorateId "vk::ext_decorate_id" "i?iiii";
     VkDecorateString "vk::ext_decorate_string" "is";
     VkStorageClass "vk::ext_storage_class" "i";
     VkBuiltInInput "vk::ext_builtin_input" "i";

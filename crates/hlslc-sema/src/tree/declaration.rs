@@ -115,13 +115,26 @@ pub struct Struct {
     pub name: String,
     pub span: Span,
     pub ty: Ty,
+    /// The struct that it is declared in.
+    pub owner: Option<StructId>,
+    /// Empty unless it is an instance of a template.
+    pub arguments: Vec<InstanceArgument>,
     pub attributes: List<Attribute>,
     /// Interfaces are left out.
     pub bases: Vec<StructId>,
     pub fields: Vec<VariableId>,
     pub is_complete: bool,
     pub is_interface: bool,
+    /// It is written with `class`, which shows only in mangled names.
+    pub is_class: bool,
     pub summary: Summary,
+}
+
+#[derive(Clone, Debug)]
+pub enum InstanceArgument {
+    Type(Qualified),
+    Value(i64),
+    Template(String),
 }
 
 /// What a type amounts to when it is flattened. A struct keeps its own, so that asking is not a traversal.

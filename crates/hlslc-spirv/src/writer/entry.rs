@@ -1,12 +1,15 @@
-//! Entry points: their functions, execution modes and interfaces.
+//! Entry points and exports: their functions, execution modes and interfaces.
 
 use hlslc_base::{Diagnostic, HashSet, IndexVec, Stage};
 use hlslc_interface::{
     ElementId, EntryPoint, InputPrimitive, InterpolationModifiers, Partitioning, Role, Signature, SystemValue,
     TessellationDomain, Topology, TypeId,
 };
-use hlslc_ir::{Entry, Function};
-use spirv::{BuiltIn, Capability, ExecutionMode, ExecutionModel, FunctionControl, Op as Spv, StorageClass};
+use hlslc_ir::{Entry, Export, Function, Value};
+use spirv::{
+    BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, FunctionControl, LinkageType, Op as Spv,
+    StorageClass,
+};
 
 use super::{Body, Known, Variable, Writer};
 use crate::assembler::{Id, Words};
@@ -102,6 +105,17 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    pub(super) fn export(&mut self, export: &'a Export) {
+        let (function, name, id) =
+            (&self.module.functions[export.function], &export.linkage.symbol, self.out.fresh_id());
+        self.entry = EntryState::new(Stage::Library);
+        self.require(Capability::Linkage);
+        self.write_function(id, function, Survey::of(function, self.types));
+        self.out.name(id, name);
+        let decoration = words![id, Decoration::LinkageAttributes];
+        self.out.decorations.push_text(Spv::Decorate, decoration, name, words![LinkageType::Export]);
+    }
+
     /// Declares what the application sees even if the code does not use it.
     fn declare_interface(&mut self, point: &EntryPoint) {
         for id in self.entry.signature.elements.ids() {
@@ -144,17 +158,27 @@ impl<'a> Writer<'a> {
             ..Body::default()
         };
         self.body.code.words.reserve(function.instructions.len() * 4);
-        self.write_blocks(id, Self::function_body);
+        self.write_blocks(id, function.result, &function.lists[function.body.parameters], Self::function_body);
     }
 
-    /// Writes the function `id`, which takes and returns nothing, with what `write` adds to the body.
-    fn write_blocks(&mut self, id: Id, write: impl FnOnce(&mut Self)) {
-        let (void, first) = (self.ty(TypeId::VOID), self.out.fresh_id());
-        let ty = self.out.ty(Spv::TypeFunction, &[void]);
+    /// Writes the function `id`, whose parameters are pointers, with what `write` adds to the body.
+    fn write_blocks(&mut self, id: Id, result: TypeId, parameters: &[Value], write: impl FnOnce(&mut Self)) {
+        let (result, first) = (self.ty(result), self.out.fresh_id());
+        let mut signature = Words::from_slice(&[result]);
+        for &parameter in parameters {
+            let pointee = self.ty(self.types.pointee(self.ty_of(parameter)));
+            signature.push(self.out.pointer_type(StorageClass::Function, pointee));
+        }
+        let ty = self.out.ty(Spv::TypeFunction, &signature);
+        self.out.functions.push(Spv::Function, &[result, id, FunctionControl::NONE.bits(), ty]);
         self.begin_function(first);
+        for (&parameter, &ty) in parameters.iter().zip(&signature[1..]) {
+            let id = self.out.fresh_id();
+            self.out.functions.push(Spv::FunctionParameter, &[ty, id]);
+            self.define(parameter, id);
+        }
         write(self);
         let functions = &mut self.out.functions;
-        functions.push(Spv::Function, &[void, id, FunctionControl::NONE.bits(), ty]);
         functions.push(Spv::Label, &[first]);
         functions.append(&mut self.body.variables);
         functions.append(&mut self.body.code);
@@ -167,7 +191,7 @@ impl<'a> Writer<'a> {
         self.write_function(points_id, points, survey);
         self.write_function(patch_id, patch, Survey::of(patch, self.types));
         self.body = Body::default();
-        self.write_blocks(id, |writer| {
+        self.write_blocks(id, TypeId::VOID, &[], |writer| {
             writer.emit(Spv::FunctionCall, TypeId::VOID, &[points_id]);
             writer.patch_barrier();
             let words = [writer.load_built_in(BuiltIn::InvocationId), writer.u32(0)];

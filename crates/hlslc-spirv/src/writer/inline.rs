@@ -116,8 +116,16 @@ impl Writer<'_> {
 
     pub(super) fn apply_decorations(&mut self, target: Id, member: Option<u32>, decorations: &[InlineDecoration]) {
         for decoration in decorations {
-            let words: Words = [target].into_iter().chain(member).chain(decoration.words.iter().copied()).collect();
+            let mut words: Words = [target].into_iter().chain(member).chain(decoration.words.iter().copied()).collect();
             match (&decoration.text, member) {
+                (_, Some(_)) if decoration.takes_ids => self.report("a member cannot have 'vk::ext_decorate_id'"),
+                _ if decoration.takes_ids => {
+                    if self.version < 2 {
+                        self.require_extension(Extension::HLSL_FUNCTIONALITY);
+                    }
+                    words[2..].iter_mut().for_each(|word| *word = self.u32(*word));
+                    self.out.decorations.push(Spv::DecorateId, &words);
+                }
                 (Some(text), None) => self.out.decorations.push_text(Spv::DecorateString, &words, text, &[]),
                 (Some(text), _) => self.out.decorations.push_text(Spv::MemberDecorateString, &words, text, &[]),
                 (None, None) => self.out.decorations.push(Spv::Decorate, &words),

@@ -32,6 +32,10 @@ impl Writer<'_> {
             Op::Switch => return self.switch(instruction.label(), operands[0]),
             Op::Loop => return self.loop_(instruction.label(), operands),
             Op::Exit | Op::Continue => return self.jump(value),
+            Op::Return if let Some(result) = operands.first().and_then(|result| result.present()) => {
+                let result = self.id(result);
+                return self.leave_function(Spv::ReturnValue, &[result]);
+            }
             Op::Return => return self.return_(),
             Op::Unreachable => return self.leave_function(Spv::Unreachable, &[]),
             Op::Discard => return self.discard(operands[0]),
@@ -118,7 +122,7 @@ impl Writer<'_> {
 
             Op::Inline => self.inline_instruction(instruction.id(), ty, operands),
             Op::ReadClock => self.read_clock(ty, operands[0]),
-            Op::CallImport => self.fail("this function is never defined, and Vulkan cannot link to it"),
+            Op::CallImport => self.fail("this function is never defined, and SPIR-V libraries cannot import"),
             Op::GatherRaw => self.fail("Vulkan has no raw gathers"),
             Op::WriteFeedback => self.fail("Vulkan has no sampler feedback"),
             _ => self.arithmetic(op, ty, operands, immediate),

@@ -69,9 +69,11 @@ pub(crate) fn write(module: &Module, options: &VulkanOptions) -> Result<Vec<u8>,
     if options.vulkan_memory_model {
         writer.require(Capability::VulkanMemoryModel);
     }
+    module.inline.decoration_operands.iter().for_each(|&number| _ = writer.u32(number));
     for entry in &module.entries {
         writer.entry_point(entry)?;
     }
+    module.exports.iter().for_each(|export| writer.export(export));
     writer.finish()
 }
 
@@ -167,8 +169,8 @@ impl<'a> Writer<'a> {
         if let Some(error) = self.error {
             return Err(error);
         }
-        if self.module.entries.is_empty() {
-            return Err(Diagnostic::error(Span::NONE, "a library for Vulkan needs at least one entry point"));
+        if self.module.entries.is_empty() && self.module.exports.is_empty() {
+            return Err(Diagnostic::error(Span::NONE, "a library needs at least one entry point or exported function"));
         }
         let model = self.module.target.profile.model;
         let source_version = u32::from(model.major) * 100 + u32::from(model.minor) * 10;

@@ -318,7 +318,7 @@ impl Writer<'_> {
                 (StorageClass::Private, Some(self.constant_from_scalars(global.ty, &mut bits.iter())))
             }
         };
-        if storage == StorageClass::Workgroup && !self.entry.stage.has_thread_groups() {
+        if storage == StorageClass::Workgroup && !self.entry.stage.has_thread_groups() && self.entry.point.is_some() {
             self.report(format!("a {} shader cannot use the group-shared '{}'", self.entry.stage.name(), global.name));
         }
         let ty = self.ty(global.ty);

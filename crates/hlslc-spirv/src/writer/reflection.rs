@@ -1,8 +1,6 @@
 //! HLSL's names for things: those of blocks' types, and what `-fspv-reflect` records.
 
-use hlslc_interface::{
-    Access, Norm, Origin, Qualifiers, Resource, ResourceKind, ResourceType, Scalar, TextureShape, Type, TypeId,
-};
+use hlslc_interface::{Norm, Origin, Qualifiers, Resource, ResourceKind, ResourceType, Scalar, Type, TypeId};
 use spirv::{Decoration, Op as Spv};
 
 use super::Writer;
@@ -17,8 +15,8 @@ impl Writer<'_> {
             _ if view == View::Counter => "type.ACSBuffer.counter".into(),
             Some((Origin::Block | Origin::Globals, name)) => format!("type.{name}"),
             Some((Origin::PushConstant, _)) => format!("type.PushConstant.{element}"),
-            _ if element.is_empty() => format!("type.{}", resource_name(resource)),
-            _ => format!("type.{}.{element}", resource_name(resource)),
+            _ if element.is_empty() => format!("type.{}", resource.name()),
+            _ => format!("type.{}.{element}", resource.name()),
         }
     }
 
@@ -33,7 +31,7 @@ impl Writer<'_> {
 
     pub(super) fn reflect_resource(&mut self, variable: Id, declaration: &Resource, resource: ResourceType) {
         let (name, element) =
-            (resource_name(resource).to_ascii_lowercase(), self.type_name(resource.element, resource.qualifiers));
+            (resource.name().to_ascii_lowercase(), self.type_name(resource.element, resource.qualifiers));
         let text = match resource.kind {
             ResourceKind::ConstantBuffer if declaration.origin == Origin::Block => "cbuffer".into(),
             ResourceKind::TextureBuffer if declaration.origin == Origin::Block => "tbuffer".into(),
@@ -85,38 +83,4 @@ fn scalar_name(scalar: Scalar) -> &'static str {
         Scalar::MinU16 => "min16uint",
         Scalar::MinF16 => "min16float",
     }
-}
-
-fn resource_name(resource: ResourceType) -> String {
-    let name = match resource.kind {
-        ResourceKind::AppendBuffer => return "AppendStructuredBuffer".into(),
-        ResourceKind::ConsumeBuffer => return "ConsumeStructuredBuffer".into(),
-        ResourceKind::ConstantBuffer => "ConstantBuffer",
-        ResourceKind::TextureBuffer => "TextureBuffer",
-        ResourceKind::TypedBuffer => "Buffer",
-        ResourceKind::RawBuffer => "ByteAddressBuffer",
-        ResourceKind::StructuredBuffer => "StructuredBuffer",
-        ResourceKind::Texture(TextureShape::D1) => "Texture1D",
-        ResourceKind::Texture(TextureShape::D1Array) => "Texture1DArray",
-        ResourceKind::Texture(TextureShape::D2) => "Texture2D",
-        ResourceKind::Texture(TextureShape::D2Array) => "Texture2DArray",
-        ResourceKind::Texture(TextureShape::D3) => "Texture3D",
-        ResourceKind::Texture(TextureShape::Cube) => "TextureCube",
-        ResourceKind::Texture(TextureShape::CubeArray) => "TextureCubeArray",
-        ResourceKind::MultisampledTexture { arrayed: false, .. } => "Texture2DMS",
-        ResourceKind::MultisampledTexture { arrayed: true, .. } => "Texture2DMSArray",
-        ResourceKind::FeedbackTexture { arrayed: false, .. } => "FeedbackTexture2D",
-        ResourceKind::FeedbackTexture { arrayed: true, .. } => "FeedbackTexture2DArray",
-        ResourceKind::SubpassInput { multisampled: false } => "SubpassInput",
-        ResourceKind::SubpassInput { multisampled: true } => "SubpassInputMS",
-        ResourceKind::Sampler { comparison: false } => "SamplerState",
-        ResourceKind::Sampler { comparison: true } => "SamplerComparisonState",
-        ResourceKind::AccelerationStructure => "RaytracingAccelerationStructure",
-    };
-    let prefix = match resource.access {
-        Access::Read => "",
-        Access::ReadWrite => "RW",
-        Access::RasterizerOrdered => "RasterizerOrdered",
-    };
-    format!("{prefix}{name}")
 }

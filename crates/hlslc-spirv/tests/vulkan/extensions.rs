@@ -221,3 +221,53 @@ fn an_inline_type_can_be_made_of_a_texture() {
         "#]],
     );
 }
+
+#[test]
+fn a_decoration_can_take_ids() {
+    let source = "[[vk::ext_decorate_id(27, 3)]] RWByteAddressBuffer data; void main() { data.Store(0, 1); }";
+    check_interface(
+        "-T vs_6_0 -fspv-target-env=vulkan1.2",
+        source,
+        expect![[r#"
+        Vertex main
+        StorageBuffer data: {[u32] by 4 @0} Block Set 0 Binding 0 UniformId
+    "#]],
+    );
+}
+
+#[test]
+fn only_the_universal_environment_exports_functions() {
+    let source = "struct S { float a; };
+         export float f(float x, inout S s) { for (; x < 9; x++) if (s.a > x) return x; s.a = x; return 2; }
+         export S g() { S s = { 1 }; return s; }";
+    check_code(
+        "-T lib_6_3 -fspv-target-env=universal1.5",
+        source,
+        expect![[r#"
+        FunctionParameter FunctionParameter Load SelectionMerge Switch
+        Branch
+        Phi FOrdLessThan(9) LoopMerge BranchConditional
+        AccessChain(0) Load FOrdLessThan BranchConditional
+        Branch
+        FAdd(1) Branch
+        Phi Phi Phi SelectionMerge BranchConditional
+        Branch
+        AccessChain(0) Store Branch
+        Phi(2) ReturnValue ReturnValue "#]],
+    );
+    check_interface(
+        "-T lib_6_3 -fspv-target-env=universal1.5",
+        source,
+        expect![[r#"
+        Linkage
+    "#]],
+    );
+    check_interface(
+        "-T lib_6_3",
+        source,
+        expect![[r#"
+        Vulkan cannot link, so 'f' is exported only with -fspv-target-env=universal1.5
+        Vulkan cannot link, so 'g' is exported only with -fspv-target-env=universal1.5
+    "#]],
+    );
+}

@@ -48,7 +48,7 @@ fn validate(arguments: &str, bytes: &[u8]) {
     let needs_scalar = arguments.contains("-fvk-use-dx-layout") || arguments.contains("-fvk-use-scalar-layout");
     let layout = if needs_scalar { "--scalar-block-layout" } else { "--relax-block-layout" };
     let mut command = Command::new(Path::new(&judges).join("conda/bin/spirv-val"));
-    command.args(["--target-env", environment.unwrap_or("vulkan1.0"), layout, "-"]);
+    command.args(["--target-env", &environment.unwrap_or("vulkan1.0").replace("universal", "spv"), layout, "-"]);
     let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(bytes).unwrap();
     let output = child.wait_with_output().unwrap();

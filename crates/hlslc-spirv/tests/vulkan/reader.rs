@@ -112,12 +112,13 @@ impl Module {
     fn decorations(&self, id: u32, member: Option<u32>) -> String {
         let describe = |(op, words): &(Op, Vec<u32>)| {
             let words = match (op, member) {
-                (Op::Decorate | Op::DecorateString, None) => words.strip_prefix(&[id])?,
+                (Op::Decorate | Op::DecorateString | Op::DecorateId, None) => words.strip_prefix(&[id])?,
                 (Op::MemberDecorate, Some(member)) => words.strip_prefix(&[id, member])?,
                 _ => return None,
             };
             Some(match Decoration::from_u32(words[0]).unwrap() {
                 _ if *op == Op::DecorateString => format!(" {:?}", text(&words[1..])),
+                other if *op == Op::DecorateId => format!(" {other:?}"),
                 Decoration::BuiltIn => format!(" {}", name!(BuiltIn, words[1])),
                 Decoration::Offset => format!(" @{}", words[1]),
                 Decoration::ArrayStride | Decoration::MatrixStride => format!(" by {}", words[1]),

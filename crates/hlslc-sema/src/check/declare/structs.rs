@@ -49,15 +49,19 @@ impl Checker<'_> {
         let scope = self.scopes.add(ScopeKind::Struct(id), parent);
         self.scopes.of_struct.push(scope);
         self.scopes.of_type.insert(ty, scope);
+        let owner = self.scopes.enclosing_struct(parent);
         self.program.structs.push(Struct {
             name,
             span,
             ty,
+            owner,
+            arguments: Vec::new(),
             attributes: List::EMPTY,
             bases: Vec::new(),
             fields: Vec::new(),
             is_complete: false,
             is_interface: false,
+            is_class: false,
             summary: Default::default(),
         })
     }
@@ -68,6 +72,7 @@ impl Checker<'_> {
         let Some(members) = written.members else { return };
         let scope = self.scopes.of_struct[id];
         self.program[id].is_interface = written.keyword == StructKeyword::Interface;
+        self.program[id].is_class = written.keyword == StructKeyword::Class;
         self.open_structs += 1;
         self.in_scope(scope, |checker| {
             checker.program[id].attributes = checker.attributes(checker.ast[declaration].attributes);

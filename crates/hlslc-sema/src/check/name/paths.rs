@@ -216,11 +216,7 @@ impl Checker<'_> {
 
     /// `name`, behind the namespaces and structs that `scope` lies in.
     pub(in crate::check) fn full_name(&self, scope: ScopeId, name: Symbol) -> String {
-        let owner = self.scopes.outward(scope).find_map(|scope| match self.scopes.kind(scope) {
-            ScopeKind::Struct(id) => Some(id),
-            _ => None,
-        });
-        match owner {
+        match self.scopes.enclosing_struct(scope) {
             Some(id) => format!("{}::{}", self.program[id].name, self.text(name)),
             None => self.program.qualified_name(self.names, self.scopes.namespace_of(scope), name),
         }

@@ -137,6 +137,10 @@ impl Scopes {
         self.outward(scope).find_map(|scope| if let ScopeKind::Namespace(id) = self.kind(scope) { id } else { None })
     }
 
+    pub(in crate::check) fn enclosing_struct(&self, scope: ScopeId) -> Option<StructId> {
+        self.outward(scope).find_map(|scope| if let ScopeKind::Struct(id) = self.kind(scope) { Some(id) } else { None })
+    }
+
     pub(in crate::check) fn import(&mut self, scope: ScopeId, imported: ScopeId) {
         let scope = &mut self.scopes[scope];
         scope.has_names = true;

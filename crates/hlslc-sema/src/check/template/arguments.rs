@@ -6,7 +6,7 @@ use hlslc_syntax::ast::{self, TemplateArgument, TemplateParameter, TemplateParam
 use super::{Argument, ArgumentList, TemplateId, Written};
 use crate::check::Checker;
 use crate::check::name::{Entity, ScopeId, ScopeKind, Want};
-use crate::{Base, Constant, Qualified, Shape, Ty, Type};
+use crate::{Base, Constant, InstanceArgument, Qualified, Shape, Ty, Type};
 
 /// For each parameter, its argument if that is known yet.
 pub(super) type Known = smallvec::SmallVec<[Option<Argument>; 3]>;
@@ -131,6 +131,17 @@ impl Checker<'_> {
             }
             _ if ty == Ty::ERROR => None,
             _ => self.refuse(span, format!("a template's parameter cannot be a '{}'", self.type_name(ty))),
+        }
+    }
+
+    pub(super) fn published(&self, argument: Argument) -> InstanceArgument {
+        match argument {
+            Argument::Type(ty) => InstanceArgument::Type(ty),
+            Argument::Value(_, value) => InstanceArgument::Value(value),
+            Argument::Template(id) => {
+                let template = &self.tables.templates[id];
+                InstanceArgument::Template(self.full_name(template.home, template.name.symbol))
+            }
         }
     }
 

@@ -55,6 +55,7 @@ impl Checker<'_> {
             DeclKind::Struct(_) => {
                 let instance =
                     self.new_struct(self.instance_name(id, &key.1), self.tables.templates[id].name.span, scope);
+                self.program[instance].arguments = key.1.iter().map(|&each| self.published(each)).collect();
                 let origin = StructOrigin { template: id, arguments: key.1.clone(), is_started: false };
                 self.tables.templates.struct_origins.insert(instance, origin);
                 self.program[instance].ty.into()
