@@ -2,8 +2,8 @@
 
 use crate::checksum;
 
-const CHECKSUM: std::ops::Range<usize> = 4..20;
-const HEADER_SIZE: usize = 32;
+pub(crate) const CHECKSUM: std::ops::Range<usize> = 4..20;
+pub(crate) const HEADER_SIZE: usize = 32;
 const VERSION: u32 = 1;
 
 /// Collects parts, in order, and then signs them.

@@ -14,9 +14,12 @@ mod table;
 mod vec4;
 
 use hlslc_base::{Diagnostic, Format, Span};
+pub use hlslc_container::ReadError;
 use hlslc_interface::Signature;
 use hlslc_interface::root_signature::RootSignature;
 use hlslc_ir::Module;
+
+pub use self::dxbc::disassemble as disassemble_dxbc;
 
 /// What a compiler's name field holds.
 const CREATOR: &str = "hlslc";

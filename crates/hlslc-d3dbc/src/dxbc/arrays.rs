@@ -5,8 +5,8 @@ use hlslc_base::{HashMap, IndexVec};
 use hlslc_interface::Scalar;
 use hlslc_ir::{GlobalId, Module, Storage, Value};
 
-use super::tokens::opcode::{CUSTOM_DATA, DCL_INDEXABLE_TEMP, DCL_TGSM_STRUCTURED};
-use super::tokens::{declared, file, instruction};
+use super::tokens::opcode::{DCL_INDEXABLE_TEMP, DCL_TGSM_STRUCTURED};
+use super::tokens::{IMMEDIATE_BUFFER, declared, file, instruction};
 use crate::vec4::{Register, Usage};
 
 #[derive(Clone, Copy)]
@@ -93,9 +93,8 @@ impl<'a> Arrays<'a> {
     }
 
     pub(super) fn declare_globals(&self, words: &mut Vec<u32>) {
-        const IMMEDIATE_BUFFER: u32 = 3 << 11;
         if !self.constant_rows.is_empty() {
-            words.extend([CUSTOM_DATA | IMMEDIATE_BUFFER, 2 + 4 * self.constant_rows.len() as u32]);
+            words.extend([IMMEDIATE_BUFFER, 2 + 4 * self.constant_rows.len() as u32]);
             words.extend(self.constant_rows.as_flattened());
         }
         for (&(rows, lanes), number) in self.shared.0.iter().zip(0..) {

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod declarations;
+mod listing;
 mod reflection;
 mod resources;
 mod select;
@@ -16,6 +17,7 @@ use hlslc_interface::{RegisterRules, ResourceId, Signature, SystemValue, allocat
 use hlslc_ir::{Module, Op};
 
 use self::arrays::Arrays;
+pub use self::listing::disassemble;
 use self::signatures::Signatures;
 use self::tokens::opcode::{HS_CONTROL_POINT_PHASE, HS_FORK_PHASE};
 use self::usage::Usage;

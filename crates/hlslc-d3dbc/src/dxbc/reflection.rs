@@ -16,7 +16,21 @@ use crate::table::{Shape, Table};
 const RECORD_SIZES: [u32; 8] = [0x3131_4452, 60, 24, 32, 40, 36, 12, 0];
 const RECORD_SIZES_WITH_RANGES: [u32; 8] = [0x2544_1313, 60, 24, 40, 40, 36, 12, 0];
 const NO_PRESHADER: u32 = 0x100;
-const IS_USED: u32 = 2;
+pub(super) const IS_USED: u32 = 2;
+pub(super) const STRUCT_CLASS: u32 = 5;
+/// Each with its number and its name.
+pub(super) const SCALAR_TYPES: [(Option<Scalar>, u32, &str); 10] = [
+    (Some(Scalar::Bool), 1, "bool"),
+    (Some(Scalar::I32), 2, "int"),
+    (Some(Scalar::F32), 3, "float"),
+    (Some(Scalar::U32), 19, "uint"),
+    (Some(Scalar::F64), 39, "double"),
+    (None, 53, "min10float"),
+    (Some(Scalar::MinF16), 54, "min16float"),
+    (None, 55, "min12int"),
+    (Some(Scalar::MinI16), 56, "min16int"),
+    (Some(Scalar::MinU16), 57, "min16uint"),
+];
 const MIXED: u32 = 6;
 
 pub(super) fn write(module: &Module, usage: &Usage) -> Vec<u8> {

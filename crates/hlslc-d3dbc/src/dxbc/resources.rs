@@ -10,13 +10,9 @@ use hlslc_interface::{
 use hlslc_ir::Module;
 
 use super::tokens::opcode::*;
-use super::tokens::{declared, file, instruction};
+use super::tokens::{GLOBALLY_COHERENT, HAS_COUNTER, RASTERIZER_ORDERED, declared, file, instruction};
 use super::usage::Usage;
 use crate::vec4::{self, Register};
-
-const GLOBALLY_COHERENT: u32 = 1 << 16;
-const RASTERIZER_ORDERED: u32 = 1 << 17;
-const HAS_COUNTER: u32 = 1 << 23;
 
 pub(super) fn file_of(ty: ResourceType) -> u8 {
     match ty.register_class() {

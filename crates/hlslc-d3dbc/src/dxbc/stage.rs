@@ -5,12 +5,11 @@ use hlslc_container::Features;
 use hlslc_interface::{InputPrimitive, Partitioning, Role, Signature, TessellationDomain, Topology};
 use hlslc_ir::Module;
 
-use super::tokens::instruction;
 use super::tokens::opcode::*;
+use super::tokens::{EARLY_DEPTH_STENCIL, instruction};
 use super::usage::Usage;
 
 const REFACTORING_ALLOWED: u32 = 1 << 11;
-const EARLY_DEPTH_STENCIL: u32 = 1 << 13;
 /// The features that also have a global flag.
 const FEATURE_FLAGS: [(Features, u32); 4] = [
     (Features::DOUBLES, 1 << 12),

@@ -35,7 +35,7 @@ impl Usage {
                 DADD..=FTOD => Features::DOUBLES,
                 MSAD => Features::SHADER_EXTENSIONS_11_1,
                 DDIV..=UTOD => Features::DOUBLES | Features::DOUBLE_EXTENSIONS,
-                FIRST_FEEDBACK..=CHECK_MAPPED => Features::TILED_RESOURCES,
+                GATHER4_STATUS..=CHECK_MAPPED => Features::TILED_RESOURCES,
                 _ => Features::empty(),
             };
             for operand in &instruction.operands {

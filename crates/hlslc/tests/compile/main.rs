@@ -2,4 +2,5 @@
 
 mod diagnostics;
 mod direct3d12;
+mod dxbc;
 mod old_targets;

@@ -227,7 +227,7 @@ impl Selector<'_, '_> {
         sources.insert(0, status);
         let clamp = clamp.map_or(Lane::bits(0), |clamp| self.walk.lane(clamp));
         sources.extend((position + 4 >= READS.len()).then(|| Operand::one(Usage::Scalar, clamp)));
-        self.give(value, Opcode { token: FIRST_FEEDBACK + position as u32, ..opcode }, Role::Acts, lanes, sources);
+        self.give(value, Opcode { token: GATHER4_STATUS + position as u32, ..opcode }, Role::Acts, lanes, sources);
         Some(())
     }
 
