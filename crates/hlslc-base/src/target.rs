@@ -95,15 +95,24 @@ impl fmt::Display for ShaderModel {
 pub struct Profile {
     pub stage: Stage,
     pub model: ShaderModel,
+    /// The `x` of `4_0_level_9_x`.
+    pub level9: Option<u8>,
 }
 
 impl Profile {
+    pub const fn new(stage: Stage, model: ShaderModel) -> Self {
+        Self { stage, model, level9: None }
+    }
+
     /// `None` unless `text` names a profile that exists.
     pub fn parse(text: &str) -> Option<Profile> {
         let (prefix, version) = text.split_once('_')?;
         let stage = STAGES.iter().find(|row| row.2 == Some(prefix))?.0;
         if let ("ps" | "vs", "2_a") | ("ps", "2_b") = (prefix, version) {
-            return Some(Profile { stage, model: ShaderModel::new(2, if version == "2_a" { 1 } else { 2 }) });
+            return Some(Profile::new(stage, ShaderModel::new(2, if version == "2_a" { 1 } else { 2 })));
+        }
+        if let ("ps" | "vs", Some(level @ ("0" | "1" | "3"))) = (prefix, version.strip_prefix("4_0_level_9_")) {
+            return Some(Profile { stage, model: ShaderModel::new(4, 0), level9: level.parse().ok() });
         }
         let &[major @ b'1'..=b'6', b'_', minor @ b'0'..=b'9'] = version.as_bytes() else { return None };
         let model = ShaderModel::new(major - b'0', minor - b'0');
@@ -117,7 +126,7 @@ impl Profile {
             (Stage::Pixel | Stage::Vertex, 2 | 3, 0) | (Stage::Pixel, 1, 1..=4) | (Stage::Vertex, 1, 1) => true,
             _ => false,
         };
-        exists.then_some(Profile { stage, model })
+        exists.then_some(Profile::new(stage, model))
     }
 
     /// The format that the profile implies when SPIR-V is not asked for.
@@ -135,6 +144,7 @@ impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let prefix = self.stage.profile_prefix().unwrap_or("lib");
         match (self.model.major, self.model.minor) {
+            _ if let Some(level) = self.level9 => write!(f, "{prefix}_4_0_level_9_{level}"),
             (2, 1) => write!(f, "{prefix}_2_a"),
             (2, 2) => write!(f, "{prefix}_2_b"),
             (major, minor) => write!(f, "{prefix}_{major}_{minor}"),

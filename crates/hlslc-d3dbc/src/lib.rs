@@ -19,6 +19,7 @@ use hlslc_interface::Signature;
 use hlslc_interface::root_signature::RootSignature;
 use hlslc_ir::Module;
 
+pub use self::d3d9::disassemble as disassemble_d3d9;
 pub use self::dxbc::disassemble as disassemble_dxbc;
 
 /// What a compiler's name field holds.
@@ -28,6 +29,8 @@ pub struct Options {
     /// Direct3D 9's names mean system values in DXBC too.
     pub legacy_semantics: bool,
     pub root_signature: Option<RootSignature>,
+    /// For Direct3D 9: the constant registers that the application promises to keep filled, and their numbers.
+    pub definitions: Vec<(u32, [f32; 4])>,
 }
 
 /// Takes an optimised module.
@@ -35,16 +38,17 @@ pub fn write(module: &mut Module, options: &Options) -> Result<Vec<u8>, Diagnost
     let is_d3d9 = module.target.format == Format::D3d9;
     let signature =
         Signature::of(&module.entries[0].point, &module.types, module.target, options.legacy_semantics || is_d3d9)?;
+    let for_level9 = module.target.profile.level9.map(|_| module.clone());
     hlslc_opt::lowering::scalarize(module, std::slice::from_ref(&signature))?;
     if is_d3d9 {
-        return d3d9::write(module, &signature);
+        return d3d9::write(module, &signature, &options.definitions);
     }
     for function in module.functions.values_mut() {
         *function = formulas::expand(&mut module.types, function);
         hlslc_ir::sweep(&module.types, function);
         hlslc_opt::shallow_exits(function);
     }
-    dxbc::write(module, &signature, options)
+    dxbc::write(module, &signature, options, for_level9)
 }
 
 fn unsupported(module: &Module, span: Span, what: &str) -> Diagnostic {

@@ -299,7 +299,8 @@ ops! {
     TexelStore "texel_store" 4 Writes;
     /// `(handle, coordinate, value, comparand?) [AtomicOp]`
     TexelAtomic "texel_atomic" 4 Writes;
-    /// Gives the resource's element type, or a scalar when comparing. See [`sample_operand`].
+    /// Gives the resource's element type, or a scalar when comparing. See [`sample_operand`]. `[1 if the
+    /// level is no bias but divides the coordinate, as only Direct3D 9 can have it]`
     Sample "sample" 9 Derivative;
     SampleLevel "sample_level" 9 Pure;
     SampleGradient "sample_gradient" 9 Pure;

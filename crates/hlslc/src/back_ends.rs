@@ -1,6 +1,6 @@
 //! Handing the finished code, and the options that concern it, to the back end for its format.
 
-#![cfg_attr(not(all(feature = "dxil", feature = "spirv")), allow(unused))]
+#![cfg_attr(not(all(feature = "dxil", feature = "spirv", feature = "d3dbc")), allow(unused))]
 
 use hlslc_base::{Diagnostic, Format, Span, Stage};
 use hlslc_interface::root_signature::{RootSignature, Scope, Version};
@@ -11,11 +11,13 @@ use crate::Options;
 /// The text of a root signature, and its place.
 pub(crate) type RootSignatureText = (String, Span);
 
-/// `root_signature` is from `-rootsig-define`, and overrides the entry point's own.
+/// `root_signature` is from `-rootsig-define`, and overrides the entry point's own. `definitions` are from
+/// `#pragma def`.
 pub(crate) fn write(
     module: &mut Module,
     options: &Options,
     root_signature: Option<RootSignatureText>,
+    definitions: Vec<(u32, [f32; 4])>,
 ) -> Result<Vec<u8>, Diagnostic> {
     match module.target.format {
         #[cfg(feature = "dxil")]
@@ -27,7 +29,7 @@ pub(crate) fn write(
             let root_signature = root_signature_of(module, options, root_signature)?;
             hlslc_d3dbc::write(
                 module,
-                &hlslc_d3dbc::Options { legacy_semantics: options.backwards_compatible, root_signature },
+                &hlslc_d3dbc::Options { legacy_semantics: options.backwards_compatible, root_signature, definitions },
             )
         }
         #[cfg(not(all(feature = "dxil", feature = "spirv", feature = "d3dbc")))]

@@ -10,7 +10,7 @@ use crate::Options;
 use crate::back_ends::{self, RootSignatureText};
 
 /// The predefined macros describe this when `-P` comes with no profile.
-const DEFAULT_PROFILE: Profile = Profile { stage: Stage::Library, model: ShaderModel::new(6, 3) };
+const DEFAULT_PROFILE: Profile = Profile::new(Stage::Library, ShaderModel::new(6, 3));
 
 pub(crate) struct Pipeline<'a> {
     options: &'a Options,
@@ -68,7 +68,8 @@ impl<'a> Pipeline<'a> {
             writable_uniforms: options.backwards_compatible,
         };
         let program = hlslc_sema::check(&mut parser, &checking);
-        let parsed = parser.finish();
+        let mut parsed = parser.finish();
+        let definitions = std::mem::take(&mut parsed.facts.definitions);
         let root_signature = self.adopt(parsed.sources, parsed.diagnostics, parsed.facts);
         self.end_phase("check")?;
 
@@ -92,7 +93,7 @@ impl<'a> Pipeline<'a> {
         self.end_code_phase("optimise", &module)?;
         hlslc_opt::audit(&module, &mut self.diagnostics);
         self.end_phase("audit")?;
-        let object = self.accept(back_ends::write(&mut module, options, root_signature));
+        let object = self.accept(back_ends::write(&mut module, options, root_signature, definitions));
         self.end_code_phase("write", &module).and(object)
     }
 

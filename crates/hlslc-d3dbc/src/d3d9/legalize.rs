@@ -1,10 +1,12 @@
 //! Splits the instructions that a profile cannot take as they are, with spare registers for what passes between them.
 
+use hlslc_base::Span;
 use smallvec::SmallVec;
 
 use super::literals::{Literal, Literals};
 use super::model::Model;
-use super::tokens::opcode::*;
+use super::opcodes::*;
+use super::select::AS_NUMBER;
 use super::tokens::{IDENTITY, Name, Source, Step, Target, file, lanes};
 use crate::vec4::{Finished, FinishedOperand, Location, Modifiers, Program, Usage};
 
@@ -82,7 +84,7 @@ fn stage_outputs(model: Model, program: &Program) -> (Vec<Finished>, Vec<(Name, 
 /// For each instruction, the registers that it names or that must keep their values across it.
 fn needed_registers(instructions: &[Finished], staged: &[(Name, u32)]) -> Vec<Registers> {
     let named = |instruction: &Finished| instruction.operands.iter().map(temporaries).fold(0, |all, one| all | one);
-    if instructions.iter().any(|instruction| matches!(instruction.opcode.token & 0xffff, REP | IFC)) {
+    if instructions.iter().any(|instruction| matches!(instruction.opcode.token & 0xffff, REP | IF | IFC)) {
         return vec![instructions.iter().map(named).fold(0, |all, one| all | one); instructions.len()];
     }
     let mut live = [0; 4];
@@ -123,7 +125,7 @@ impl Legalizer<'_> {
         let literals: SmallVec<[Literal; 3]> = instruction.operands.iter().filter_map(literal).collect();
         let gathered = if literals.is_empty() { None } else { self.literals.gather(&literals) };
         let (token, saturate) = (instruction.opcode.token, instruction.opcode.saturate);
-        let mut step = Step { token, saturate, target: None, sources: SmallVec::new() };
+        let mut step = Step { token, saturate, target: None, sources: SmallVec::new(), span: Span::NONE };
         for operand in &instruction.operands {
             let (register, address) = match operand.location {
                 Location::Temporary(index) => ((file::TEMPORARY, index), None),
@@ -276,7 +278,7 @@ impl Legalizer<'_> {
         self.push(Step::new(MOV, target, &[zero]));
         self.push(Step { token: begin, target: None, ..step.clone() });
         self.push(Step::new(ADD, target, &[total, one]));
-        self.push(Step { token: end, target: None, saturate: false, sources: SmallVec::new() });
+        self.push(Step { token: end, target: None, saturate: false, sources: SmallVec::new(), span: step.span });
         (step.token, step.sources[0]) = (MOV, total);
         self.push(step);
     }

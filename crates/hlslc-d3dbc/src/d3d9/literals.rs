@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::Definition;
 use super::model::Model;
-use super::tokens::{IDENTITY, Source, define, file, lanes};
+use super::tokens::{IDENTITY, Name, Source, define, file, lanes};
 
 /// How many of the latest registers are searched for room. It is all that model 2's pixel shaders have.
 const SEARCHED_ROWS: usize = 32;
@@ -17,11 +18,16 @@ pub(super) struct Literals {
     model: Model,
     taken: BTreeSet<u32>,
     rows: Vec<(u32, Row)>,
+    /// How many of the first rows the application fills.
+    promised: usize,
 }
 
 impl Literals {
-    pub(super) fn new(model: Model, taken: BTreeSet<u32>) -> Self {
-        Self { model, taken, rows: Vec::new() }
+    pub(super) fn new(model: Model, taken: &BTreeSet<Name>, definitions: &[Definition]) -> Self {
+        let mut taken: BTreeSet<u32> = taken.iter().filter(|each| each.0 == file::CONSTANT).map(|each| each.1).collect();
+        let free = definitions.iter().filter(|each| each.0 < model.constants && taken.insert(each.0));
+        let rows: Vec<_> = free.map(|(index, values)| (*index, values.map(|value| Some(value.to_bits())))).collect();
+        Self { model, taken, promised: rows.len(), rows }
     }
 
     /// Puts all of an instruction's literals in one register if they fit, since it can read only one.
@@ -37,7 +43,7 @@ impl Literals {
             return Some(self.rows[position].0);
         }
         let row = filled([None; 4])?;
-        let after = self.rows.last().map_or(0, |row| row.0);
+        let after = self.rows[self.promised..].last().map_or(0, |row| row.0);
         let index = (after..).find(|index| !self.taken.contains(index))?;
         self.taken.insert(index);
         self.rows.push((index, row));
@@ -47,7 +53,7 @@ impl Literals {
     /// `gathered` is what [`Self::gather`] gave for its instruction.
     pub(super) fn source(&mut self, literal: Literal, gathered: Option<u32>) -> Source {
         let index = gathered.or_else(|| self.gather(&[literal])).expect("one literal fits an empty register");
-        let mut row = self.rows[self.rows.partition_point(|row| row.0 < index)].1;
+        let mut row = self.rows.iter().rfind(|row| row.0 == index).map_or([None; 4], |row| row.1);
         let swizzle = self.add(&mut row, literal).expect("the literal has been put there");
         Source { swizzle, ..Source::new((file::CONSTANT, index), literal.1) }
     }
@@ -89,12 +95,12 @@ impl Literals {
 
     /// One more than the last register that a literal has.
     pub(super) fn row_count(&self) -> u32 {
-        self.rows.last().map_or(0, |row| row.0 + 1)
+        self.rows.iter().map(|row| row.0 + 1).max().unwrap_or(0)
     }
 
     pub(super) fn definitions(&self) -> Vec<u32> {
         let mut words = Vec::new();
-        for &(index, row) in &self.rows {
+        for &(index, row) in &self.rows[self.promised..] {
             define(self.model, &mut words, (file::CONSTANT, index), row.map(Option::unwrap_or_default));
         }
         words

@@ -8,133 +8,134 @@ mod constants;
 mod flatten;
 mod formulas;
 mod legalize;
+pub(crate) mod level9;
+mod limits;
+mod listing;
 mod literals;
+mod loops;
 mod model;
+mod opcodes;
+mod registers;
 mod select;
+mod table;
 mod tokens;
 mod uniforms;
 mod varyings;
 
 use std::collections::BTreeSet;
 
-use hlslc_base::{Diagnostic, Span};
+use hlslc_base::Diagnostic;
 use hlslc_container::PutBytes;
 use hlslc_interface::Signature;
-use hlslc_ir::{Module, Op, sweep};
+use hlslc_ir::{Function, Module, Op, sweep};
 
-use self::constants::{Constants, Set};
+use self::constants::Constants;
+pub use self::listing::disassemble;
+pub(crate) use self::listing::disassemble_level9;
 use self::literals::Literals;
 use self::model::Model;
-use self::tokens::{Name, Step, file, opcode};
+use self::opcodes::{COMMENT, END};
+use self::registers::Registers;
+use self::tokens::{Name, file};
 use self::varyings::Varyings;
 
-/// The most times that `rep` can run, and so that any loop does.
-const MAX_ITERATIONS: u32 = 255;
 /// How many texture reads are tried together, if a shader does not fit with them where the source has them.
 const BATCH_SIZES: [usize; 4] = [3, 5, 8, 10];
-const END: u32 = 0xffff;
-const COMMENT: u32 = 0xfffe;
+
+/// A constant register that the application promises to keep filled with these numbers.
+pub(crate) type Definition = (u32, [f32; 4]);
 
 /// Takes a scalar module.
-pub(crate) fn write(module: &mut Module, signature: &Signature) -> Result<Vec<u8>, Diagnostic> {
+pub(crate) fn write(module: &mut Module, signature: &Signature, definitions: &[Definition]) -> Result<Vec<u8>, Diagnostic> {
     let model = Model::of(module.target.profile)?;
-    lower(module, model, signature)?;
-    let (id, plain) = (module.entries[0].function, assemble(module, model, signature));
+    let mut attempt = |branches_statically: bool| {
+        let function = lower(module, model, signature, branches_statically)?;
+        with_batches(model, function, |function| assemble(module, function, model, signature, definitions))
+    };
+    // Static branches take registers and slots of their own, so what fails with them may still fit without.
+    attempt(model.has_static_flow())
+        .or_else(|error| if model.has_static_flow() { attempt(false).map_err(|_| error) } else { Err(error) })
+}
+
+fn lower(module: &mut Module, model: Model, signature: &Signature, branches_statically: bool) -> Result<Function, Diagnostic> {
+    let mut function = formulas::expand(&mut module.types, &module.functions[module.entries[0].function], model);
+    if function.controls.values().any(|control| function[control.instruction].op == Op::Loop) {
+        hlslc_opt::shallow_exits(&mut function);
+    }
+    let mut function = crate::formulas::expand(&mut module.types, &function);
+    sweep(&module.types, &mut function);
+    let mut function = flatten::flatten(module, &function, model, signature, branches_statically)?;
+    sweep(&module.types, &mut function);
+    Ok(function)
+}
+
+/// Tries other orders of the texture reads, until one is within the profile's limits.
+fn with_batches<T>(
+    model: Model,
+    mut function: Function,
+    attempt: impl Fn(&Function) -> Result<T, Diagnostic>,
+) -> Result<T, Diagnostic> {
+    let (plain, order) = (attempt(&function), function.body.instructions);
     if plain.is_ok() || !model.is_basic_pixel() {
         return plain;
     }
-    let order = module.functions[id].body.instructions;
     let batched = BATCH_SIZES.into_iter().find_map(|size| {
-        module.functions[id].body.instructions = order;
-        batches::batch_reads(&mut module.functions[id], size);
-        assemble(module, model, signature).ok()
+        function.body.instructions = order;
+        batches::batch_reads(&mut function, size);
+        attempt(&function).ok()
     });
     batched.map_or(plain, Ok)
 }
 
-fn assemble(module: &Module, model: Model, signature: &Signature) -> Result<Vec<u8>, Diagnostic> {
-    let varyings = Varyings::new(model, signature, &module.functions[module.entries[0].function]);
-    let constants = Constants::new(module, model)?;
-    let program = select::select(module, model, &varyings, &constants)?.finish();
-    let mut literals = Literals::new(model, constants.taken(Set::Float));
-    let steps = legalize::legalize(model, &program, &mut literals);
-    check_limits(model, &steps)?;
-    model.check(literals.row_count(), model.constants, "constant registers")?;
-
-    let read: BTreeSet<Name> = steps.iter().flat_map(|step| &step.sources).map(|source| source.register).collect();
-    let table = constants.table(&read);
-    let mut words = literals.definitions();
-    if let Some(&counter) = read.get(&(file::INTEGER, constants.spare_integer())) {
-        model.check(counter.1 + 1, 16, "integer registers")?;
-        tokens::define(model, &mut words, counter, [MAX_ITERATIONS, 0, 0, 0]);
-    }
-    varyings.declare(&steps, &mut words);
-    constants
-        .samplers()
-        .for_each(|(index, kind)| tokens::declare(model, &mut words, kind << 27, (file::SAMPLER, index), 15));
-    steps.iter().for_each(|step| step.encode(model, &mut words));
-
-    let mut bytes = Vec::new();
+fn assemble(
+    module: &Module,
+    function: &Function,
+    model: Model,
+    signature: &Signature,
+    definitions: &[Definition],
+) -> Result<Vec<u8>, Diagnostic> {
+    let varyings = Varyings::new(model, signature, function);
+    let (constants, registers) = Constants::new(module, function, model, definitions)?;
+    let code = code(module, function, model, &varyings, &registers, definitions)?;
+    let table = table::write(&constants, &code.read);
     model.check(table.len() as u32 + 4, 4 * 0x7fff, "bytes for its constant table")?;
+    let mut bytes = Vec::new();
     bytes.put_u32s(&[model.version(), COMMENT | (table.len() as u32 / 4 + 1) << 16]);
     bytes.extend(b"CTAB".iter().chain(&table));
-    bytes.put_u32s(&words);
-    bytes.put_u32(END);
+    bytes.put_u32s(&code.words);
     Ok(bytes)
 }
 
-fn lower(module: &mut Module, model: Model, signature: &Signature) -> Result<(), Diagnostic> {
-    let id = module.entries[0].function;
-    let function = &mut module.functions[id];
-    if function.controls.values().any(|control| function[control.instruction].op == Op::Loop) {
-        hlslc_opt::shallow_exits(function);
-    }
-    let function = formulas::expand(&mut module.types, &module.functions[id], model);
-    let mut function = crate::formulas::expand(&mut module.types, &function);
-    sweep(&module.types, &mut function);
-    let mut function = flatten::flatten(module, &function, model, signature)?;
-    sweep(&module.types, &mut function);
-    module.functions[id] = function;
-    Ok(())
+struct Code {
+    /// From the definitions to the end token.
+    words: Vec<u32>,
+    read: BTreeSet<Name>,
 }
 
-fn check_limits(model: Model, steps: &[Step]) -> Result<(), Diagnostic> {
-    if !model.has_dynamic_flow() && steps.iter().any(|step| matches!(step.opcode(), opcode::IFC | opcode::BREAKC)) {
-        return Err(model.lacks(Span::NONE, "way to leave a loop early"));
-    }
-    let slots = |samples: bool| -> u32 {
-        steps.iter().filter(|step| step.is_texture() == samples).map(|step| step.slots(model)).sum()
-    };
-    if model.is_pixel_2_0() {
-        model.check(slots(false), 64, "arithmetic instruction slots")?;
-        model.check(slots(true), 32, "texture instruction slots")?;
-    }
-    model.check(slots(false) + slots(true), model.slots, "instruction slots")?;
-    let temporaries = steps.iter().filter_map(|step| step.target).filter(|target| target.register.0 == file::TEMPORARY);
-    let count = temporaries.map(|target| target.register.1 + 1).max().unwrap_or(0);
-    model.check(count, model.temporaries, "temporary registers")?;
-    if model.is_basic_pixel() {
-        model.check(dependent_reads(steps, count), 3, "levels of dependent texture reads")?;
-    }
-    Ok(())
-}
+fn code(
+    module: &Module,
+    function: &Function,
+    model: Model,
+    varyings: &Varyings,
+    registers: &Registers,
+    definitions: &[Definition],
+) -> Result<Code, Diagnostic> {
+    let program = select::select(module, function, model, varyings, registers)?.finish();
+    let mut literals = Literals::new(model, &registers.taken, definitions);
+    let mut steps = legalize::legalize(model, &program, &mut literals);
+    limits::check(model, &steps)?;
+    model.check(literals.row_count(), model.constants, "constant registers")?;
 
-/// The longest chain of texture instructions that read or overwrite what the one before has led to.
-fn dependent_reads(steps: &[Step], temporary_count: u32) -> u32 {
-    let mut depths = vec![[None; 4]; temporary_count as usize];
-    let mut deepest = 0;
-    for step in steps {
-        let read =
-            step.sources.iter().filter(|source| source.register.0 == file::TEMPORARY).flat_map(|source| {
-                tokens::lanes(source.lanes_read()).map(|lane| depths[source.register.1 as usize][lane])
-            });
-        let target = step.target.filter(|target| target.register.0 == file::TEMPORARY);
-        let overwritten = target.iter().filter(|_| step.is_texture()).flat_map(|each| depths[each.register.1 as usize]);
-        let depth = read.chain(overwritten).flatten().max().map_or(0, |depth| depth + u32::from(step.is_texture()));
-        deepest = deepest.max(depth);
-        if let Some(target) = target {
-            tokens::lanes(target.mask).for_each(|lane| depths[target.register.1 as usize][lane] = Some(depth));
-        }
+    let read: BTreeSet<Name> = steps.iter().flat_map(|step| &step.sources).map(|source| source.register).collect();
+    let mut words = literals.definitions();
+    for (&count, &index) in registers.counts.iter().filter(|each| read.contains(&(file::INTEGER, *each.1))) {
+        tokens::define(model, &mut words, (file::INTEGER, index), [count, 0, 0, 0]);
     }
-    deepest
+    varyings.declare(&mut steps, &mut words);
+    for (&index, &shape) in &registers.shapes {
+        tokens::declare(model, &mut words, [2, 2, 4, 3][shape as usize] << 27, (file::SAMPLER, index), 15);
+    }
+    steps.iter().for_each(|step| step.encode(model, &mut words));
+    words.push(END);
+    Ok(Code { words, read })
 }

@@ -2,70 +2,49 @@
 
 use hlslc_base::{Diagnostic, HashMap, Span};
 use hlslc_interface::{Scalar, TypeId};
-use hlslc_ir::{Effect, Module, Op, SignatureLane, Value, sample_operand};
+use hlslc_ir::{Effect, Function, Module, Op, SignatureLane, Value, sample_operand};
 
-use super::constants::Constants;
 use super::formulas::is_whole;
+use super::loops::{Trips, counting};
 use super::model::Model;
-use super::tokens::opcode::*;
+use super::opcodes::*;
+use super::registers::{Registers, users};
 use super::tokens::{Name, file};
-use super::uniforms::{repeat_count, split_index};
+use super::uniforms::split_index;
 use super::varyings::Varyings;
 use crate::unsupported;
 use crate::vec4::{Code, Index, Lane, Machine, Operand, Place, Register, Role, Usage, Walk, walk};
 
 /// The tests of `if` and `break`, by their numbers in a token. The opposite of each is 7 less it.
 const TESTS: [Op; 6] = [Op::Greater, Op::Equal, Op::GreaterEqual, Op::Less, Op::NotEqual, Op::LessEqual];
-const MAX_LOOP_DEPTH: u32 = 4;
-const MAX_BRANCH_DEPTH: u32 = 24;
+/// Not the format's: it stands for the instructions that turn a boolean or an integer register into a float.
+pub(super) const AS_NUMBER: u32 = 0xfff0;
 
 pub(super) fn select<'a>(
     module: &'a Module,
+    function: &'a Function,
     model: Model,
     varyings: &'a Varyings,
-    constants: &'a Constants<'a>,
+    registers: &'a Registers,
 ) -> Result<Code, Diagnostic> {
-    let function = &module.functions[module.entries[0].function];
     let mut code = Code::new(MOV.into());
     code.straight_lanes_within = if model.is_pixel_2() { model.temporaries - 2 } else { 0 };
-    let mut counts = Vec::new();
-    function.walk(function.body, &mut |value| {
-        if function[value].op == Op::Loop {
-            counts.push(repeat_count(function, function[value].label()).and_then(|load| constants.count(load)));
-        }
-    });
+    let mut loops = users(function);
+    loops.retain(|&value| function[value].op == Op::Loop);
     let mut selector = Selector {
         module,
         model,
         varyings,
-        constants,
+        registers,
         walk: Walk::new(function, &module.types, code, true),
-        counts: counts.into_iter(),
+        loops: loops.into_iter(),
         is_counted: false,
-        loops: Depth::default(),
-        branches: Depth::default(),
         signs: HashMap::default(),
         inverses: HashMap::default(),
         vectors: HashMap::default(),
     };
     walk(&mut selector)?;
-    let loop_limit = if model.has_dynamic_flow() { MAX_LOOP_DEPTH } else { 1 };
-    model.check(selector.loops.deepest, loop_limit, "levels of loops")?;
-    model.check(selector.branches.deepest, MAX_BRANCH_DEPTH, "levels of branches")?;
     Ok(selector.walk.code)
-}
-
-#[derive(Default)]
-struct Depth {
-    current: u32,
-    deepest: u32,
-}
-
-impl Depth {
-    fn enter(&mut self) {
-        self.current += 1;
-        self.deepest = self.deepest.max(self.current);
-    }
 }
 
 /// A bool as `cmp` takes it: whether it is true where the lane is at least zero, or else where it is below.
@@ -75,14 +54,12 @@ struct Selector<'a> {
     module: &'a Module,
     model: Model,
     varyings: &'a Varyings<'a>,
-    constants: &'a Constants<'a>,
+    registers: &'a Registers,
     walk: Walk<'a>,
-    /// For each loop still to come, the integer register that counts it.
-    counts: std::vec::IntoIter<Option<u32>>,
-    /// The next break is the test of such a loop, which `rep` makes itself.
+    /// Those that are still to come.
+    loops: std::vec::IntoIter<Value>,
+    /// The next break is the test of a loop, which `rep` makes itself.
     is_counted: bool,
-    loops: Depth,
-    branches: Depth,
     signs: HashMap<Value, Sign>,
     /// The reciprocals of the current straight run, and the vectors that it has put together.
     inverses: HashMap<Value, Lane>,
@@ -105,7 +82,7 @@ impl<'a> Machine<'a> for Selector<'a> {
             }
             Op::LoadInput => Some(self.input(value)?),
             Op::Dot => Some(self.dot(value)),
-            Op::DerivativeX | Op::DerivativeY if !self.model.is_basic_pixel() => self.arithmetic(value),
+            Op::DerivativeX | Op::DerivativeY => self.arithmetic(value),
             op if op.effect() == Effect::Lanewise => self.arithmetic(value),
             _ => None,
         };
@@ -121,8 +98,16 @@ impl<'a> Machine<'a> for Selector<'a> {
     }
 
     fn begin_if(&mut self, condition: Value, holds: bool) {
-        self.branches.enter();
-        self.test(IFC, condition, holds);
+        match self.registers.names.get(&condition) {
+            Some(&(file, index)) => {
+                self.flow(IF, Role::Acts, [Operand::object(Register::new(file, index))]);
+                // Only profiles with predicates can negate the register.
+                if !holds {
+                    self.begin_else();
+                }
+            }
+            None => self.test(IFC, condition, holds),
+        }
     }
 
     fn begin_else(&mut self) {
@@ -130,20 +115,21 @@ impl<'a> Machine<'a> for Selector<'a> {
     }
 
     fn end_if(&mut self) {
-        self.branches.current -= 1;
         self.flow(ENDIF, Role::Acts, []);
     }
 
     fn begin_loop(&mut self) {
-        self.loops.enter();
-        let count = self.counts.next().flatten();
-        self.is_counted = count.is_some();
-        let register = Register::new(file::INTEGER, count.unwrap_or_else(|| self.constants.spare_integer()));
+        let (function, value) = (self.walk.function, self.loops.next().expect("each loop begins once"));
+        let (file, index) = self.registers.names[&value];
+        self.is_counted = counting(function, function[value].label()).is_some_and(|counting| {
+            let is_defined = self.registers.counts.values().any(|&each| each == index);
+            counting.needs_no_test() && is_defined == matches!(counting.trips, Trips::Known(_))
+        });
+        let register = Register::new(file, index);
         self.flow(REP, Role::BeginsLoop, [Operand::object(register)]);
     }
 
     fn end_loop(&mut self) {
-        self.loops.current -= 1;
         self.flow(ENDREP, Role::EndsLoop, []);
     }
 
@@ -158,12 +144,13 @@ impl<'a> Machine<'a> for Selector<'a> {
     fn break_out(&mut self, condition: Option<(Value, bool)>) {
         match condition {
             _ if std::mem::take(&mut self.is_counted) => {}
+            Some((condition, holds)) if self.registers.names.contains_key(&condition) => {
+                self.begin_if(condition, holds);
+                self.break_out(None);
+                self.end_if();
+            }
             Some((condition, holds)) => self.test(BREAKC, condition, holds),
-            None => self.flow(
-                BREAKC | 2 << 16,
-                Role::Acts,
-                [0.0; 2].map(|zero| Operand::one(Usage::Scalar, Lane::float(zero))),
-            ),
+            None => self.flow(BREAK, Role::Acts, []),
         }
     }
 
@@ -246,7 +233,7 @@ impl Selector<'_> {
                 let is_constant =
                     matches!(a.place, Place::Immediate(_) | Place::Fixed(Register { file: file::CONSTANT, .. }, _));
                 let token = if instruction.op == Op::DerivativeX { DSX } else { DSY };
-                if is_constant { Lane::float(0.0) } else { self.emit(token, &sources) }
+                if is_constant { Lane::float(0.0) } else { (!self.model.is_basic_pixel()).then(|| self.emit(token, &sources))? }
             }
             Op::Divide if a == Lane::float(1.0) => self.scalar(Some(value), RCP, b),
             Op::Divide => {
@@ -265,7 +252,8 @@ impl Selector<'_> {
             Op::Ceil => self.floor(a.negated()).negated(),
             Op::Convert if to == Scalar::Bool => self.truth(value, (a.absolute().negated(), false)),
             Op::Convert if to.is_float() || !from.is_float() || is_whole(self.walk.function, operands[0], 5) => a,
-            Op::Bitcast if to.is_integer() && from.is_integer() => a,
+            // As in FXC, an integer is the float that it has been all along.
+            Op::Bitcast if from.is_integer() && (to.is_integer() || self.model.profile.level9.is_none()) => a,
             Op::Convert if to.is_unsigned() => self.floor(a.absolute()),
             Op::Convert | Op::Truncate => {
                 let magnitude = self.floor(a.absolute());
@@ -395,7 +383,8 @@ impl Selector<'_> {
     fn signature_lane(&self, value: Value) -> Result<(Name, u8), Diagnostic> {
         let SignatureLane { element, column } = SignatureLane::from_immediate(self.walk.function[value].immediate);
         let row = self.walk.function.constant_bits(self.walk.function.operands(value)[0]);
-        Ok((self.varyings.register(element, row.expect("flattening leaves only constant rows") as usize)?, column))
+        let (name, first) = self.varyings.register(element, row.expect("flattening leaves only constant rows") as usize)?;
+        Ok((name, first + column))
     }
 
     fn input(&mut self, value: Value) -> Result<Lane, Diagnostic> {
@@ -413,7 +402,11 @@ impl Selector<'_> {
     }
 
     fn constant_row(&mut self, value: Value) -> Option<()> {
-        let (function, (file, index)) = (self.walk.function, self.constants.row(value)?);
+        let (function, (file, index)) = (self.walk.function, *self.registers.names.get(&value)?);
+        if function[value].ty == TypeId::BOOL {
+            self.walk.define(value, &[Lane::float(0.0)]);
+            return Some(());
+        }
         if file != file::CONSTANT {
             let number = self.single(None, AS_NUMBER, [Operand::object(Register::new(file, index))]);
             self.walk.define(value, &[number; 4]);
@@ -436,15 +429,15 @@ impl Selector<'_> {
 
     fn sample(&mut self, value: Value) -> Result<(), Diagnostic> {
         use sample_operand::*;
-        const WITH_BIAS: u32 = 2 << 16;
         let (op, operands) = (self.walk.function[value].op, self.walk.function.operands(value));
         let is_plain = [OFFSET, COMPARE, CLAMP].iter().all(|&index| operands[index] == Value::ABSENT);
         let (token, exists) = match op {
             Op::SampleLevel => (TEXLDL, self.model.major == 3),
             Op::SampleGradient => (TEXLDD, self.model.is_pixel && !self.model.is_basic_pixel()),
-            _ => (if operands[LEVEL] == Value::ABSENT { TEXLD } else { TEXLD | WITH_BIAS }, self.model.is_pixel),
+            _ if operands[LEVEL] == Value::ABSENT => (TEXLD, self.model.is_pixel),
+            _ => (TEXLD | if self.walk.function[value].immediate == 1 { PROJECTED } else { BIASED }, self.model.is_pixel),
         };
-        let register = self.constants.sampler(value).filter(|_| is_plain && exists);
+        let register = Some(self.registers.names[&value].1).filter(|_| is_plain && exists);
         let register = register.ok_or_else(|| self.lacks(value, "such way to sample a texture"))?;
         let mut vector = |index: usize, level: Option<Value>| {
             // A 1D texture is a 2D one with a single row.

@@ -1,21 +1,11 @@
 //! The numbers of the token format, and an instruction as it is encoded.
 
+use hlslc_base::Span;
 use smallvec::SmallVec;
 
 use super::model::Model;
+use super::opcodes::*;
 use crate::vec4::Modifiers;
-
-#[rustfmt::skip]
-pub(super) mod opcode {
-    macro_rules! opcodes { ($($name:ident $number:literal)*) => { $(pub(crate) const $name: u32 = $number;)* }; }
-    opcodes! {
-        MOV 1 ADD 2 MAD 4 MUL 5 RCP 6 RSQ 7 DP3 8 DP4 9 MIN 10 MAX 11 SLT 12 SGE 13 EXP 14 LOG 15 FRC 19 DCL 31 ABS 35
-        SINCOS 37 REP 38 ENDREP 39 IF 40 IFC 41 ELSE 42 ENDIF 43 BREAKC 45 MOVA 46 DEFI 48 TEXKILL 65 TEXLD 66 EXPP 78
-        DEF 81 CMP 88 DSX 91 DSY 92 TEXLDD 93 TEXLDL 95
-    }
-    /// Not the format's: it stands for the instructions that turn a boolean or an integer register into a float.
-    pub(crate) const AS_NUMBER: u32 = 0xfff0;
-}
 
 pub(super) mod file {
     pub(crate) const TEMPORARY: u8 = 0;
@@ -33,14 +23,24 @@ pub(super) mod file {
     pub(crate) const DEPTH: u8 = 9;
     pub(crate) const SAMPLER: u8 = 10;
     pub(crate) const BOOLEAN: u8 = 14;
+    pub(crate) const LOOP: u8 = 15;
     /// A pixel's position, and then its face.
     pub(crate) const PIXEL: u8 = 17;
+    pub(crate) const LABEL: u8 = 18;
+    pub(crate) const PREDICATE: u8 = 19;
 }
 
-use opcode::*;
+/// The semantics, in the order of their numbers.
+#[rustfmt::skip]
+pub(super) const USAGES: [&str; 14] = [
+    "POSITION", "BLENDWEIGHT", "BLENDINDICES", "NORMAL", "PSIZE", "TEXCOORD", "TANGENT", "BINORMAL", "TESSFACTOR",
+    "POSITIONT", "COLOR", "FOG", "DEPTH", "SAMPLE",
+];
 
 const PARAMETER: u32 = 1 << 31;
-const RELATIVE: u32 = 1 << 13;
+pub(super) const RELATIVE: u32 = 1 << 13;
+pub(super) const PREDICATED: u32 = 1 << 28;
+pub(super) const COISSUED: u32 = 1 << 30;
 pub(super) const IDENTITY: [u8; 4] = [0, 1, 2, 3];
 
 /// A file and an index in it.
@@ -69,6 +69,7 @@ pub(super) struct Step {
     pub saturate: bool,
     pub target: Option<Target>,
     pub sources: SmallVec<[Source; 4]>,
+    pub span: Span,
 }
 
 pub(super) fn lanes(mask: u8) -> impl Iterator<Item = usize> + Clone {
@@ -92,7 +93,7 @@ impl Source {
 
 impl Step {
     pub(super) fn new(token: u32, target: Target, sources: &[Source]) -> Self {
-        Self { token, saturate: false, target: Some(target), sources: sources.into() }
+        Self { token, saturate: false, target: Some(target), sources: sources.into(), span: Span::NONE }
     }
 
     /// Without a comparison or a kind of sampling.
@@ -100,22 +101,8 @@ impl Step {
         self.token & 0xffff
     }
 
-    pub(super) fn is_texture(&self) -> bool {
-        matches!(self.opcode(), TEXKILL | TEXLD | TEXLDD | TEXLDL)
-    }
-
     pub(super) fn is_flow(&self) -> bool {
-        matches!(self.opcode(), REP | ENDREP | IF | IFC | ELSE | ENDIF | BREAKC)
-    }
-
-    pub(super) fn slots(&self, model: Model) -> u32 {
-        match self.opcode() {
-            EXP | LOG if model.major == 1 => 10,
-            SINCOS => 8,
-            REP | IF | IFC | BREAKC | TEXLDD => 3,
-            ENDREP | DSX | DSY | TEXLDL => 2,
-            _ => 1,
-        }
+        matches!(self.opcode(), REP | ENDREP | IF | IFC | ELSE | ENDIF | BREAK | BREAKC)
     }
 
     pub(super) fn encode(&self, model: Model, words: &mut Vec<u32>) {

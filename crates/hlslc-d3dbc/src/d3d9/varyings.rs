@@ -5,14 +5,8 @@ use hlslc_interface::{Element, ElementId, InterpolationModifiers, Signature, Sys
 use hlslc_ir::{Function, Op, SignatureLane};
 
 use super::model::Model;
-use super::tokens::{Name, Step, declare, file};
+use super::tokens::{Name, Step, USAGES, declare, file};
 
-/// The semantics, in the order of their numbers.
-#[rustfmt::skip]
-const USAGES: [&str; 14] = [
-    "POSITION", "BLENDWEIGHT", "BLENDINDICES", "NORMAL", "PSIZE", "TEXCOORD", "TANGENT", "BINORMAL", "TESSFACTOR",
-    "POSITIONT", "COLOR", "FOG", "DEPTH", "SAMPLE",
-];
 const POSITION: u32 = 0;
 const POINT_SIZE: u32 = 4;
 const TEXCOORD: u32 = 5;
@@ -27,6 +21,8 @@ const CENTROID_SUFFIX: &str = "_CENTROID";
 #[derive(Clone, Copy)]
 struct Row {
     register: Name,
+    /// The lane at which the row starts.
+    column: u8,
     /// The word that declares it, if it is declared.
     usage: Option<u32>,
     is_centroid: bool,
@@ -55,19 +51,53 @@ impl<'a> Varyings<'a> {
         Self { model, signature, rows: rows.collect() }
     }
 
-    pub(super) fn register(&self, id: ElementId, row: usize) -> Result<Name, Diagnostic> {
+    /// In a `level_9` program, each register of Direct3D 10's signatures but the position's is a texture coordinate.
+    pub(super) fn of_level9(
+        model: Model,
+        signature: &'a Signature,
+        location: &dyn Fn(ElementId, u32) -> Option<(u32, u8)>,
+    ) -> Self {
+        let row = |id: ElementId, element: &Element, row: u32| {
+            let is_input = element.point.is_input();
+            let special = |register| Some(Row { register, column: 0, usage: None, is_centroid: false });
+            let (number, column) = match element.system_value {
+                SystemValue::Target => return special((file::COLOR_OUTPUT, element.indices[row as usize])).filter(|row| row.register.1 < 4),
+                SystemValue::Depth => return special((file::DEPTH, 0)),
+                SystemValue::Position if !model.is_pixel => return special((file::RASTERIZER, 0)),
+                SystemValue::Arbitrary => location(id, row)?,
+                _ => return None,
+            };
+            let is_skipped = |(other, each): (ElementId, &Element)| {
+                (each.point, each.system_value) == (element.point, SystemValue::Position)
+                    && location(other, 0).is_some_and(|place| place.0 < number)
+            };
+            let number = number - u32::from(signature.elements.iter().any(is_skipped));
+            let (file, usage, limit) = match (model.is_pixel, is_input) {
+                (true, _) => (file::COORDINATE, Some(0), 8),
+                (false, true) => (file::INPUT, Some(TEXCOORD | number << 16), 16),
+                (false, false) => (file::OUTPUT, None, 8),
+            };
+            let is_centroid = model.is_pixel && element.modifiers.contains(InterpolationModifiers::CENTROID);
+            (number < limit).then_some(Row { register: (file, number), column, usage, is_centroid })
+        };
+        let rows = signature.elements.iter().map(|(id, each)| (0..each.rows()).map(|index| row(id, each, index)).collect());
+        Self { model, signature, rows: rows.collect() }
+    }
+
+    /// The register of a row, and the lane at which it starts.
+    pub(super) fn register(&self, id: ElementId, row: usize) -> Result<(Name, u8), Diagnostic> {
         let element = &self.signature.elements[id];
         let what = || format!("register for '{}' on {}", element.spelling, element.point.description());
         let row = self.rows[id].get(row).copied().flatten();
-        row.map(|row| row.register).ok_or_else(|| self.model.lacks(element.span, &what()))
+        row.map(|row| (row.register, row.column)).ok_or_else(|| self.model.lacks(element.span, &what()))
     }
 
     /// Declares the lanes that the code uses.
-    pub(super) fn declare(&self, steps: &[Step], words: &mut Vec<u32>) {
+    pub(super) fn declare(&self, steps: &mut [Step], words: &mut Vec<u32>) {
         let mut rows: Vec<Row> = self.rows.values().flatten().flatten().copied().collect();
         rows.sort_by_key(|row| (row.register, !row.is_centroid));
         rows.dedup_by_key(|row| row.register);
-        for Row { register, usage, is_centroid } in rows {
+        for Row { register, usage, is_centroid, .. } in rows {
             let reads = steps.iter().flat_map(|step| &step.sources).map(|each| (each.register, each.lanes_read()));
             let writes = steps.iter().filter_map(|step| step.target).map(|each| (each.register, each.mask));
             let mask = reads.chain(writes).filter(|each| each.0 == register).fold(0, |mask, each| mask | each.1);
@@ -76,7 +106,12 @@ impl<'a> Varyings<'a> {
                 (file::PIXEL, 0) => 3,
                 (file::PIXEL, _) => 15,
                 (file::INPUT, _) if !self.model.is_pixel => 15,
-                (file::OUTPUT, _) if usage == POINT_SIZE => 15,
+                (file::OUTPUT, _) if usage == POINT_SIZE => {
+                    // It has one lane, which the format wants written as four.
+                    let targets = steps.iter_mut().filter_map(|step| step.target.as_mut());
+                    targets.filter(|target| target.register == register).for_each(|target| target.mask = 15);
+                    15
+                }
                 _ => (2 << mask.ilog2()) - 1,
             };
             declare(self.model, words, usage, register, mask | if is_centroid { CENTROID } else { 0 });
@@ -87,7 +122,7 @@ impl<'a> Varyings<'a> {
 /// `general` has the usages of the numbered registers that are taken in the element's direction.
 fn row(model: Model, element: &Element, index: u32, general: &mut Vec<u32>) -> Option<Row> {
     let (is_input, name) = (element.point.is_input(), element.name.to_ascii_uppercase());
-    let special = |register, usage| Some(Row { register, usage, is_centroid: false });
+    let special = |register, usage| Some(Row { register, column: 0, usage, is_centroid: false });
     match element.system_value {
         SystemValue::Target => return special((file::COLOR_OUTPUT, index), None).filter(|_| index < 4),
         SystemValue::Depth => return special((file::DEPTH, 0), None),
@@ -124,7 +159,7 @@ fn row(model: Model, element: &Element, index: u32, general: &mut Vec<u32>) -> O
         (false, _, TEXCOORD, 0..8) => ((file::OUTPUT, index), None),
         _ => return None,
     };
-    Some(Row { register, usage, is_centroid })
+    Some(Row { register, column: 0, usage, is_centroid })
 }
 
 /// The number of a semantic, and the index that is part of its name.

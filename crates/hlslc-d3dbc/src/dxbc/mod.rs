@@ -23,7 +23,8 @@ use self::tokens::opcode::{HS_CONTROL_POINT_PHASE, HS_FORK_PHASE};
 use self::usage::Usage;
 use crate::Options;
 
-pub(crate) fn write(module: &mut Module, signature: &Signature, options: &Options) -> Result<Vec<u8>, Diagnostic> {
+/// `for_level9` is the module as it was before it became scalar, if the profile embeds a Direct3D 9 program.
+pub(crate) fn write(module: &mut Module, signature: &Signature, options: &Options, for_level9: Option<Module>) -> Result<Vec<u8>, Diagnostic> {
     bind(module, signature)?;
     let (entry, profile) = (&module.entries[0], module.target.profile);
     let mut signatures = Signatures::new(module, signature)?;
@@ -52,6 +53,11 @@ pub(crate) fn write(module: &mut Module, signature: &Signature, options: &Option
     words[1] = words.len() as u32;
 
     let mut container = Container::default();
+    if let Some(whole) = for_level9 {
+        let location = |element, row| signatures.location(element, row);
+        let part = crate::d3d9::level9::write(whole, &module.resources, signature, &location)?;
+        container.part(b"Aon9", |bytes| bytes.extend(part));
+    }
     container.part(b"RDEF", |bytes| bytes.extend(reflection::write(module, &usage)));
     signatures.write(module, &mut container);
     container.part(if profile.model.major == 4 { b"SHDR" } else { b"SHEX" }, |bytes| bytes.put_u32s(&words));

@@ -15,7 +15,7 @@ type Parsed<T> = Result<T, String>;
 
 /// The module is a compute shader for DXIL. An instruction's span starts at its line number.
 pub fn parse(text: &str) -> Parsed<Module> {
-    let profile = Profile { stage: Stage::Compute, model: ShaderModel::new(6, 6) };
+    let profile = Profile::new(Stage::Compute, ShaderModel::new(6, 6));
     let mut module = Module::new(Target { profile, format: Format::Dxil, native_16bit: true });
     let mut tokens = Tokens { rest: text, line: 1 };
     while tokens.skip_lines() {

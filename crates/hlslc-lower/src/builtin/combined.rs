@@ -42,9 +42,12 @@ impl Body<'_, '_> {
     pub(super) fn sample_combined(&mut self, intrinsic: Intrinsic, ty: TypeId, arguments: &Arguments) -> Option<Value> {
         let (shape, last) = reading(intrinsic)?;
         let [sampler, given, ddx, ddy] = [0, 1, 2, 3].map(|index| arguments.input(index));
+        let is_d3d9 = self.context.options.target.format == Format::D3d9;
         // In DXBC these textures are never 1D: the one coordinate is used twice.
         let (shape, lanes): (_, &[u8]) = match shape {
-            TextureShape::D1 if self.context.options.target.format == Format::D3d9 => (shape, &[0]),
+            // A shadow map is compared with the third lane.
+            TextureShape::D1 | TextureShape::D2 if is_d3d9 && !matches!(last, LastLane::Coordinate) => (shape, &[0, 1, 2]),
+            TextureShape::D1 if is_d3d9 => (shape, &[0]),
             TextureShape::D1 => (TextureShape::D2, &[0, 0]),
             TextureShape::D2 => (shape, &[0, 1]),
             _ => (shape, &[0, 1, 2]),
@@ -62,6 +65,10 @@ impl Body<'_, '_> {
         match last {
             LastLane::Coordinate => {}
             LastLane::Bias | LastLane::Level => operands[LEVEL] = self.lane(given, 3),
+            LastLane::Divisor if is_d3d9 => {
+                operands[LEVEL] = self.lane(given, 3);
+                return Some(self.emit_with(Op::Sample, ty, &operands, 1));
+            }
             LastLane::Divisor => {
                 let divisor = self.swizzle(given, &[3; 3][..lanes.len()]);
                 operands[COORDINATE] = self.arithmetic(Op::Divide, &[operands[COORDINATE], divisor]);

@@ -2,6 +2,7 @@
 
 use std::f64::consts::{LOG10_2, PI};
 
+use hlslc_base::Format;
 use hlslc_interface::{Scalar, TypeId};
 use hlslc_ir::{DerivativePrecision, Op, Value};
 use hlslc_sema::Intrinsic;
@@ -14,6 +15,7 @@ impl Body<'_, '_> {
         use Intrinsic as I;
         let (x, y) = (arguments.input(0), arguments.input(1));
         let own = self.type_of(x);
+        let has_bits = self.context.options.target.format != Format::D3d9;
         let mut each =
             |formula: &dyn Fn(&mut Self, Value) -> Value| self.by_rows(ty, &[x], |this, _, row| formula(this, row[0]));
         Some(match intrinsic {
@@ -52,6 +54,12 @@ impl Body<'_, '_> {
                 let whole = self.componentwise(Op::Truncate, ty, &[x], 0);
                 self.give(arguments, &[whole]);
                 self.componentwise(Op::Subtract, ty, &[x, whole], 0)
+            }
+            I::Frexp if !has_bits => {
+                let exponent = each(&Self::exponent_without_bits);
+                let mantissa = each(&Self::mantissa_without_bits);
+                self.give(arguments, &[exponent]);
+                mantissa
             }
             I::Frexp => {
                 let (exponent, mantissa) = (each(&Self::exponent), each(&Self::mantissa));
@@ -95,6 +103,18 @@ impl Body<'_, '_> {
         let exponent = self.with_number(Op::Subtract, biased, 126.0);
         let exponent = self.convert(exponent, Scalar::F32);
         self.unless_zero(x, exponent)
+    }
+
+    /// As in FXC, a power of two has the mantissa 1.
+    fn exponent_without_bits(&mut self, x: Value) -> Value {
+        let exponent = [Op::Abs, Op::Log2, Op::Ceil].into_iter().fold(x, |value, op| self.arithmetic(op, &[value]));
+        self.unless_zero(x, exponent)
+    }
+
+    fn mantissa_without_bits(&mut self, x: Value) -> Value {
+        let exponent = self.exponent_without_bits(x);
+        let scale = [Op::Negate, Op::Exp2].into_iter().fold(exponent, |value, op| self.arithmetic(op, &[value]));
+        self.arithmetic(Op::Multiply, &[x, scale])
     }
 
     /// Direct3D's has no sign, and Vulkan's has that of `x`.

@@ -151,6 +151,9 @@ impl Context<'_> {
     fn declare_variable(&mut self, types: &mut Types, id: VariableId, block: &mut Block) {
         let variable = &self.program[id];
         let (name, ty) = (self.name_of(id), self.convert_type(types, variable.ty.ty));
+        let qualified = (self.options.target.format == Format::D3d9 && variable.namespace.is_some())
+            .then(|| self.program.qualified_name(self.names, variable.namespace, variable.name));
+        let name = qualified.as_deref().unwrap_or(name);
         let mut declaration = Declaration::new(variable.span, variable.attributes, variable.annotations.registers);
         declaration.globally_coherent = variable.ty.globally_coherent;
         declaration.reorder_coherent = variable.ty.reorder_coherent && !variable.ty.globally_coherent;

@@ -1,6 +1,6 @@
 //! Loops, rolled and unrolled.
 
-use hlslc_base::{Format, List, Target};
+use hlslc_base::{Format, Stage, List, Target};
 use hlslc_interface::Type;
 use hlslc_ir::{Builder, Effect, FunctionId, Hint, Label, Number, Op, Value, Values, evaluate};
 use smallvec::SmallVec;
@@ -30,9 +30,12 @@ const COUNTER_SEARCH_STEPS: usize = 64;
 /// Direct3D 9's loops are dear and run at most this often, and its oldest profiles have none.
 const MAX_DIRECT3D_9_TRIPS: u32 = 255;
 const DIRECT3D_9_BUDGET: u32 = 200;
+/// Unrolled any further, a loop could not fit a vertex shader of model 2.
+const VERTEX_2_BUDGET: u32 = 1000;
 
 pub(super) fn unrolling_floor(target: Target) -> u32 {
     match target.format {
+        Format::D3d9 if target.profile.model.major == 2 && target.profile.stage == Stage::Vertex => VERTEX_2_BUDGET,
         Format::D3d9 if target.profile.model.major < 3 => u32::MAX,
         Format::D3d9 => DIRECT3D_9_BUDGET,
         _ => 0,

@@ -53,6 +53,8 @@ pub struct SourceFacts {
     pub warning_pragmas: WarningPragmas,
     /// What [`PreprocessOptions::root_signature_macro`] expands to, unquoted, and its place. `None` if it is not defined.
     pub root_signature: Option<(String, Span)>,
+    /// The constant register and the numbers of each `#pragma def` that is meant for this profile.
+    pub definitions: Vec<(u32, [f32; 4])>,
 }
 
 pub(crate) struct Preprocessed {

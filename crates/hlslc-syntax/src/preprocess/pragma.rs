@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hlslc_base::{SourceMap, Span};
+use hlslc_base::{Format, SourceMap, Span};
 
 use super::directive::Line;
 use super::{Consumer, Preprocessor};
@@ -72,6 +72,7 @@ impl Preprocessor<'_> {
             ["push_macro", "(", name, ")"] => return self.macros.save(self.names.intern(name)),
             ["pop_macro", "(", name, ")"] => return self.macros.restore(self.names.intern(name)),
             ["pack_matrix", ..] => self.pack_matrix(&line[1..], span),
+            ["def", ..] if self.options.target.format == Format::D3d9 => self.define_register(&line[1..], span),
             ["dxc" | "clang" | "GCC", "diagnostic", ref rest @ ..] => self.diagnostic_pragma(rest, span),
             ["warning", "(", ref rest @ .., ")"] => self.warning_pragma(rest, span),
             ["message", ..] => {
@@ -100,6 +101,25 @@ impl Preprocessor<'_> {
         let tokens = std::iter::repeat_with(|| Token { span, ..lexer.next(&mut self.names) });
         let line: Line = tokens.take_while(|token| token.kind != Kind::End).collect();
         self.pragma(&line, span);
+    }
+
+    /// `def(profile, register, x, y, z, w)`
+    fn define_register(&mut self, operand: &[Token], span: Span) {
+        let text: String = self.expand_all(operand).iter().map(|token| token.spelling(&self.names)).collect();
+        let parse = || {
+            let fields: Vec<&str> = text.strip_prefix('(')?.strip_suffix(')')?.split(',').collect();
+            let [profile, register, x, y, z, w] = fields[..] else { return None };
+            let [x, y, z, w] = [x, y, z, w].map(|number| number.trim_end_matches(['f', 'F', 'h', 'H']).parse().ok());
+            Some((profile, (register.strip_prefix(['c', 'C'])?.parse().ok()?, [x?, y?, z?, w?])))
+        };
+        let own = self.options.target.profile;
+        match parse() {
+            Some((profile, definition)) if Some(profile) == own.stage.profile_prefix() || profile == own.to_string() => {
+                self.facts.definitions.push(definition);
+            }
+            Some(_) => {}
+            None => self.diagnostics.warning("ignored-pragmas", span, "expected (profile, c0, x, y, z, w)"),
+        }
     }
 
     fn pack_matrix(&mut self, operand: &[Token], span: Span) {

@@ -80,6 +80,9 @@ pub fn disassemble(bytes: &[u8]) -> Result<String, ReadError> {
     if let Some(part) = statistics {
         tessellation(part, &mut listing)?;
     }
+    if let Some(part) = parts.find(&[b"Aon9"]) {
+        listing.text += &crate::d3d9::disassemble_level9(part)?;
+    }
     listing.text += &program.text;
     let [count] = statistics.map_or(Ok([0]), |part| part.words(0))?;
     say!(listing, "// Approximately {count} instruction slots used");

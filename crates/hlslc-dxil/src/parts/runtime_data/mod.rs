@@ -111,7 +111,7 @@ fn add_function(tables: &mut Tables, program: &mut Program, interfaces: &[Interf
     }
     let features = needs.flags.features().bits();
     let stages = needs.stages & if interface.is_some() { 1 << stage as u16 } else { u16::MAX };
-    let version = program_version(Profile { stage, model: first_model(&needs, interface) });
+    let version = program_version(Profile::new(stage, first_model(&needs, interface)));
     let [fewest, most] = interface.and_then(Interface::wave_lanes).unwrap_or_default();
     let properties = interface.map(|interface| &interface.point.properties);
     let node = properties.and_then(|properties| Some((properties.node.as_ref()?, properties.thread_group_size?)));

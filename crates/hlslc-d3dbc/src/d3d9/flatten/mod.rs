@@ -4,20 +4,20 @@
 //! its exits pass. Arrays and outputs become plain values, and an index becomes a chain of selects. Only loops and
 //! plain `if`s are ever *kept*.
 
+mod memory;
+
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use hlslc_base::{Diagnostic, HashMap, IndexVec, List};
-use hlslc_interface::{Scalar, Signature, TypeId};
+use hlslc_interface::{Scalar, Signature, Type, TypeId};
 use hlslc_ir::{
-    Builder, Effect, Function, Global, GlobalId, Hint, Label, Module, Op, Region, SignatureLane, Storage, Value, Values,
+    Builder, Effect, Function, Global, GlobalId, Hint, Label, Module, Op, Region, Value, Values,
 };
 
+use self::memory::Cell;
+use super::loops::{MAX_ITERATIONS, Trips, counting};
 use super::model::Model;
-use super::uniforms::{Uniforms, repeat_count, stride};
-
-/// No profile has the registers for a longer array.
-const MAX_ARRAY_LENGTH: u32 = 1024;
+use super::uniforms::{Uniforms, uniform_lane};
 
 type Outcome<T = ()> = Result<T, Diagnostic>;
 
@@ -27,6 +27,7 @@ pub(super) fn flatten(
     source: &Function,
     model: Model,
     signature: &Signature,
+    branches_statically: bool,
 ) -> Outcome<Function> {
     let uniforms = Uniforms::new(module);
     let mut builder =
@@ -41,12 +42,15 @@ pub(super) fn flatten(
         uniforms: &uniforms,
         signature,
         model,
+        branches_statically,
         builder,
         facts,
         left_from_depth: hlslc_opt::left_from_depth(source),
         values: IndexVec::filled(None, source.instructions.len()),
         kept: IndexVec::filled(None, source.controls.len()),
+        carried: IndexVec::filled(Vec::new(), source.controls.len()),
         arrivals: IndexVec::filled(Vec::new(), source.controls.len()),
+        extras: HashMap::default(),
         active: always,
         guards: Vec::new(),
         guards_outside: 0,
@@ -55,11 +59,8 @@ pub(super) fn flatten(
         outputs: BTreeMap::new(),
     };
     flattener.region(source.body)?;
-    let Flattener { mut builder, outputs, .. } = flattener;
-    for ((element, row, lane), value) in outputs {
-        let row = builder.u32(row);
-        builder.emit_with(Op::StoreOutput, TypeId::VOID, &[row, Value::ABSENT, value], element * 4 + lane);
-    }
+    flattener.write_outputs();
+    let Flattener { mut builder, .. } = flattener;
     builder.append(Op::Return, TypeId::VOID, &[Value::ABSENT], 0);
     Ok(builder.finish())
 }
@@ -70,7 +71,6 @@ struct Facts {
     /// Counted from 1.
     depth: u32,
     is_left_for_flattened: bool,
-    stores: bool,
     has_gradients: bool,
 }
 
@@ -85,17 +85,14 @@ fn survey(function: &Function, region: Region, depth: u32, facts: &mut IndexVec<
                 for &inner in function.regions_of(label) {
                     let (inner_reach, inner) = survey(function, inner, depth + 1, facts);
                     facts[label].is_left_for_flattened |= inner_reach <= depth;
-                    facts[label].stores |= inner.stores;
                     facts[label].has_gradients |= inner.has_gradients;
                     reach = reach.min(inner_reach);
                 }
-                all.stores |= facts[label].stores;
                 all.has_gradients |= facts[label].has_gradients;
             }
             Op::Exit if function[function.controls[label].instruction].op == Op::Loop => {}
             Op::Exit | Op::Continue => reach = reach.min(facts[label].depth),
             Op::Return => reach = 0,
-            Op::Store | Op::StoreOutput | Op::Variable => all.stores = true,
             _ => all.has_gradients |= op.effect() == Effect::Derivative,
         }
     }
@@ -108,11 +105,16 @@ struct Flattener<'a> {
     uniforms: &'a Uniforms,
     signature: &'a Signature,
     model: Model,
+    branches_statically: bool,
     builder: Builder<'a>,
     facts: IndexVec<Label, Facts>,
     left_from_depth: IndexVec<Label, bool>,
     values: IndexVec<Value, Option<Value>>,
     kept: IndexVec<Label, Option<Label>>,
+    /// For each kept construct, the memory that is written in it, which its jumps pass on after their own arguments.
+    carried: IndexVec<Label, Vec<Cell>>,
+    /// What the exits and the repeats of a long loop pass after that.
+    extras: HashMap<(Label, Op), Values>,
     /// The condition and the arguments of each exit from a flattened construct, or each `continue` of a loop.
     arrivals: IndexVec<Label, Vec<(Value, Values)>>,
     /// Control is here if this holds, and all the guards do. A construct that only its own exits leave starts afresh,
@@ -193,13 +195,15 @@ impl Flattener<'_> {
             self.guards.push(outer);
             self.active = self.builder.bool(true);
         }
-        let is_plain_if = op == Op::If && is_closed && !self.left_from_depth[label] && !facts.stores;
-        let can_branch = self.model.has_dynamic_flow() && !facts.has_gradients;
-        let wants_branch = self.source.controls[label].hint != Hint::Flatten;
+        let is_plain_if = op == Op::If && is_closed && !self.left_from_depth[label];
+        let may_branch = is_plain_if && self.source.controls[label].hint != Hint::Flatten && self.is_unguarded();
         if op == Op::Loop {
             self.repetition(old)?;
-        } else if is_plain_if && can_branch && wants_branch && self.is_unguarded() {
-            self.branch(old)?;
+        } else if may_branch && let Some((register, holds)) = self.boolean_register(self.source.operands(old)[0]) {
+            self.branch(label, register, holds)?;
+        } else if may_branch && self.model.has_dynamic_flow() && !facts.has_gradients {
+            let condition = self.operands(old)[0];
+            self.branch(label, condition, true)?;
         } else {
             self.flattened(old)?;
         }
@@ -252,55 +256,139 @@ impl Flattener<'_> {
         merged
     }
 
-    fn branch(&mut self, old: Value) -> Outcome {
-        let (label, operands) = (self.source[old].label(), self.operands(old));
+    /// For a bool uniform or its opposite: a `row_load` that gives a bool, which stands for a boolean register and has
+    /// the lane as its immediate, and whether the condition holds when that is true.
+    fn boolean_register(&mut self, condition: Value) -> Option<(Value, bool)> {
+        let source = self.source;
+        let (tested, holds) = match (source[condition].op, source.operands(condition)) {
+            (Op::Not, &[opposite]) => return self.boolean_register(opposite).map(|(load, holds)| (load, !holds)),
+            (Op::Convert, &[tested]) => (tested, true),
+            (op @ (Op::Equal | Op::NotEqual), &[tested, zero]) if source.constant_bits(zero) == Some(0) => {
+                (tested, op == Op::NotEqual)
+            }
+            _ => return None,
+        };
+        let (load, lane) = uniform_lane(source, tested).filter(|_| self.branches_statically)?;
+        let types = &*self.builder.types;
+        let member = self.uniforms.member(types, self.uniforms.find(source, load)?.0);
+        let is_bool = matches!(types[types.innermost(member.ty)], Type::Scalar(Scalar::Bool) | Type::Vector(Scalar::Bool, _));
+        // An application that names only a float register for it will set no other.
+        let is_free = member.registers.is_empty() || member.registers.iter().any(|each| each.0 == b'b');
+        (is_bool && is_free).then_some(())?;
+        let operands = self.operands(load);
+        Some((self.builder.append(Op::RowLoad, TypeId::BOOL, &operands, lane.into()), holds))
+    }
+
+    /// The first arm runs where `condition` is `holds`.
+    fn branch(&mut self, label: Label, condition: Value, holds: bool) -> Outcome {
         let outside = std::mem::replace(&mut self.guards_outside, self.guards.len());
-        self.kept[label] = Some(self.builder.open(Op::If, &operands, Hint::None));
-        for &region in self.source.regions_of(label) {
+        self.carry(label)?;
+        let before = self.contents(label);
+        self.kept[label] = Some(self.builder.open(Op::If, &[condition], Hint::None));
+        for arm in [!holds, holds] {
             self.builder.begin_region(&[], &[]);
             self.active = self.builder.bool(true);
-            self.region(region)?;
+            self.adopt(label, List::EMPTY, &before);
+            self.region(self.source.regions_of(label)[usize::from(arm)])?;
             self.end_region();
         }
         self.guards_outside = outside;
-        self.close(label);
+        let results = self.close(label, &[]);
+        self.adopt(label, self.source.controls[label].results, &results);
         Ok(())
     }
 
     fn repetition(&mut self, old: Value) -> Outcome {
-        let (label, operands, span) = (self.source[old].label(), self.operands(old), self.source[old].span);
-        let (facts, is_counted) =
-            (self.facts[label], self.model.has_static_flow() && repeat_count(self.source, label).is_some());
+        let (label, span) = (self.source[old].label(), self.source[old].span);
+        let (facts, counting) = (self.facts[label], counting(self.source, label));
+        let is_counted = self.model.has_static_flow() && counting.is_some_and(|each| each.needs_no_test());
+        let trips = match counting.map(|each| each.trips) {
+            Some(Trips::Known(trips)) if !is_counted => trips,
+            _ => 0,
+        };
         let obstacle = [
             (!self.model.has_dynamic_flow() && !is_counted, "such loops"),
             (facts.has_gradients && !is_counted, "loops that take derivatives, or sample a texture with them"),
-            (facts.stores, "loops that write to an array or an output"),
             (facts.is_left_for_flattened, "loops that return"),
         ];
         if let Some((_, what)) = obstacle.iter().find(|obstacle| obstacle.0) {
             return Err(self.model.lacks(span, &format!("{what}, and this one cannot be unrolled; try [unroll(n)]")));
         }
-        let [body, continuing] = [0, 1].map(|index| self.source.regions_of(label)[index]);
+        if trips >= MAX_ITERATIONS * (MAX_ITERATIONS - 1) && counting.is_some_and(|each| each.is_only_exit) {
+            let most = MAX_ITERATIONS * (MAX_ITERATIONS - 1) - 1;
+            return Err(self.model.lacks(span, &format!("loops that run more than {most} times")));
+        }
+        self.carry(label)?;
+        let mut first = self.operands(old);
+        first.extend(self.contents(label));
         let outside = std::mem::replace(&mut self.guards_outside, self.guards.len());
-        let new = self.builder.open(Op::Loop, &operands, Hint::None);
-        self.kept[label] = Some(new);
         self.loop_depth += 1;
-        let types = self.types_of(body.parameters);
+        let results = if trips < MAX_ITERATIONS { self.short_loop(label, &first)? } else { self.long_loop(label, &first)? };
+        (self.guards_outside, self.loop_depth) = (outside, self.loop_depth - 1);
+        self.adopt(label, self.source.controls[label].results, &results);
+        Ok(())
+    }
+
+    fn short_loop(&mut self, label: Label, first: &[Value]) -> Outcome<Values> {
+        let (new, parameters) = self.begin_loop(first);
+        self.kept[label] = Some(new);
+        self.iterate(label, &parameters)?;
+        self.end_loop(new, first);
+        Ok(self.close(label, &[]))
+    }
+
+    /// One `rep` cannot run often enough, so an inner one pauses before its last trip, and an outer one resumes it.
+    /// The inner loop's jumps pass some more values: its count of trips, or else whether it has ended and its state.
+    fn long_loop(&mut self, label: Label, first: &[Value]) -> Outcome<Values> {
+        let (outer, resumed) = self.begin_loop(first);
+        let counted: Values = resumed.into_iter().chain([self.builder.u32(0)]).collect();
+        let (inner, mut parameters) = self.begin_loop(&counted);
+        self.kept[label] = Some(inner);
+        let (count, one, last) = (parameters.remove(first.len()), self.builder.u32(1), self.builder.u32(MAX_ITERATIONS - 1));
+        let (pauses, next) = (self.builder.test(Op::Equal, &[count, last]), self.builder.arithmetic(Op::Add, &[count, one]));
+        let result_types = self.result_types(label);
+        let mut paused: Values = result_types.iter().map(|&ty| self.builder.undefined(ty)).collect();
+        paused.extend([self.builder.bool(false)].into_iter().chain(parameters.clone()));
+        self.break_if(pauses, inner, &paused);
+        let types: Vec<TypeId> = paused[result_types.len()..].iter().map(|&each| self.builder.ty(each)).collect();
+        let mut ended: Values = types.iter().map(|&ty| self.builder.undefined(ty)).collect();
+        ended[0] = self.builder.bool(true);
+        self.extras.extend([((label, Op::Exit), ended), ((label, Op::Repeat), Values::from_slice(&[next]))]);
+        self.iterate(label, &parameters)?;
+        self.end_loop(inner, &counted);
+
+        let passed = self.close(label, &types);
+        let (results, state) = passed.split_at(result_types.len());
+        self.break_if(state[0], outer, results);
+        self.builder.jump(Op::Continue, outer, &state[1..]);
+        self.end_loop(outer, first);
+        Ok(self.close(label, &[]))
+    }
+
+    fn begin_loop(&mut self, first: &[Value]) -> (Label, Values) {
+        let types: Vec<TypeId> = first.iter().map(|&each| self.builder.ty(each)).collect();
+        let label = self.builder.open(Op::Loop, first, Hint::None);
         let parameters = self.builder.begin_region(&types, &[]);
-        self.set(body.parameters, &Values::from(&self.builder.function.lists[parameters]));
-        // With its `continue`s flattened, the body runs on into the continuing region.
+        (label, self.builder.function.lists[parameters].into())
+    }
+
+    /// With its `continue`s flattened, the body runs on into the continuing region.
+    fn iterate(&mut self, label: Label, parameters: &[Value]) -> Outcome {
+        let [body, continuing] = [0, 1].map(|index| self.source.regions_of(label)[index]);
+        self.adopt(label, body.parameters, parameters);
         self.region(body)?;
         let passed = self.meet(label, continuing.parameters);
         self.set(continuing.parameters, &passed);
         self.active = self.builder.bool(true);
-        self.region(continuing)?;
+        self.region(continuing)
+    }
+
+    fn end_loop(&mut self, label: Label, first: &[Value]) {
         self.end_region();
+        let types: Vec<TypeId> = first.iter().map(|&each| self.builder.ty(each)).collect();
         let parameters = self.builder.begin_region(&types, &[]);
-        self.builder.jump(Op::Repeat, new, &Values::from(&self.builder.function.lists[parameters]));
+        self.builder.jump(Op::Repeat, label, &Values::from(&self.builder.function.lists[parameters]));
         self.builder.end_region();
-        (self.guards_outside, self.loop_depth) = (outside, self.loop_depth - 1);
-        self.close(label);
-        Ok(())
     }
 
     fn end_region(&mut self) {
@@ -310,15 +398,25 @@ impl Flattener<'_> {
         self.builder.end_region();
     }
 
-    fn close(&mut self, label: Label) {
-        let results = self.source.controls[label].results;
-        let new = self.builder.close(&self.types_of(results));
-        self.set(results, &Values::from(&self.builder.function.lists[new]));
+    fn result_types(&self, label: Label) -> Vec<TypeId> {
+        let mut types = self.types_of(self.source.controls[label].results);
+        types.extend(self.carried[label].iter().map(|cell| cell.ty));
+        types
+    }
+
+    fn close(&mut self, label: Label, further: &[TypeId]) -> Values {
+        let results = self.builder.close(&[&self.result_types(label), further].concat());
+        self.builder.function.lists[results].into()
     }
 
     fn jump(&mut self, old: Value) -> Outcome {
-        let (op, label, arguments) = (self.source[old].op, self.source[old].label(), self.operands(old));
-        let is_loop = |label: Label| self.source[self.source.controls[label].instruction].op == Op::Loop;
+        let (op, label, mut arguments) = (self.source[old].op, self.source[old].label(), self.operands(old));
+        let source = self.source;
+        let is_loop = |label: Label| source[source.controls[label].instruction].op == Op::Loop;
+        if matches!(op, Op::Exit | Op::Repeat) {
+            arguments.extend(self.contents(label));
+            arguments.extend(self.extras.get(&(label, op)).into_iter().flatten().copied());
+        }
         match (op, matches!(op, Op::Exit | Op::Repeat).then(|| self.kept[label]).flatten()) {
             (Op::Repeat, Some(new)) => _ = self.builder.jump(Op::Continue, new, &arguments),
             (Op::Exit, Some(new)) if is_loop(label) => {
@@ -345,133 +443,5 @@ impl Flattener<'_> {
             self.builder.end_region();
         }
         self.builder.close(&[]);
-    }
-
-    fn operation(&mut self, old: Value) -> Outcome<Value> {
-        let (source, instruction) = (self.source, self.source[old]);
-        match instruction.op {
-            Op::Variable | Op::Access => {}
-            Op::Load => {
-                let (root, index) = self.element(source.operands(old)[0])?;
-                return Ok(self.pick(index, (0..).zip(self.arrays[&root].clone())));
-            }
-            Op::Store => {
-                let (root, index) = self.element(source.operands(old)[0])?;
-                let (value, condition) = (self.get(source.operands(old)[1]), self.condition(0));
-                let mut elements = self.arrays.remove(&root).unwrap_or_default();
-                let known = self.builder.function.constant_bits(index);
-                for (at, element) in (0..).zip(&mut elements).filter(|(at, _)| known.is_none_or(|known| known == *at)) {
-                    let is_here = self.equals(index, at as u32);
-                    let writes = self.logic(Op::And, condition, is_here);
-                    *element = self.select(writes, value, *element);
-                }
-                self.arrays.insert(root, elements);
-            }
-            Op::StoreOutput => {
-                let (operands, condition) = (self.operands(old), self.condition(0));
-                for row in self.rows(old, operands[0]) {
-                    let (key, is_here) =
-                        ((instruction.immediate / 4, row, instruction.immediate % 4), self.equals(operands[0], row));
-                    let (earlier, writes) = (self.outputs.get(&key).copied(), self.logic(Op::And, condition, is_here));
-                    let value = earlier.map_or(operands[2], |earlier| self.select(writes, operands[2], earlier));
-                    self.outputs.insert(key, value);
-                }
-            }
-            Op::LoadInput => {
-                let index = self.operands(old)[0];
-                let choices: Vec<(u32, Value)> = self
-                    .rows(old, index)
-                    .map(|row| {
-                        let operands = [self.builder.u32(row), Value::ABSENT];
-                        (row, self.builder.emit_with(Op::LoadInput, instruction.ty, &operands, instruction.immediate))
-                    })
-                    .collect();
-                return Ok(self.pick(index, choices.into_iter()));
-            }
-            Op::Discard => {
-                let (own, outer) = (self.operands(old)[0], self.condition(0));
-                let condition = self.logic(Op::And, own, outer);
-                self.builder.emit(Op::Discard, TypeId::VOID, &[condition]);
-            }
-            Op::RowLoad if self.model.is_pixel && !source.is_constant(source.operands(old)[1]) => {
-                return Ok(self.indexed_row(old));
-            }
-            op => {
-                let operands = self.operands(old);
-                return Ok(self.builder.emit_with(op, instruction.ty, &operands, instruction.immediate));
-            }
-        }
-        Ok(Value::ABSENT)
-    }
-
-    /// The rows of an input or an output that `index` can mean.
-    fn rows(&self, access: Value, index: Value) -> Range<u32> {
-        let count =
-            self.signature.elements[SignatureLane::from_immediate(self.source[access].immediate).element].rows();
-        self.builder
-            .function
-            .constant_bits(index)
-            .map_or(0..count, |row| row as u32..(row as u32).saturating_add(1).min(count))
-    }
-
-    /// The array that a pointer is into, which this makes sure of, and the index.
-    fn element(&mut self, pointer: Value) -> Outcome<(Value, Value)> {
-        let (source, root) = (self.source, self.source.root_of(pointer));
-        let index = if pointer == root { self.builder.u32(0) } else { self.get(source.operands(pointer)[1]) };
-        if !self.arrays.contains_key(&root) {
-            let ty = self.builder.types.pointee(source[root].ty);
-            let (length, element) = (self.builder.types.flat_len(ty).unwrap_or(1), self.builder.types.innermost(ty));
-            self.model.check(length, MAX_ARRAY_LENGTH, "registers for an array")?;
-            let storage = (source[root].op == Op::Global).then(|| &self.globals[source[root].id::<GlobalId>()].storage);
-            let elements = match storage {
-                Some(Storage::Constant(all)) => {
-                    all.iter().map(|&bits| self.builder.floating(Op::Constant, element, bits)).collect()
-                }
-                _ => vec![self.builder.undefined(element); length as usize],
-            };
-            self.arrays.insert(root, elements);
-        }
-        Ok((root, index))
-    }
-
-    fn equals(&mut self, index: Value, at: u32) -> Value {
-        let (index, at) = (self.builder.convert(index, Scalar::U32), self.builder.u32(at));
-        self.builder.test(Op::Equal, &[index, at])
-    }
-
-    /// The choice whose number is `index`. The numbers ascend.
-    fn pick(&mut self, index: Value, choices: impl Iterator<Item = (u32, Value)>) -> Value {
-        let (index, mut picked) = (self.builder.convert(index, Scalar::U32), None);
-        for (at, choice) in choices {
-            picked = Some(picked.map_or(choice, |earlier| {
-                let at = self.builder.u32(at);
-                let has_reached = self.builder.test(Op::GreaterEqual, &[index, at]);
-                self.select(has_reached, choice, earlier)
-            }));
-        }
-        picked.unwrap_or(index)
-    }
-
-    /// A pixel shader has no address register, and so reads every row that the index could mean.
-    fn indexed_row(&mut self, old: Value) -> Value {
-        let (instruction, operands) = (self.source[old], self.operands(old));
-        let origin = instruction.immediate as u32 / 16;
-        let end = self
-            .uniforms
-            .find(self.source, old)
-            .map_or(0, |(position, row)| origin - row + self.uniforms.0[position].rows);
-        let step = stride(self.source, self.source.operands(old)[1]);
-        let numbers = (origin..end.max(origin + 1)).step_by(step as usize).take(MAX_ARRAY_LENGTH as usize);
-        let rows: Vec<(u32, Value)> = numbers
-            .map(|number| {
-                let row = self.builder.u32(number);
-                (number, self.builder.emit(Op::RowLoad, instruction.ty, &[operands[0], row]))
-            })
-            .collect();
-        let lanes = [0, 1, 2, 3].map(|lane| {
-            let choices: Vec<_> = rows.iter().map(|&(number, row)| (number, self.builder.extract(row, lane))).collect();
-            self.pick(operands[1], choices.into_iter())
-        });
-        self.builder.vector(&lanes)
     }
 }
