@@ -199,7 +199,8 @@ impl Context<'_> {
         }
         // Direct3D 9's clip planes are set by the application alone.
         if let Some(planes) = program.attribute(source.attributes, AttributeKind::ClipPlanes)
-            && body.context.options.target.format != hlslc_base::Format::D3d9 {
+            && body.context.options.target.format != hlslc_base::Format::D3d9
+        {
             body.clip_by_planes(point, planes, &stores);
         }
         let wrapper = body.builder.finish();

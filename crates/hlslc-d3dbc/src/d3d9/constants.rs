@@ -176,7 +176,10 @@ impl<'a> Constants<'a> {
             let first = explicit.or_else(automatic).unwrap_or_default();
             if !is_free(&used, first) {
                 let name = self.declaration(owner).0;
-                return Err(Diagnostic::error(span, format!("the registers of '{name}' overlap those of another uniform")));
+                return Err(Diagnostic::error(
+                    span,
+                    format!("the registers of '{name}' overlap those of another uniform"),
+                ));
             }
             self.model.check_at(span, first + count, limit, what)?;
             used.extend(first..first + count);

@@ -127,10 +127,12 @@ impl Mappings {
         let mut runs = Vec::<[u32; 5]>::new();
         for (&(slot, row), &(buffer, register)) in &self.rows {
             let contents = module.types.resource(module.resources[buffer].ty).map(|ty| Placed::new(ty.element, false));
-            let lanes = [0, 1, 2, 3].map(|lane| match scalar_at(&module.types, &mut layouts, contents?, 16 * row + 4 * lane)? {
-                Scalar::Bool => Some(1),
-                scalar if scalar.is_signed() => Some(2),
-                scalar => scalar.is_unsigned().then_some(3),
+            let lanes = [0, 1, 2, 3].map(|lane| {
+                match scalar_at(&module.types, &mut layouts, contents?, 16 * row + 4 * lane)? {
+                    Scalar::Bool => Some(1),
+                    scalar if scalar.is_signed() => Some(2),
+                    scalar => scalar.is_unsigned().then_some(3),
+                }
             });
             let conversions = u32::from_le_bytes(lanes.map(Option::unwrap_or_default));
             match runs.last_mut() {
@@ -152,7 +154,8 @@ impl Mappings {
         let samplers = list(1, samplers.collect());
         let runs = self.runs(module).into_iter().flat_map(|run| [run[0] | run[1] << 16, run[2] | run[3] << 16, run[4]]);
         let (rows, booleans) = (list(3, runs.collect()), list(2, Vec::new()));
-        let counts = self.counts.iter().zip(0..).flat_map(|(&(row, lane), index)| [row.0 | row.1 << 16, lane | index << 16]);
+        let counts =
+            self.counts.iter().zip(0..).flat_map(|(&(row, lane), index)| [row.0 | row.1 << 16, lane | index << 16]);
         let counts = list(2, counts.collect());
         let generated = list(1, if model.is_pixel { Vec::new() } else { vec![0] });
         let (start, size) = (bytes.len() as u32, program.len() as u32);

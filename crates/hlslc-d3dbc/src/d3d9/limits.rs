@@ -12,7 +12,9 @@ const MAX_BRANCH_DEPTH: u32 = 24;
 const MAX_STATIC_FLOW: u32 = 16;
 
 pub(super) fn check(model: Model, steps: &[Step]) -> Result<(), Diagnostic> {
-    if let Some(step) = steps.iter().find(|step| !model.has_dynamic_flow() && matches!(step.opcode(), IFC | BREAK | BREAKC)) {
+    if let Some(step) =
+        steps.iter().find(|step| !model.has_dynamic_flow() && matches!(step.opcode(), IFC | BREAK | BREAKC))
+    {
         return Err(model.lacks(step.span, "way to leave a loop early"));
     }
     let limit = |limit: u32, what: &str, needs: &mut dyn FnMut(&Step) -> u32| {
@@ -58,8 +60,10 @@ pub(super) fn check(model: Model, steps: &[Step]) -> Result<(), Diagnostic> {
 /// The longest chain of texture instructions up to `step` that read or overwrite what the one before has led to.
 fn dependence(step: &Step, depths: &mut [[Option<u32>; 4]]) -> u32 {
     let sources = step.sources.iter().filter(|source| source.register.0 == file::TEMPORARY);
-    let read = sources.flat_map(|source| lanes(source.lanes_read()).map(|lane| depths[source.register.1 as usize][lane]));
-    let (target, is_read) = (step.target.filter(|target| target.register.0 == file::TEMPORARY), is_texture(step.opcode()));
+    let read =
+        sources.flat_map(|source| lanes(source.lanes_read()).map(|lane| depths[source.register.1 as usize][lane]));
+    let (target, is_read) =
+        (step.target.filter(|target| target.register.0 == file::TEMPORARY), is_texture(step.opcode()));
     let overwritten = target.iter().filter(|_| is_read).flat_map(|each| depths[each.register.1 as usize]);
     let depth = read.chain(overwritten).flatten().max().map_or(0, |depth| depth + u32::from(is_read));
     if let Some(target) = target {

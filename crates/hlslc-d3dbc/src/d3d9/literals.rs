@@ -24,7 +24,8 @@ pub(super) struct Literals {
 
 impl Literals {
     pub(super) fn new(model: Model, taken: &BTreeSet<Name>, definitions: &[Definition]) -> Self {
-        let mut taken: BTreeSet<u32> = taken.iter().filter(|each| each.0 == file::CONSTANT).map(|each| each.1).collect();
+        let mut taken: BTreeSet<u32> =
+            taken.iter().filter(|each| each.0 == file::CONSTANT).map(|each| each.1).collect();
         let free = definitions.iter().filter(|each| each.0 < model.constants && taken.insert(each.0));
         let rows: Vec<_> = free.map(|(index, values)| (*index, values.map(|value| Some(value.to_bits())))).collect();
         Self { model, taken, promised: rows.len(), rows }

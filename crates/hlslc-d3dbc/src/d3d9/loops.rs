@@ -116,7 +116,8 @@ fn step(function: &Function, label: Label, slot: usize) -> Option<f64> {
     };
     let next = through_continuing(function.operands(repeat)[slot]);
     let &[base, amount] = function.operands(next) else { return None };
-    let amount = number(function, amount).filter(|_| through_continuing(base) == function.lists[body.parameters][slot])?;
+    let amount =
+        number(function, amount).filter(|_| through_continuing(base) == function.lists[body.parameters][slot])?;
     match function[next].op {
         Op::Add => Some(amount),
         Op::Subtract => Some(-amount),

@@ -46,7 +46,11 @@ const BATCH_SIZES: [usize; 4] = [3, 5, 8, 10];
 pub(crate) type Definition = (u32, [f32; 4]);
 
 /// Takes a scalar module.
-pub(crate) fn write(module: &mut Module, signature: &Signature, definitions: &[Definition]) -> Result<Vec<u8>, Diagnostic> {
+pub(crate) fn write(
+    module: &mut Module,
+    signature: &Signature,
+    definitions: &[Definition],
+) -> Result<Vec<u8>, Diagnostic> {
     let model = Model::of(module.target.profile)?;
     let mut attempt = |branches_statically: bool| {
         let function = lower(module, model, signature, branches_statically)?;
@@ -57,7 +61,12 @@ pub(crate) fn write(module: &mut Module, signature: &Signature, definitions: &[D
         .or_else(|error| if model.has_static_flow() { attempt(false).map_err(|_| error) } else { Err(error) })
 }
 
-fn lower(module: &mut Module, model: Model, signature: &Signature, branches_statically: bool) -> Result<Function, Diagnostic> {
+fn lower(
+    module: &mut Module,
+    model: Model,
+    signature: &Signature,
+    branches_statically: bool,
+) -> Result<Function, Diagnostic> {
     let mut function = formulas::expand(&mut module.types, &module.functions[module.entries[0].function], model);
     if function.controls.values().any(|control| function[control.instruction].op == Op::Loop) {
         hlslc_opt::shallow_exits(&mut function);

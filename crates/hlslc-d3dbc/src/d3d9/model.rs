@@ -78,7 +78,10 @@ impl Model {
             return Ok(());
         }
         let (excess, profile) = (needed - limit, self.profile);
-        Err(Diagnostic::error(span, format!("the shader needs {needed} {what}, {excess} more than the {limit} of {profile}")))
+        Err(Diagnostic::error(
+            span,
+            format!("the shader needs {needed} {what}, {excess} more than the {limit} of {profile}"),
+        ))
     }
 
     pub(super) fn lacks(self, span: Span, what: &str) -> Diagnostic {

@@ -27,7 +27,14 @@ pub(super) struct Registers {
 }
 
 impl Registers {
-    pub(super) fn add_sample(&mut self, model: Model, function: &Function, sample: Value, index: u32, shape: u32) -> Result<(), Diagnostic> {
+    pub(super) fn add_sample(
+        &mut self,
+        model: Model,
+        function: &Function,
+        sample: Value,
+        index: u32,
+        shape: u32,
+    ) -> Result<(), Diagnostic> {
         self.names.insert(sample, (file::SAMPLER, index));
         // A 1D texture is declared as a 2D one.
         if self.shapes.insert(index, shape).is_some_and(|earlier| earlier.max(1) != shape.max(1)) {
@@ -44,7 +51,9 @@ impl Registers {
             }
             let count = match counting(function, function[value].label()) {
                 Some(counting) if counting.needs_no_test() => match counting.trips {
- Trips::Known(trips) => trips, Trips::Uniform(..) => MAX_ITERATIONS },
+                    Trips::Known(trips) => trips,
+                    Trips::Uniform(..) => MAX_ITERATIONS,
+                },
                 _ => MAX_ITERATIONS,
             };
             let free = (0..).find(|&index| !self.taken.contains(&(file::INTEGER, index))).unwrap_or_default();
@@ -65,7 +74,12 @@ pub(super) struct Handle {
 }
 
 /// A sample's texture, its sampler, and its shape's position in [`SHAPES`].
-pub(super) fn sampled(model: Model, types: &Types, function: &Function, sample: Value) -> Result<(Handle, Handle, u32), Diagnostic> {
+pub(super) fn sampled(
+    model: Model,
+    types: &Types,
+    function: &Function,
+    sample: Value,
+) -> Result<(Handle, Handle, u32), Diagnostic> {
     let (span, operands) = (function[sample].span, function.operands(sample));
     let handle = |value: Value| {
         let index = *function.operands(value).first().filter(|_| function[value].op == Op::Resource)?;
@@ -73,7 +87,8 @@ pub(super) fn sampled(model: Model, types: &Types, function: &Function, sample: 
         Some(Handle { resource: function[value].id(), element: element.min(0xffff) as u32 })
     };
     let handles = handle(operands[sample_operand::TEXTURE]).zip(handle(operands[sample_operand::SAMPLER]));
-    let (texture, sampler) = handles.ok_or_else(|| model.lacks(span, "way to choose a texture or a sampler at run time"))?;
+    let (texture, sampler) =
+        handles.ok_or_else(|| model.lacks(span, "way to choose a texture or a sampler at run time"))?;
     let shape = types.resource(function[operands[sample_operand::TEXTURE]].ty).and_then(|ty| ty.kind.shape());
     let shape = SHAPES.iter().position(|&each| Some(each) == shape);
     Ok((texture, sampler, shape.ok_or_else(|| model.lacks(span, "textures of this shape"))? as u32))

@@ -233,7 +233,11 @@ impl Selector<'_> {
                 let is_constant =
                     matches!(a.place, Place::Immediate(_) | Place::Fixed(Register { file: file::CONSTANT, .. }, _));
                 let token = if instruction.op == Op::DerivativeX { DSX } else { DSY };
-                if is_constant { Lane::float(0.0) } else { (!self.model.is_basic_pixel()).then(|| self.emit(token, &sources))? }
+                if is_constant {
+                    Lane::float(0.0)
+                } else {
+                    (!self.model.is_basic_pixel()).then(|| self.emit(token, &sources))?
+                }
             }
             Op::Divide if a == Lane::float(1.0) => self.scalar(Some(value), RCP, b),
             Op::Divide => {
@@ -383,7 +387,8 @@ impl Selector<'_> {
     fn signature_lane(&self, value: Value) -> Result<(Name, u8), Diagnostic> {
         let SignatureLane { element, column } = SignatureLane::from_immediate(self.walk.function[value].immediate);
         let row = self.walk.function.constant_bits(self.walk.function.operands(value)[0]);
-        let (name, first) = self.varyings.register(element, row.expect("flattening leaves only constant rows") as usize)?;
+        let (name, first) =
+            self.varyings.register(element, row.expect("flattening leaves only constant rows") as usize)?;
         Ok((name, first + column))
     }
 
@@ -435,7 +440,9 @@ impl Selector<'_> {
             Op::SampleLevel => (TEXLDL, self.model.major == 3),
             Op::SampleGradient => (TEXLDD, self.model.is_pixel && !self.model.is_basic_pixel()),
             _ if operands[LEVEL] == Value::ABSENT => (TEXLD, self.model.is_pixel),
-            _ => (TEXLD | if self.walk.function[value].immediate == 1 { PROJECTED } else { BIASED }, self.model.is_pixel),
+            _ => {
+                (TEXLD | if self.walk.function[value].immediate == 1 { PROJECTED } else { BIASED }, self.model.is_pixel)
+            }
         };
         let register = Some(self.registers.names[&value].1).filter(|_| is_plain && exists);
         let register = register.ok_or_else(|| self.lacks(value, "such way to sample a texture"))?;

@@ -23,7 +23,8 @@ impl Uniforms {
         for (buffer, resource) in module.resources.iter().filter(|(_, each)| each.origin != Origin::Variable) {
             let Some(contents) = types.resource(resource.ty).map(|ty| ty.element) else { continue };
             for (index, member) in types.members(contents).iter().enumerate() {
-                let (offset, size) = (layouts.offsets(types, contents)[index], layouts.size(types, Placed::member(member)));
+                let (offset, size) =
+                    (layouts.offsets(types, contents)[index], layouts.size(types, Placed::member(member)));
                 let (first_row, rows) = (offset / 16, size.saturating_add(offset % 16).div_ceil(16));
                 all.extend((size > 0).then_some(Uniform { buffer, member: (contents, index), first_row, rows }));
             }

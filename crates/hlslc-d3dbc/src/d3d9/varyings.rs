@@ -61,7 +61,10 @@ impl<'a> Varyings<'a> {
             let is_input = element.point.is_input();
             let special = |register| Some(Row { register, column: 0, usage: None, is_centroid: false });
             let (number, column) = match element.system_value {
-                SystemValue::Target => return special((file::COLOR_OUTPUT, element.indices[row as usize])).filter(|row| row.register.1 < 4),
+                SystemValue::Target => {
+                    return special((file::COLOR_OUTPUT, element.indices[row as usize]))
+                        .filter(|row| row.register.1 < 4);
+                }
                 SystemValue::Depth => return special((file::DEPTH, 0)),
                 SystemValue::Position if !model.is_pixel => return special((file::RASTERIZER, 0)),
                 SystemValue::Arbitrary => location(id, row)?,
@@ -80,7 +83,8 @@ impl<'a> Varyings<'a> {
             let is_centroid = model.is_pixel && element.modifiers.contains(InterpolationModifiers::CENTROID);
             (number < limit).then_some(Row { register: (file, number), column, usage, is_centroid })
         };
-        let rows = signature.elements.iter().map(|(id, each)| (0..each.rows()).map(|index| row(id, each, index)).collect());
+        let rows =
+            signature.elements.iter().map(|(id, each)| (0..each.rows()).map(|index| row(id, each, index)).collect());
         Self { model, signature, rows: rows.collect() }
     }
 

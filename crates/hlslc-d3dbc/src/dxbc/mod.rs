@@ -24,7 +24,12 @@ use self::usage::Usage;
 use crate::Options;
 
 /// `for_level9` is the module as it was before it became scalar, if the profile embeds a Direct3D 9 program.
-pub(crate) fn write(module: &mut Module, signature: &Signature, options: &Options, for_level9: Option<Module>) -> Result<Vec<u8>, Diagnostic> {
+pub(crate) fn write(
+    module: &mut Module,
+    signature: &Signature,
+    options: &Options,
+    for_level9: Option<Module>,
+) -> Result<Vec<u8>, Diagnostic> {
     bind(module, signature)?;
     let (entry, profile) = (&module.entries[0], module.target.profile);
     let mut signatures = Signatures::new(module, signature)?;

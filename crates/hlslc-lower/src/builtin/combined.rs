@@ -46,7 +46,9 @@ impl Body<'_, '_> {
         // In DXBC these textures are never 1D: the one coordinate is used twice.
         let (shape, lanes): (_, &[u8]) = match shape {
             // A shadow map is compared with the third lane.
-            TextureShape::D1 | TextureShape::D2 if is_d3d9 && !matches!(last, LastLane::Coordinate) => (shape, &[0, 1, 2]),
+            TextureShape::D1 | TextureShape::D2 if is_d3d9 && !matches!(last, LastLane::Coordinate) => {
+                (shape, &[0, 1, 2])
+            }
             TextureShape::D1 if is_d3d9 => (shape, &[0]),
             TextureShape::D1 => (TextureShape::D2, &[0, 0]),
             TextureShape::D2 => (shape, &[0, 1]),

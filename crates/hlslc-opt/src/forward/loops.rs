@@ -1,6 +1,6 @@
 //! Loops, rolled and unrolled.
 
-use hlslc_base::{Format, Stage, List, Target};
+use hlslc_base::{Format, List, Stage, Target};
 use hlslc_interface::Type;
 use hlslc_ir::{Builder, Effect, FunctionId, Hint, Label, Number, Op, Value, Values, evaluate};
 use smallvec::SmallVec;

@@ -114,7 +114,9 @@ impl Preprocessor<'_> {
         };
         let own = self.options.target.profile;
         match parse() {
-            Some((profile, definition)) if Some(profile) == own.stage.profile_prefix() || profile == own.to_string() => {
+            Some((profile, definition))
+                if Some(profile) == own.stage.profile_prefix() || profile == own.to_string() =>
+            {
                 self.facts.definitions.push(definition);
             }
             Some(_) => {}

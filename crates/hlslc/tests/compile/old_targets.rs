@@ -121,5 +121,8 @@ fn a_loop_up_to_a_uniform_is_a_rep_with_no_break() {
 #[test]
 fn a_passed_limit_is_named() {
     let source = "float4 table[40]; float4 main() : COLOR { return table[39]; }";
-    assert_eq!(compile("ps_2_0", source).unwrap_err(), "the shader needs 40 constant registers, 8 more than the 32 of ps_2_0");
+    assert_eq!(
+        compile("ps_2_0", source).unwrap_err(),
+        "the shader needs 40 constant registers, 8 more than the 32 of ps_2_0"
+    );
 }

@@ -31,7 +31,9 @@ impl Flattener<'_> {
     pub(super) fn carry(&mut self, label: Label) -> Outcome {
         let (source, mut stores, mut cells) = (self.source, Vec::new(), BTreeSet::new());
         for &region in source.regions_of(label) {
-            source.walk(region, &mut |value| stores.extend(matches!(source[value].op, Op::Store | Op::StoreOutput).then_some(value)));
+            source.walk(region, &mut |value| {
+                stores.extend(matches!(source[value].op, Op::Store | Op::StoreOutput).then_some(value))
+            });
         }
         for store in stores {
             let (operands, immediate) = (source.operands(store), source[store].immediate);
@@ -41,7 +43,8 @@ impl Flattener<'_> {
                 cells.extend(rows.map(|row| Cell { place: Place::Output((immediate / 4, row, immediate % 4)), ty }));
             } else {
                 let root = self.array(operands[0])?;
-                let known = if root == operands[0] { None } else { source.constant_bits(source.operands(operands[0])[1]) };
+                let known =
+                    if root == operands[0] { None } else { source.constant_bits(source.operands(operands[0])[1]) };
                 let elements = (0..self.arrays[&root].len()).filter(|&at| known.is_none_or(|known| known == at as u64));
                 cells.extend(elements.map(|at| Cell { place: Place::Element(root, at), ty }));
             }
@@ -76,7 +79,9 @@ impl Flattener<'_> {
             let key = |row: u32, lane: u64| (id.index() as u64, row, lane);
             let is_whole = matches!(element.system_value, SystemValue::Position | SystemValue::Target);
             for row in (0..element.rows()).filter(|_| is_whole) {
-                if element.system_value == SystemValue::Position || (0..4).any(|lane| self.outputs.contains_key(&key(row, lane))) {
+                if element.system_value == SystemValue::Position
+                    || (0..4).any(|lane| self.outputs.contains_key(&key(row, lane)))
+                {
                     let nothing = self.builder.number(TypeId::F32, 0.0);
                     (0..4).for_each(|lane| _ = self.outputs.entry(key(row, lane)).or_insert(nothing));
                 }

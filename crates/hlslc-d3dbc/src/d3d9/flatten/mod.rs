@@ -10,9 +10,7 @@ use std::collections::BTreeMap;
 
 use hlslc_base::{Diagnostic, HashMap, IndexVec, List};
 use hlslc_interface::{Scalar, Signature, Type, TypeId};
-use hlslc_ir::{
-    Builder, Effect, Function, Global, GlobalId, Hint, Label, Module, Op, Region, Value, Values,
-};
+use hlslc_ir::{Builder, Effect, Function, Global, GlobalId, Hint, Label, Module, Op, Region, Value, Values};
 
 use self::memory::Cell;
 use super::loops::{MAX_ITERATIONS, Trips, counting};
@@ -271,7 +269,8 @@ impl Flattener<'_> {
         let (load, lane) = uniform_lane(source, tested).filter(|_| self.branches_statically)?;
         let types = &*self.builder.types;
         let member = self.uniforms.member(types, self.uniforms.find(source, load)?.0);
-        let is_bool = matches!(types[types.innermost(member.ty)], Type::Scalar(Scalar::Bool) | Type::Vector(Scalar::Bool, _));
+        let is_bool =
+            matches!(types[types.innermost(member.ty)], Type::Scalar(Scalar::Bool) | Type::Vector(Scalar::Bool, _));
         // An application that names only a float register for it will set no other.
         let is_free = member.registers.is_empty() || member.registers.iter().any(|each| each.0 == b'b');
         (is_bool && is_free).then_some(())?;
@@ -323,7 +322,8 @@ impl Flattener<'_> {
         first.extend(self.contents(label));
         let outside = std::mem::replace(&mut self.guards_outside, self.guards.len());
         self.loop_depth += 1;
-        let results = if trips < MAX_ITERATIONS { self.short_loop(label, &first)? } else { self.long_loop(label, &first)? };
+        let results =
+            if trips < MAX_ITERATIONS { self.short_loop(label, &first)? } else { self.long_loop(label, &first)? };
         (self.guards_outside, self.loop_depth) = (outside, self.loop_depth - 1);
         self.adopt(label, self.source.controls[label].results, &results);
         Ok(())
@@ -344,8 +344,10 @@ impl Flattener<'_> {
         let counted: Values = resumed.into_iter().chain([self.builder.u32(0)]).collect();
         let (inner, mut parameters) = self.begin_loop(&counted);
         self.kept[label] = Some(inner);
-        let (count, one, last) = (parameters.remove(first.len()), self.builder.u32(1), self.builder.u32(MAX_ITERATIONS - 1));
-        let (pauses, next) = (self.builder.test(Op::Equal, &[count, last]), self.builder.arithmetic(Op::Add, &[count, one]));
+        let (count, one, last) =
+            (parameters.remove(first.len()), self.builder.u32(1), self.builder.u32(MAX_ITERATIONS - 1));
+        let (pauses, next) =
+            (self.builder.test(Op::Equal, &[count, last]), self.builder.arithmetic(Op::Add, &[count, one]));
         let result_types = self.result_types(label);
         let mut paused: Values = result_types.iter().map(|&ty| self.builder.undefined(ty)).collect();
         paused.extend([self.builder.bool(false)].into_iter().chain(parameters.clone()));

@@ -36,7 +36,10 @@ pub(super) fn write(program: &Program, text: &mut String) -> Outcome<()> {
         _ = write!(text, "  {}{:2$}", if is_coissued { "+ " } else { "  " }, "", 2 * depth.min(MAX_INDENT));
         let line = Line { version: program.version, parameters: instruction.parameters }.of(instruction);
         *text += &line.ok_or_else(|| {
-            ReadError(format!("the '{}' at byte {} has malformed operands", instruction.description.name, instruction.offset))
+            ReadError(format!(
+                "the '{}' at byte {} has malformed operands",
+                instruction.description.name, instruction.offset
+            ))
         })?;
         text.push('\n');
         depth += usize::from(matches!(opcode, IF | IFC | ELSE | REP | LOOP));
@@ -103,7 +106,9 @@ impl Line<'_> {
     fn usage(&mut self) -> Option<String> {
         let (usage, file) = (self.next()?, file_of(u32::from_le_bytes(*self.parameters.first()?)));
         Some(match (file, usage >> 16 & 15) {
-            (file::SAMPLER, _) => format!("_{}", ["unknown", "1d", "2d", "cube", "volume"].get((usage >> 27 & 15) as usize)?),
+            (file::SAMPLER, _) => {
+                format!("_{}", ["unknown", "1d", "2d", "cube", "volume"].get((usage >> 27 & 15) as usize)?)
+            }
             _ if file == file::PIXEL || self.version.is_pixel && self.version.major < 3 => String::new(),
             (_, index) => {
                 let name = USAGES.get((usage & 31) as usize)?.to_ascii_lowercase();

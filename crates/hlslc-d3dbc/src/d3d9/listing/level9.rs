@@ -40,7 +40,8 @@ pub(crate) fn disassemble_level9(part: Part) -> Result<String, ReadError> {
     }
     if !samplers.is_empty() {
         text += "//\n// Sampler/Resource to DX9 shader sampler mappings:\n//\n";
-        text += "// Target Sampler Source Sampler  Source Resource\n// -------------- --------------- ----------------\n";
+        text +=
+            "// Target Sampler Source Sampler  Source Resource\n// -------------- --------------- ----------------\n";
         for record in samplers {
             let fields = part.slice(record, 3)?;
             text += &format!("// s{:<13} s{:<14} t{:<16}\n", fields[2], fields[1], fields[0]);

@@ -37,7 +37,9 @@ pub(super) fn read(bytes: &[u8]) -> Outcome<Program<'_>> {
     let mut position = 1;
     loop {
         let offset = 4 * position;
-        let token = u32::from_le_bytes(*words.get(position).ok_or_else(|| ReadError("the bytecode stops before its end token".into()))?);
+        let token = u32::from_le_bytes(
+            *words.get(position).ok_or_else(|| ReadError("the bytecode stops before its end token".into()))?,
+        );
         let opcode = token & 0xffff;
         if opcode == END {
             return Ok(program);

@@ -38,9 +38,12 @@ pub(super) fn write(table: Part, text: &mut String) -> Outcome<()> {
     rows.sort();
     let width = rows.iter().map(|row| row.3.len()).fold(12, usize::max);
     text.truncate(text.strip_suffix("//   \n").map_or(text.len(), str::len));
-    *text += &format!("//\n//\n// Registers:\n//\n//   {:width$} Reg   Size\n//   {:-<width$} ----- ----\n", "Name", "");
+    *text +=
+        &format!("//\n//\n// Registers:\n//\n//   {:width$} Reg   Size\n//   {:-<width$} ----- ----\n", "Name", "");
     for (set, first, size, name) in rows {
-        let letter = ["b", "i", "c", "s"].get(set).ok_or_else(|| ReadError(format!("'{name}' is in an unknown register set")))?;
+        let letter = ["b", "i", "c", "s"]
+            .get(set)
+            .ok_or_else(|| ReadError(format!("'{name}' is in an unknown register set")))?;
         *text += &format!("//   {name:width$} {letter}{first:<4} {size:4}\n");
     }
     *text += "//\n\n";
@@ -52,7 +55,8 @@ fn declaration(table: Part, ty: usize, name: &str, depth: usize, text: &mut Stri
     if depth > MAX_DEPTH || text.len() > MAX_TEXT {
         return Err(ReadError("a type in the constant table contains itself, or is absurdly large".into()));
     }
-    let ([class, base, rows, columns, elements, member_count], [members]) = (halves(table, ty)?, offsets(table, ty + 12)?);
+    let ([class, base, rows, columns, elements, member_count], [members]) =
+        (halves(table, ty)?, offsets(table, ty + 12)?);
     let margin = format!("//   {:1$}", "", 4 * depth);
     let base = TYPES.get(base).ok_or_else(|| ReadError(format!("'{name}' has an unknown type")))?;
     let length = if elements > 1 { format!("[{elements}]") } else { String::new() };
