@@ -17,6 +17,8 @@ pub(crate) enum Target {
     Dxil,
     Spirv,
     Dxbc,
+    /// DXBC, from FXC's dialect.
+    Fxc,
 }
 
 /// The Vulkan binding of a buffer's register.
@@ -36,13 +38,14 @@ impl Target {
             "dxil" => Ok(Target::Dxil),
             "spirv" => Ok(Target::Spirv),
             "dxbc" => Ok(Target::Dxbc),
+            "fxc" => Ok(Target::Fxc),
             _ => bail!("there is no target '{name}'"),
         }
     }
 
     /// DXBC's judge is installed only for `cargo xtask test --all`.
     pub(crate) fn is_wanted(self) -> bool {
-        self != Target::Dxbc || std::env::var_os("HLSLC_ALL_JUDGES").is_some()
+        !matches!(self, Target::Dxbc | Target::Fxc) || std::env::var_os("HLSLC_ALL_JUDGES").is_some()
     }
 
     /// What one of a test's own arguments becomes for this target, if anything.
@@ -51,14 +54,14 @@ impl Target {
             Target::Spirv => Some(word.into()),
             _ if word.starts_with("-fspv-") || word.starts_with("-fvk-") => None,
             Target::Dxil => Some(word.into()),
-            Target::Dxbc => Some(word.replace("_6_0", "_5_0")),
+            Target::Dxbc | Target::Fxc => Some(word.replace("_6_0", "_5_0")),
         }
     }
 
     /// A test's own arguments come after these, and so override them.
     pub(crate) fn arguments<'a>(self, will_run: bool) -> impl Iterator<Item = &'a str> {
         let parts = match self {
-            Target::Dxil => ["", ""],
+            Target::Dxil | Target::Fxc => ["", ""],
             Target::Dxbc => ["-HV 2021", ""],
             Target::Spirv => ["-spirv -fspv-target-env=vulkan1.3", if will_run { VULKAN_LIKE_DIRECT3D } else { "" }],
         };
@@ -69,7 +72,7 @@ impl Target {
         match self {
             Target::Dxil => dxil_validator::validate(object),
             Target::Spirv => validate_spirv(object, arguments),
-            Target::Dxbc => dxbc_translator::translate(object).map(drop),
+            Target::Dxbc | Target::Fxc => dxbc_translator::translate(object).map(drop),
         }
     }
 
@@ -78,7 +81,7 @@ impl Target {
         match self {
             Target::Dxil => gpu::dispatch(&dxil_translator::translate(object)?, &buffers),
             Target::Spirv => gpu::dispatch(object, &buffers),
-            Target::Dxbc => gpu::dispatch(&dxbc_translator::translate(object)?, &buffers),
+            Target::Dxbc | Target::Fxc => gpu::dispatch(&dxbc_translator::translate(object)?, &buffers),
         }
     }
 }

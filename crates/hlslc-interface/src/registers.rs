@@ -133,6 +133,7 @@ mod tests {
             globally_coherent: false,
             reorder_coherent: false,
             vulkan: VulkanAttributes::default(),
+            sampler_shape: None,
             binding: None,
         };
         let mut resources = buffers.iter().map(declare).collect();

@@ -201,6 +201,8 @@ pub struct Resource {
     pub globally_coherent: bool,
     /// Writes stay visible when threads are reordered. Never set together with `globally_coherent`, which implies it.
     pub reorder_coherent: bool,
+    /// What it reads, if it is declared as a `sampler2D` or one of its kin.
+    pub sampler_shape: Option<TextureShape>,
     pub vulkan: VulkanAttributes,
     /// Its Direct3D registers, once they are allocated. It stays `None` for a resource that the code does not use.
     pub binding: Option<Binding>,

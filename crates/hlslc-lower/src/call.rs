@@ -23,6 +23,8 @@ pub(crate) struct Calls {
 pub(crate) struct Output {
     pub(crate) place: Place,
     pub(crate) precise: bool,
+    /// The type of a cast around the argument, which values pass through on their way in and out.
+    through: TypeId,
 }
 
 impl Context<'_> {
@@ -87,6 +89,10 @@ impl Context<'_> {
         }
         body.apply_inline_attributes(source.attributes);
         body.statement(statement);
+        if let Some(end) = source.open_end.filter(|_| body.is_reachable()) {
+            body.span = end;
+            body.void(Op::MissingReturn, &[]);
+        }
         body.builder.finish()
     }
 }
@@ -121,7 +127,10 @@ impl Body<'_, '_> {
                 _ if self.is_reference(program[argument].ty) => self.pointer_to(argument),
                 ExprKind::Output { place, reads } => {
                     let (output, ty) = (self.output(place), self.ty(program[argument].ty));
-                    let direct = output.place.pointer().filter(|_| output.place.ty == ty && !output.precise);
+                    let direct = output
+                        .place
+                        .pointer()
+                        .filter(|_| output.place.ty == ty && output.through == ty && !output.precise);
                     match direct.filter(|&pointer| self.can_lend(pointer, place, parameter, &lent)) {
                         Some(pointer) => {
                             lent.push(self.function.root_of(pointer));
@@ -199,7 +208,13 @@ impl Body<'_, '_> {
     }
 
     pub(crate) fn output(&mut self, place: ExprId) -> Output {
-        Output { place: self.place(place), precise: self.is_precise(place) }
+        let (program, through) = (self.program, self.ty(self.program[place].ty));
+        let base = |value: ExprId| program.numeric(program[value].ty).map(|(base, _)| base);
+        let place = match program[place].kind {
+            ExprKind::Convert(inner) if base(inner).zip(base(place)).is_some_and(|(a, b)| a != b) => inner,
+            _ => place,
+        };
+        Output { place: self.place(place), precise: self.is_precise(place), through }
     }
 
     /// A variable of type `ty` for the callee to work on.
@@ -207,6 +222,7 @@ impl Body<'_, '_> {
         let copy = self.variable(ty);
         if reads {
             let value = self.read(&output.place);
+            let value = self.cast(value, output.through);
             let value = self.cast(value, ty);
             self.store(copy, value);
         }
@@ -214,7 +230,10 @@ impl Body<'_, '_> {
     }
 
     pub(crate) fn copy_out(&mut self, output: &Output, value: Value) {
-        let value = self.precisely(output.precise, |this| this.cast(value, output.place.ty));
+        let value = self.precisely(output.precise, |this| {
+            let value = this.cast(value, output.through);
+            this.cast(value, output.place.ty)
+        });
         self.write(&output.place, value);
     }
 }

@@ -8,6 +8,7 @@ use hlslc_syntax::ast::Modifiers;
 
 use crate::body::{Body, Values};
 use crate::call::is_pointer;
+use crate::declare::Uniform;
 use crate::{Context, mangle};
 
 const ROLES: [(Modifiers, Role); 9] = [
@@ -225,7 +226,14 @@ impl Wrapper<'_, '_> {
         if let sema::Type::Object(Object::Node { .. }) = program[variable.ty.ty] {
             return self.node_handle(id);
         }
-        if let Some(Some(_)) = self.body.context.uniforms.get(id) {
+        if let Some(&Some(uniform)) = self.body.context.uniforms.get(id) {
+            let ty = self.body.ty(variable.ty.ty);
+            if let (Uniform::Parts { data: None, first_resource }, true) = (uniform, self.body.summary(ty).has_data)
+                && let Some(data) = self.body.context.type_map.data_type(self.body.builder.types, ty)
+            {
+                let inputs = self.add_parameter_as(id, data, Role::Input);
+                return self.body.mixed_parameter(ty, inputs, first_resource);
+            }
             return self.body.uniform_value(id);
         }
         if let Some(role) = self.special_role(id) {
@@ -288,8 +296,12 @@ impl Wrapper<'_, '_> {
 
     /// Returns a pointer to it.
     fn add_parameter(&mut self, id: VariableId, role: Role) -> Value {
+        let ty = self.body.ty(self.body.program[id].ty.ty);
+        self.add_parameter_as(id, ty, role)
+    }
+
+    fn add_parameter_as(&mut self, id: VariableId, ty: TypeId, role: Role) -> Value {
         let variable = &self.body.program[id];
-        let ty = self.body.ty(variable.ty.ty);
         if !self.body.is_too_large(ty)
             && self.body.summary(ty).has_resources
             && !variable.modifiers.contains(Modifiers::UNIFORM)

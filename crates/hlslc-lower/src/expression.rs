@@ -165,9 +165,10 @@ impl Body<'_, '_> {
             }
             return (self.place(target), Value::ABSENT);
         }
+        let early = self.early_place(target);
         let value = self.precisely(self.is_precise(target), |this| this.value(value));
         let value = self.with_precise_members(value);
-        let place = self.place(target);
+        let place = early.unwrap_or_else(|| self.place(target));
         let value = self.write_and_read(&place, value);
         (place, value)
     }
@@ -175,8 +176,9 @@ impl Body<'_, '_> {
     /// Returns the target, its old value and its new one.
     pub(crate) fn update(&mut self, op: BinaryOp, target: ExprId, value: ExprId) -> (Place, Value, Value) {
         let precise = self.is_precise(target);
+        let early = self.early_place(target);
         let right = self.precisely(precise, |this| this.value(value));
-        let place = self.place(target);
+        let place = early.unwrap_or_else(|| self.place(target));
         let old = self.read(&place);
         let new = self.precisely(precise, |this| {
             let ty = this.type_of(right);
@@ -186,6 +188,11 @@ impl Body<'_, '_> {
         });
         let new = self.write_and_read(&place, new);
         (place, old, new)
+    }
+
+    /// The target's place, if the dialect finds it before the value.
+    fn early_place(&mut self, target: ExprId) -> Option<Place> {
+        self.program.dialect.evaluates_indices_first().then(|| self.place(target))
     }
 
     /// Returns what the place then holds, which for a bit-field may be less than `value`.

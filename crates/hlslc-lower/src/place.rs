@@ -93,7 +93,8 @@ impl Body<'_, '_> {
             ExprKind::Index { object, index } => {
                 let is_single_lane =
                     matches!(self.program.numeric(self.program[object].ty), Some((_, Shape::Vector(1))));
-                let (object, index) = (self.place(object), self.value(index));
+                let early = self.program.dialect.evaluates_indices_first().then(|| self.value(index));
+                let (object, index) = (self.place(object), early.unwrap_or_else(|| self.value(index)));
                 if is_single_lane { object } else { self.element(object, index, ty) }
             }
             ExprKind::Contents(pointer)
@@ -208,6 +209,9 @@ impl Body<'_, '_> {
             (Type::Vector(..) | Type::Matrix { .. }, Type::Scalar(_) | Type::Vector(_, ..=4)) => {
                 let lanes = self.types.lanes(ty) as usize;
                 self.components(place, &[0, 1, 2, 3][..lanes], ty)
+            }
+            (Type::Matrix { .. }, Type::Matrix { .. }) if matches!((place.root, &place.selection), (Root::Pointer(pointer), Selection::Start) if self.lines_up(pointer, ty)) => {
+                Place { ty, ..place }
             }
             _ if place.pointer().is_some() => Place { root: place.root, selection: Selection::Start, ty },
             _ => {

@@ -29,10 +29,6 @@ impl Dialect {
         [2015, 2016, 2017, 2018, 2021, 2029][self as usize]
     }
 
-    pub fn is_fxc(self) -> bool {
-        self == Self::Fxc
-    }
-
     /// `&&`, `||` and `?:` take scalar conditions and skip the operand that they do not need.
     pub fn short_circuits(self) -> bool {
         self >= Self::Hlsl2021
@@ -87,5 +83,89 @@ impl Dialect {
     /// `static_assert` is a keyword. `_Static_assert` always is.
     pub fn has_static_assert_keyword(self) -> bool {
         self >= Self::Hlsl202x
+    }
+
+    /// Effect syntax has a grammar, keywords and types. DXC only skips it.
+    pub fn checks_effects(self) -> bool {
+        self == Self::Fxc
+    }
+
+    /// `sampler2D`, `tex2D`, `noise`, a resource's `Length`, and `FLOAT` and its like in any case.
+    pub fn has_direct3d9_names(self) -> bool {
+        self == Self::Fxc
+    }
+
+    /// Defaults are constants, parameters have lengths, and a buffer places all its members or none.
+    pub fn has_strict_declarations(self) -> bool {
+        self == Self::Fxc
+    }
+
+    /// A register may have any letter, and anything after its number.
+    pub fn has_loose_registers(self) -> bool {
+        self == Self::Fxc
+    }
+
+    /// A decimal literal wraps to an `int`, and a hexadecimal or octal one is a `uint`.
+    pub fn has_32_bit_literals(self) -> bool {
+        self == Self::Fxc
+    }
+
+    /// An array's length or a case's label may be a float.
+    pub fn takes_floats_as_integers(self) -> bool {
+        self == Self::Fxc
+    }
+
+    /// A function that fits the arguments wins over the intrinsic of its name.
+    pub fn prefers_user_functions(self) -> bool {
+        self == Self::Fxc
+    }
+
+    /// An intrinsic that mixes vectors and scalars of `half` gives `half`.
+    pub fn keeps_half_in_intrinsics(self) -> bool {
+        self == Self::Fxc
+    }
+
+    /// A cast to another base can be a target.
+    pub fn assigns_to_casts(self) -> bool {
+        self == Self::Fxc
+    }
+
+    /// A matrix with several rows and columns is never cut down to an aggregate, or made from part of one.
+    pub fn has_strict_matrix_casts(self) -> bool {
+        self == Self::Fxc
+    }
+
+    /// A target is evaluated before its value, and an index before its array.
+    pub fn evaluates_indices_first(self) -> bool {
+        self == Self::Fxc
+    }
+
+    /// A function has the attributes of its first declaration, and the semantics of its definition.
+    pub fn keeps_first_attributes(self) -> bool {
+        self == Self::Fxc
+    }
+
+    /// An attribute whose argument is not a constant gets a warning.
+    pub fn ignores_invalid_attributes(self) -> bool {
+        self == Self::Fxc
+    }
+
+    /// A function may lack a `return` on a path that no call takes.
+    pub fn checks_returns_in_final_code(self) -> bool {
+        self == Self::Fxc
+    }
+
+    /// `#` and `##` take expanded arguments, conditions are 32 bits without a sign, and the macros are D3DX's.
+    pub fn has_old_preprocessor(self) -> bool {
+        self == Self::Fxc
+    }
+
+    /// Overloads may differ in no more than `float` and `float1`, or `float4` and `float2x2`.
+    pub fn tells_shapes_apart(self) -> bool {
+        self != Self::Fxc
+    }
+
+    pub fn has_type_traits(self) -> bool {
+        self != Self::Fxc
     }
 }

@@ -40,6 +40,9 @@ names! {
         PAYLOAD "payload" STATIC_ASSERT "static_assert" TECHNIQUE "technique" TECHNIQUE_CAPITAL "Technique"
         TECHNIQUE10 "technique10" TECHNIQUE11 "technique11" READ "read" WRITE "write" FINAL "final" VK "vk"
         COMPILE "compile"
+        COMPILE_FRAGMENT "compile_fragment" COMPILE_SHADER "CompileShader" CONSTRUCT_GS_WITH_SO "ConstructGSWithSO"
+        BIND_INTERFACES "BindInterfaces" STATEBLOCK_STATE "stateblock_state" FXGROUP "fxgroup" NULL "NULL"
+        SINGLE "single"
     }
     PREPROCESSOR_END {
         DEFINE "define" UNDEF "undef" INCLUDE "include" IFDEF "ifdef" IFNDEF "ifndef" ELIF "elif" ENDIF "endif"

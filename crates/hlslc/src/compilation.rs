@@ -64,7 +64,7 @@ fn outputs_of(product: Vec<u8>, name: &str, options: &Options, sources: &SourceM
         return outputs;
     }
     if files.header.is_some() {
-        let variable = options.header_variable.clone().unwrap_or_else(|| format!("g_{}", options.entry_point()));
+        let variable = options.header_variable();
         outputs.push(Output::new(OutputKind::Header, &files.header, c_header(&variable, &product)));
     }
     outputs.push(Output::new(OutputKind::Object, &files.object, product));

@@ -65,7 +65,7 @@ impl<'a> Pipeline<'a> {
             target,
             dialect: options.dialect(),
             row_major_by_default: options.row_major,
-            writable_uniforms: options.backwards_compatible,
+            legacy: options.legacy(),
         };
         let program = hlslc_sema::check(&mut parser, &checking);
         let mut parsed = parser.finish();

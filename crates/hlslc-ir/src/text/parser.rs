@@ -45,6 +45,7 @@ fn item(tokens: &mut Tokens<'_>, module: &mut Module) -> Parsed<()> {
                 globally_coherent: false,
                 reorder_coherent: false,
                 vulkan: Default::default(),
+                sampler_shape: None,
                 binding: None,
             });
         }

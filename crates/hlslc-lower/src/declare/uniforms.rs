@@ -104,6 +104,9 @@ impl Context<'_> {
                 program[id].modifiers.contains(Modifiers::UNIFORM) || (summary.has_resources && !summary.has_data);
             if is_uniform && program[id].storage == Storage::Parameter(sema::Direction::In) {
                 self.declare_variable(types, id, &mut block);
+            } else if summary.has_resources && program[id].storage == Storage::Parameter(sema::Direction::In) {
+                // The numbers in it are inputs, and so are in no buffer.
+                self.declare_variable(types, id, &mut Block::default());
             }
         }
         if !block.members.is_empty() {
@@ -170,7 +173,12 @@ impl Context<'_> {
             let first_resource = self.module.resources.next_id();
             if let Some(resource) = types.resource(ty).filter(|_| !self.is_split(types, id, ty)) {
                 let origin = origin.unwrap_or(Origin::Variable);
-                self.add_resource(name.into(), ty, resource.register_class(), origin, &declaration);
+                let id = self.add_resource(name.into(), ty, resource.register_class(), origin, &declaration);
+                if let sema::Type::Object(sema::Object::Resource(sampler)) =
+                    self.program[self.program.types.innermost(variable.ty.ty)]
+                {
+                    self.module.resources[id].sampler_shape = sampler.sampler_shape;
+                }
                 if let sema::Type::Object(sema::Object::Resource(buffer)) = self.program[variable.ty.ty] {
                     // A constant buffer's struct may hold resources, to which the buffer's attributes do not apply.
                     let contents = self.convert_type(types, buffer.element.ty);
@@ -269,7 +277,11 @@ impl Context<'_> {
         let registers = &self.program[declaration.registers];
         let own = registers.iter().find(|each| each.slot.is_some_and(|slot| char::from(slot.0) == class.letter()));
         // A variable that is one resource takes its register even if that has another letter.
-        let own = own.or_else(|| registers.iter().find(|each| each.slot.is_some() && !declaration.is_struct));
+        let own = own.or_else(|| {
+            registers.iter().find(|each| {
+                each.slot.is_some() && !declaration.is_struct && self.options.target.format != Format::Dxbc
+            })
+        });
         // Vulkan has no classes: all resources in a struct count on from its first register.
         let first = registers.iter().find(|each| each.slot.is_some_and(|slot| slot.0 != b'c'));
         let all_taken = declaration.taken.into_iter().fold(0, u32::saturating_add);
@@ -299,6 +311,7 @@ impl Context<'_> {
                 decorations: self.inline_decorations(attributes),
                 combined_image_sampler: self.has_attribute(attributes, AttributeKind::VkCombinedImageSampler),
             },
+            sampler_shape: None,
             binding: None,
         };
         self.module.resources.push(resource)
@@ -375,6 +388,11 @@ impl Body<'_, '_> {
             Root::Value(value) => value,
             Root::Texel { .. } => unreachable!("a uniform is no texel"),
         }
+    }
+
+    /// A parameter that holds resources beside its inputs, to which `inputs` points.
+    pub(crate) fn mixed_parameter(&mut self, ty: TypeId, inputs: Value, mut first_resource: ResourceId) -> Value {
+        self.assemble(ty, Some(inputs), &mut first_resource)
     }
 
     /// The struct in the constant or texture buffer that `buffer` names.

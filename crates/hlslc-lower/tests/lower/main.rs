@@ -36,7 +36,12 @@ impl<'a> Setup<'a> {
         };
         let mut parser =
             Parser::new(Source { name: "test", bytes: text.as_bytes() }, &options, &MemoryFiles::default());
-        let checking = hlslc_sema::Options { target, dialect, row_major_by_default: false, writable_uniforms: false };
+        let checking = hlslc_sema::Options {
+            target,
+            dialect,
+            row_major_by_default: false,
+            legacy: hlslc_sema::Legacy::Compatible,
+        };
         let program = hlslc_sema::check(&mut parser, &checking);
         let mut parsed = parser.finish();
         let options = Options { target, entry_point: "main", library: self.library };

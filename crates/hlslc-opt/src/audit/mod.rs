@@ -40,6 +40,7 @@ fn fault(module: &Module, stage: Stage, function: &Function, value: Value) -> Op
             let advice = "its number of iterations is too large or unknown; bound it with [unroll(n)], or use [loop]";
             Some(format!("cannot unroll this loop: {advice}"))
         }
+        Op::MissingReturn => Some("the function can reach its end without returning a value".into()),
         Op::Loop if is_direct3d && !can_end(function, instruction.label()) => Some("this loop never ends".into()),
         Op::Load | Op::Store | Op::Atomic if lacks_groups => {
             let root = &function[function.root_of(first_operand())];

@@ -285,38 +285,40 @@ Function {
     WorldToObject "WorldToObject" { Plain () -> of(Float, Form::Grid(3, 4)) } "The hit's inverse transform."
 
     // Only FXC has these.
-    Tex1d "tex1D" { Plain (Sampler, FLOAT) -> lanes(Float, 4),
-        Plain (Sampler, FLOAT, FLOAT, FLOAT) -> lanes(Float, 4) }
+    Noise "noise" { FloatLike (TN) -> T1 } "Perlin noise, which no shader can compute."
+    Abort "abort" { Plain () -> Void } "Ends the draw or the dispatch."
+    Tex1d "tex1D" { Plain (SAMPLER_1D, FLOAT) -> lanes(Float, 4),
+        Plain (SAMPLER_1D, FLOAT, FLOAT, FLOAT) -> lanes(Float, 4) }
         "Reads the 1D texture that goes with a sampler."
-    Tex1dGrad "tex1Dgrad" { Plain (Sampler, FLOAT, FLOAT, FLOAT) -> lanes(Float, 4) }
+    Tex1dGrad "tex1Dgrad" { Plain (SAMPLER_1D, FLOAT, FLOAT, FLOAT) -> lanes(Float, 4) }
         "`tex1D`, with the coordinate's rates of change."
-    Tex1dBias "tex1Dbias" { Plain (Sampler, lanes(Float, 4)) -> lanes(Float, 4) } "`tex1D`, with a bias in w."
-    Tex1dLod "tex1Dlod" { Plain (Sampler, lanes(Float, 4)) -> lanes(Float, 4) } "`tex1D`, at the level in w."
-    Tex1dProj "tex1Dproj" { Plain (Sampler, lanes(Float, 4)) -> lanes(Float, 4) } "`tex1D`, after dividing by w."
-    Tex2d "tex2D" { Plain (Sampler, lanes(Float, 2)) -> lanes(Float, 4),
-        Plain (Sampler, lanes(Float, 2), lanes(Float, 2), lanes(Float, 2)) -> lanes(Float, 4) }
+    Tex1dBias "tex1Dbias" { Plain (SAMPLER_1D, lanes(Float, 4)) -> lanes(Float, 4) } "`tex1D`, with a bias in w."
+    Tex1dLod "tex1Dlod" { Plain (SAMPLER_1D, lanes(Float, 4)) -> lanes(Float, 4) } "`tex1D`, at the level in w."
+    Tex1dProj "tex1Dproj" { Plain (SAMPLER_1D, lanes(Float, 4)) -> lanes(Float, 4) } "`tex1D`, after dividing by w."
+    Tex2d "tex2D" { Plain (SAMPLER_2D, lanes(Float, 2)) -> lanes(Float, 4),
+        Plain (SAMPLER_2D, lanes(Float, 2), lanes(Float, 2), lanes(Float, 2)) -> lanes(Float, 4) }
         "Reads the 2D texture that goes with a sampler."
-    Tex2dGrad "tex2Dgrad" { Plain (Sampler, lanes(Float, 2), lanes(Float, 2), lanes(Float, 2)) -> lanes(Float, 4) }
+    Tex2dGrad "tex2Dgrad" { Plain (SAMPLER_2D, lanes(Float, 2), lanes(Float, 2), lanes(Float, 2)) -> lanes(Float, 4) }
         "`tex2D`, with the coordinate's rates of change."
-    Tex2dBias "tex2Dbias" { Plain (Sampler, lanes(Float, 4)) -> lanes(Float, 4) } "`tex2D`, with a bias in w."
-    Tex2dLod "tex2Dlod" { Plain (Sampler, lanes(Float, 4)) -> lanes(Float, 4) } "`tex2D`, at the level in w."
-    Tex2dProj "tex2Dproj" { Plain (Sampler, lanes(Float, 4)) -> lanes(Float, 4) } "`tex2D`, after dividing by w."
-    Tex3d "tex3D" { Plain (Sampler, lanes(Float, 3)) -> lanes(Float, 4),
-        Plain (Sampler, lanes(Float, 3), lanes(Float, 3), lanes(Float, 3)) -> lanes(Float, 4) }
+    Tex2dBias "tex2Dbias" { Plain (SAMPLER_2D, lanes(Float, 4)) -> lanes(Float, 4) } "`tex2D`, with a bias in w."
+    Tex2dLod "tex2Dlod" { Plain (SAMPLER_2D, lanes(Float, 4)) -> lanes(Float, 4) } "`tex2D`, at the level in w."
+    Tex2dProj "tex2Dproj" { Plain (SAMPLER_2D, lanes(Float, 4)) -> lanes(Float, 4) } "`tex2D`, after dividing by w."
+    Tex3d "tex3D" { Plain (SAMPLER_3D, lanes(Float, 3)) -> lanes(Float, 4),
+        Plain (SAMPLER_3D, lanes(Float, 3), lanes(Float, 3), lanes(Float, 3)) -> lanes(Float, 4) }
         "Reads the 3D texture that goes with a sampler."
-    Tex3dGrad "tex3Dgrad" { Plain (Sampler, lanes(Float, 3), lanes(Float, 3), lanes(Float, 3)) -> lanes(Float, 4) }
+    Tex3dGrad "tex3Dgrad" { Plain (SAMPLER_3D, lanes(Float, 3), lanes(Float, 3), lanes(Float, 3)) -> lanes(Float, 4) }
         "`tex3D`, with the coordinate's rates of change."
-    Tex3dBias "tex3Dbias" { Plain (Sampler, lanes(Float, 4)) -> lanes(Float, 4) } "`tex3D`, with a bias in w."
-    Tex3dLod "tex3Dlod" { Plain (Sampler, lanes(Float, 4)) -> lanes(Float, 4) } "`tex3D`, at the level in w."
-    Tex3dProj "tex3Dproj" { Plain (Sampler, lanes(Float, 4)) -> lanes(Float, 4) } "`tex3D`, after dividing by w."
-    TexCube "texCUBE" { Plain (Sampler, lanes(Float, 3)) -> lanes(Float, 4),
-        Plain (Sampler, lanes(Float, 3), lanes(Float, 3), lanes(Float, 3)) -> lanes(Float, 4) }
+    Tex3dBias "tex3Dbias" { Plain (SAMPLER_3D, lanes(Float, 4)) -> lanes(Float, 4) } "`tex3D`, with a bias in w."
+    Tex3dLod "tex3Dlod" { Plain (SAMPLER_3D, lanes(Float, 4)) -> lanes(Float, 4) } "`tex3D`, at the level in w."
+    Tex3dProj "tex3Dproj" { Plain (SAMPLER_3D, lanes(Float, 4)) -> lanes(Float, 4) } "`tex3D`, after dividing by w."
+    TexCube "texCUBE" { Plain (SAMPLER_CUBE, lanes(Float, 3)) -> lanes(Float, 4),
+        Plain (SAMPLER_CUBE, lanes(Float, 3), lanes(Float, 3), lanes(Float, 3)) -> lanes(Float, 4) }
         "Reads the cube texture that goes with a sampler."
-    TexCubeGrad "texCUBEgrad" { Plain (Sampler, lanes(Float, 3), lanes(Float, 3), lanes(Float, 3)) -> lanes(Float, 4) }
+    TexCubeGrad "texCUBEgrad" { Plain (SAMPLER_CUBE, lanes(Float, 3), lanes(Float, 3), lanes(Float, 3)) -> lanes(Float, 4) }
         "`texCUBE`, with the coordinate's rates of change."
-    TexCubeBias "texCUBEbias" { Plain (Sampler, lanes(Float, 4)) -> lanes(Float, 4) } "`texCUBE`, with a bias in w."
-    TexCubeLod "texCUBElod" { Plain (Sampler, lanes(Float, 4)) -> lanes(Float, 4) } "`texCUBE`, at the level in w."
-    TexCubeProj "texCUBEproj" { Plain (Sampler, lanes(Float, 4)) -> lanes(Float, 4) } "`texCUBE`, after dividing by w."
+    TexCubeBias "texCUBEbias" { Plain (SAMPLER_CUBE, lanes(Float, 4)) -> lanes(Float, 4) } "`texCUBE`, with a bias in w."
+    TexCubeLod "texCUBElod" { Plain (SAMPLER_CUBE, lanes(Float, 4)) -> lanes(Float, 4) } "`texCUBE`, at the level in w."
+    TexCubeProj "texCUBEproj" { Plain (SAMPLER_CUBE, lanes(Float, 4)) -> lanes(Float, 4) } "`texCUBE`, after dividing by w."
 
     // The checker matches the arguments of these itself.
     Printf "printf" {} "Sends a message to Vulkan's debugging layers."
@@ -349,6 +351,11 @@ Function {
 
 impl Function {
     pub(crate) fn is_only_in_fxc(self) -> bool {
+        matches!(self, Self::Noise | Self::Abort) || self.names_only_a_sampler()
+    }
+
+    /// `tex2D` and its kin.
+    pub(crate) fn names_only_a_sampler(self) -> bool {
         (Self::Tex1d as usize..=Self::TexCubeProj as usize).contains(&(self as usize))
     }
 }

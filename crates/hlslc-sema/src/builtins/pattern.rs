@@ -62,6 +62,8 @@ pub(crate) enum Pattern {
     Ray,
     Scene,
     Sampler,
+    /// A `sampler2D` or one of its kin, or a plain sampler.
+    SamplerOf(hlslc_interface::TextureShape),
     ComparisonSampler,
     AnySampler,
     /// A texture of the feedback texture's shape.
@@ -158,6 +160,10 @@ pub(super) const T1: Pattern = Pattern::Number(Element::T, Form::Scalar);
 pub(super) const T3: Pattern = Pattern::Number(Element::T, Form::Lanes(3));
 pub(super) const T4: Pattern = Pattern::Number(Element::T, Form::Lanes(4));
 pub(super) const TN: Pattern = Pattern::Number(Element::T, Form::Vector);
+pub(super) const SAMPLER_1D: Pattern = Pattern::SamplerOf(hlslc_interface::TextureShape::D1);
+pub(super) const SAMPLER_2D: Pattern = Pattern::SamplerOf(hlslc_interface::TextureShape::D2);
+pub(super) const SAMPLER_3D: Pattern = Pattern::SamplerOf(hlslc_interface::TextureShape::D3);
+pub(super) const SAMPLER_CUBE: Pattern = Pattern::SamplerOf(hlslc_interface::TextureShape::Cube);
 pub(super) const BOOL: Pattern = Pattern::Number(Element::Is(Bool), Form::Scalar);
 pub(super) const INT: Pattern = Pattern::Number(Element::Is(Int), Form::Scalar);
 pub(super) const UINT: Pattern = Pattern::Number(Element::Is(Uint), Form::Scalar);

@@ -2,7 +2,7 @@
 
 use hlslc_interface::Access::{self, RasterizerOrdered, Read, ReadWrite};
 use hlslc_interface::ResourceKind::{self, *};
-use hlslc_interface::TextureShape::*;
+use hlslc_interface::TextureShape::{self, *};
 use hlslc_interface::Topology;
 use hlslc_interface::{Launch, NodeKind};
 
@@ -30,6 +30,7 @@ pub(crate) enum BuiltinType {
     Subobject(SubobjectKind),
     String,
     Effect,
+    TypedSampler(TextureShape),
     SampledTexture(ResourceKind),
     Vulkan(VulkanTemplate),
 }
@@ -203,11 +204,34 @@ const OTHERS: &[(&str, BuiltinType)] = &[
 
 #[rustfmt::skip]
 const EFFECT_OBJECTS: &[&str] = &[
-    "texture", "Texture", "sampler1D", "sampler2D", "sampler3D", "samplerCUBE", "BlendState", "DepthStencilState",
+    "texture", "Texture", "BlendState", "DepthStencilState",
     "DepthStencilView", "RasterizerState", "RenderTargetView", "ComputeShader", "DomainShader", "GeometryShader",
     "HullShader", "PixelShader", "pixelshader", "VertexShader", "vertexshader", "pixelfragment", "vertexfragment",
     "stateblock", "StateBlock",
 ];
+
+const TYPED_SAMPLERS: [(&str, TextureShape); 4] =
+    [("sampler1D", D1), ("sampler2D", D2), ("sampler3D", D3), ("samplerCUBE", Cube)];
+
+/// Other names for textures.
+const OLD_TEXTURES: [(&str, TextureShape); 4] =
+    [("texture1D", D1), ("texture2D", D2), ("texture3D", D3), ("textureCUBE", Cube)];
+
+const IN_ANY_CASE: [&str; 8] =
+    ["float", "dword", "vector", "matrix", "string", "texture", "pixelshader", "vertexshader"];
+
+/// The types that Direct3D 9's HLSL has, or spells in more ways.
+pub(crate) fn find_old_type(name: &str, scalars: ScalarNames) -> Option<BuiltinType> {
+    (TYPED_SAMPLERS.iter().find(|row| row.0 == name).map(|row| BuiltinType::TypedSampler(row.1)))
+        .or_else(|| {
+            OLD_TEXTURES.iter().find(|row| row.0 == name).map(|row| BuiltinType::Resource(Texture(row.1), Read))
+        })
+        .or_else(|| find_type(IN_ANY_CASE.iter().find(|own| own.eq_ignore_ascii_case(name))?, scalars))
+}
+
+pub(crate) fn typed_sampler_name(shape: TextureShape) -> &'static str {
+    TYPED_SAMPLERS.iter().find(|row| row.1 == shape).map_or("sampler", |row| row.0)
+}
 
 /// Which of the optional scalar names exist.
 #[derive(Clone, Copy, Debug)]

@@ -109,7 +109,7 @@ impl Checker<'_> {
     pub(super) fn require_integer(&mut self, value: ExprId, what: &str) -> Option<i64> {
         match self.require_constant(value, what)? {
             Constant::Integer(value) => Some(value),
-            Constant::Float(value) if self.dialect().is_fxc() => Some(value as i64),
+            Constant::Float(value) if self.dialect().takes_floats_as_integers() => Some(value as i64),
             Constant::Float(_) => self.refuse(self.span(value), format!("{what} must be an integer")),
         }
     }

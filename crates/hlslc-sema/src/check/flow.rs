@@ -27,22 +27,22 @@ impl Exits {
 }
 
 impl Checker<'_> {
-    pub(super) fn check_returns(&mut self, body: StmtId) {
+    pub(super) fn check_returns(&mut self, function: crate::FunctionId, body: StmtId) {
         let StmtKind::Block(statements) = self.program[body].kind else { return };
         let ends_with_return =
             self.program[statements].last().is_some_and(|&last| matches!(self.program[last].kind, StmtKind::Return(_)));
         if !ends_with_return && self.exits(body).ends {
             let end = self.program[body].span.end;
-            // FXC accepts a function whose end is not reached with the constant arguments of its calls.
-            let may_be_decided = self.dialect().is_fxc()
-                && self.program[statements]
-                    .last()
-                    .is_some_and(|&last| matches!(self.program[last].kind, StmtKind::If { .. }));
-            self.diagnostics.warning(
-                if may_be_decided { "conditional-return" } else { "return-type" },
-                Span::new(end - 1, end),
-                "the function can reach its end without returning a value",
-            );
+            let end = Span::new(end - 1, end);
+            if self.dialect().checks_returns_in_final_code() {
+                self.program[function].open_end = Some(end);
+            } else {
+                self.diagnostics.warning(
+                    "return-type",
+                    end,
+                    "the function can reach its end without returning a value",
+                );
+            }
         }
     }
 

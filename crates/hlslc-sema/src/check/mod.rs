@@ -4,6 +4,7 @@ mod constant;
 mod declare;
 mod expression;
 mod flow;
+mod fxc;
 mod name;
 mod nodes;
 mod statement;
@@ -27,14 +28,24 @@ pub struct Options {
     pub target: Target,
     pub dialect: Dialect,
     pub row_major_by_default: bool,
-    /// Lets code assign to uniforms, as old shaders do. It then changes a copy.
-    pub writable_uniforms: bool,
+    pub legacy: Legacy,
+}
+
+/// How much of Direct3D 9's HLSL is accepted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Legacy {
+    /// `-Ges`: not even `sampler2D` and `texture`.
+    Strict,
+    #[default]
+    Usual,
+    /// `-Gec`: DXBC has `tex2D` and its kin, and code may assign to a uniform, which changes a copy.
+    Compatible,
 }
 
 /// Parses and checks a whole source. Errors go to the parser's diagnostics, and a program that has any must not be
 /// lowered.
 pub fn check(parser: &mut Parser, options: &Options) -> Program {
-    let mut program = Program::new(options.row_major_by_default);
+    let mut program = Program::new(options.dialect, options.row_major_by_default);
     let mut scopes = Scopes::new(options);
     let mut tables = Tables::default();
     let mut is_starting = true;
@@ -113,6 +124,10 @@ impl<'a> Checker<'a> {
 
     fn dialect(&self) -> Dialect {
         self.options.dialect
+    }
+
+    fn targets_bytecode(&self) -> bool {
+        matches!(self.options.target.format, hlslc_base::Format::Dxbc | hlslc_base::Format::D3d9)
     }
 
     #[inline]

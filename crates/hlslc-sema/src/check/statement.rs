@@ -21,6 +21,8 @@ pub(super) struct Body {
     pub accessed: Option<ast::ExprId>,
     /// A condition, which may be constant, decides whether the code being checked runs.
     pub is_conditional: bool,
+    /// Within an effect's block of states.
+    pub is_in_state: bool,
     can_break: bool,
     can_continue: bool,
     /// The statements of all open blocks, outermost first.
@@ -264,7 +266,9 @@ impl Checker<'_> {
             None => self.refuse(span, format!("this function must return '{}'", self.type_name(result.ty))),
             Some(written) if result.ty == Ty::VOID => {
                 let value = self.expression(written);
-                if !matches!(self.ty(value), Ty::VOID | Ty::ERROR) {
+                if self.ty(value) != Ty::ERROR
+                    && (self.ty(value) != Ty::VOID || self.dialect().has_strict_declarations())
+                {
                     self.error(span, "a void function cannot return a value");
                 }
                 Some(value)

@@ -100,6 +100,8 @@ pub struct Function {
     pub parameters: List<VariableId>,
     /// `None` if it is only declared.
     pub body: Option<StmtId>,
+    /// Where it may reach its end without a value, if only the final code can tell whether that is an error.
+    pub open_end: Option<Span>,
 }
 
 impl Function {

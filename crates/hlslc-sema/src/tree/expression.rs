@@ -97,7 +97,7 @@ pub enum ExprKind {
         otherwise: ExprId,
         short_circuit: bool,
     },
-    /// The value is evaluated first. As a place, this and the next stand for their target.
+    /// As a place, this and the next stand for their target.
     Assign {
         target: ExprId,
         value: ExprId,

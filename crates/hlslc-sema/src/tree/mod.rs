@@ -32,6 +32,7 @@ macro_rules! storage {
     (arenas { $($arena:ident: $id:ty => $node:ty,)* } pools { $($pool:ident: $item:ty,)* }) => {
         #[derive(Clone, Debug, Default)]
         pub struct Program {
+            pub dialect: hlslc_syntax::Dialect,
             pub types: Types,
             /// What is declared outside functions and buffers, static members included, in source order.
             pub globals: Vec<Global>,
@@ -101,8 +102,8 @@ storage! {
 }
 
 impl Program {
-    pub(crate) fn new(row_major_by_default: bool) -> Self {
-        Self { row_major_by_default, ..Self::default() }
+    pub(crate) fn new(dialect: hlslc_syntax::Dialect, row_major_by_default: bool) -> Self {
+        Self { dialect, row_major_by_default, ..Self::default() }
     }
 
     #[inline]

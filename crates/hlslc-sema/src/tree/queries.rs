@@ -4,7 +4,7 @@ use hlslc_base::{Interner, List, Symbol};
 use hlslc_interface::Topology;
 
 use super::{Attribute, AttributeKind, Constant, ExprId, ExprKind, FunctionId, NamespaceId, Program, StructId};
-use crate::builtins::{node_name, resource_name, subobject_name};
+use crate::builtins::{node_name, resource_name, subobject_name, typed_sampler_name};
 use crate::{Base, Object, Qualified, Shape, Ty, Type};
 
 impl Program {
@@ -102,6 +102,9 @@ impl Program {
 
     fn object_name(&self, object: Object) -> String {
         match object {
+            Object::Resource(crate::ResourceObject { sampler_shape: Some(shape), .. }) => {
+                typed_sampler_name(shape).into()
+            }
             Object::Resource(resource) => match resource.element.ty {
                 Ty::VOID => resource_name(resource).into(),
                 element => format!("{}<{}>", resource_name(resource), self.type_name(element)),

@@ -62,6 +62,15 @@ pub struct ResourceObject {
     pub element: Qualified,
     /// A `vk::SampledTexture`, whose methods take no sampler.
     pub has_sampler: bool,
+    /// What a `sampler2D` or one of its kin reads.
+    pub sampler_shape: Option<hlslc_interface::TextureShape>,
+}
+
+impl ResourceObject {
+    pub(crate) fn sampler(comparison: bool, sampler_shape: Option<hlslc_interface::TextureShape>) -> Self {
+        let kind = ResourceKind::Sampler { comparison };
+        Self { kind, access: Access::Read, element: Ty::VOID.into(), has_sampler: false, sampler_shape }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -50,7 +50,9 @@ pub enum DeclKind {
         condition: ExprId,
         message: Option<Symbol>,
     },
-    /// A lone semicolon, a technique, an explicit instantiation, or what could not be parsed.
+    /// The annotations and states of a technique and its passes, or of a group of techniques.
+    Technique(List<Annotation>),
+    /// A lone semicolon, a skipped technique, an explicit instantiation, or what could not be parsed.
     Empty,
 }
 
@@ -64,11 +66,11 @@ pub struct Declarator {
     pub dimensions: List<Dimension>,
     pub annotations: List<Annotation>,
     pub bit_width: Option<ExprId>,
-    /// Or a parameter's default. Effect state, such as `sampler_state { ... }`, is dropped.
+    /// Or a parameter's default.
     pub initializer: Option<ExprId>,
 }
 
-/// What follows a colon.
+/// What follows a colon, and the effect syntax after that.
 #[derive(Clone, Copy, Debug)]
 pub struct Annotation {
     pub kind: AnnotationKind,
@@ -90,6 +92,10 @@ pub enum AnnotationKind {
         write: bool,
         stages: List<Name>,
     },
+    /// The declarations between angle brackets.
+    Effect(List<DeclId>),
+    /// Blocks of states, each an [`Effect::States`](super::Effect::States).
+    States(List<ExprId>),
 }
 
 /// `register(profile, t3[offset], space1)`, where every part is optional.

@@ -77,7 +77,20 @@ pub enum ExprKind {
     SizeOfValue(ExprId),
     /// `{ a, b }`.
     InitializerList(List<ExprId>),
+    Effect(Effect),
     Error,
+}
+
+/// A value that only the effects framework uses. Only FXC's dialect has these.
+#[derive(Clone, Copy, Debug)]
+pub enum Effect {
+    Null,
+    /// The values in a block of states, such as `sampler_state { ... }`.
+    States(List<ExprId>),
+    /// The call in `compile ps_2_0 f()` or `CompileShader(ps_4_0, f())`.
+    Compiled(ExprId),
+    /// `asm { ... }`, or a shader that is made from these values, as by `ConstructGSWithSO`.
+    Shader(List<ExprId>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -79,5 +79,7 @@ bitflags! {
         const VERTICES = 1 << 30;
         const PRIMITIVES = 1 << 31;
         const PAYLOAD = 1 << 32;
+        /// The keyword of `struct S x;`.
+        const STRUCT = 1 << 40;
     }
 }

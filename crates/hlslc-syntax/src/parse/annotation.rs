@@ -1,4 +1,4 @@
-//! Attributes, semantics, registers, and the effect syntax that is read only to be ignored.
+//! Attributes, semantics and registers, and skipping effect syntax as DXC does.
 
 use hlslc_base::{List, Span};
 use smallvec::SmallVec;
@@ -9,6 +9,14 @@ use crate::names;
 use crate::token::Kind;
 
 pub(super) type Attributes = SmallVec<[Attribute; 2]>;
+
+/// Whether FXC knows this profile, or this prefix of profiles.
+pub(super) fn is_old_profile(text: &str) -> bool {
+    const VERSIONS: &str = "1_0 1_1 1_2 1_3 1_4 2_0 2_a 2_b 2_x 2_sw 3_0 3_sw 4_0 4_1 5_0 5_1";
+    let (stage, version) = text.split_once('_').unwrap_or((text, "5_0"));
+    matches!(stage, "vs" | "ps" | "gs" | "hs" | "ds" | "cs" | "fx" | "tx" | "lib")
+        && (version.starts_with("4_0_level_9_") || VERSIONS.split(' ').any(|known| known == version))
+}
 
 impl Cursor<'_> {
     #[inline]
@@ -71,9 +79,10 @@ impl Cursor<'_> {
             && (self.peek(1).is_name() || matches!(self.peek(1).symbol, names::REGISTER | names::PACKOFFSET))
     }
 
+    /// With `takes_states`, braces after them hold states, and not a body.
     #[inline]
-    pub(super) fn annotations(&mut self) -> List<Annotation> {
-        if !self.at(Kind::Colon) {
+    pub(super) fn annotations(&mut self, takes_states: bool) -> List<Annotation> {
+        if !matches!(self.token.kind, Kind::Colon | Kind::Less | Kind::OpenBrace) {
             return List::EMPTY;
         }
         let mut annotations = SmallVec::<[Annotation; 2]>::new();
@@ -100,6 +109,15 @@ impl Cursor<'_> {
             };
             annotations.extend(kind.map(|kind| Annotation { kind, span: self.since(word.span) }));
         }
+        if self.dialect.checks_effects() {
+            annotations.extend(self.effect_annotations());
+            annotations.extend(takes_states.then(|| self.state_blocks()).flatten());
+        } else {
+            self.skip_effect_annotations();
+            if takes_states && self.at(Kind::OpenBrace) {
+                self.skip_effect_block("state block");
+            }
+        }
         self.ast.list(&annotations)
     }
 
@@ -111,12 +129,16 @@ impl Cursor<'_> {
             text.as_bytes(),
             [b'a'..=b'z', b's'] | [b'a'..=b'z', b's', b'_', ..] | [b'l', b'i', b'b', b'_', ..]
         );
+        let is_loose = self.dialect.has_loose_registers();
+        if is_profile && is_loose && !is_old_profile(text) {
+            self.error(word.span, format!("'{text}' is not a profile"));
+        }
         if is_profile && self.eat(Kind::Comma) {
             register.profile = Some(word.symbol);
             word = self.name();
         }
         if !self.names.text(word.symbol).starts_with("space") {
-            register.slot = Some(self.slot(word, "bcistu")?);
+            register.slot = Some(self.slot(word, if is_loose { "bcistuvo" } else { "bcistu" })?);
             if self.at(Kind::OpenBracket) {
                 register.offset = Some(self.bracketed(Kind::CloseBracket, Self::expression));
             }
@@ -125,7 +147,9 @@ impl Cursor<'_> {
             }
             word = self.name();
         }
-        register.space = self.names.text(word.symbol).strip_prefix("space").and_then(|number| number.parse().ok());
+        let parts = self.names.text(word.symbol).split_at_checked("space".len());
+        let parts = parts.filter(|parts| parts.0 == "space" || is_loose && parts.0.eq_ignore_ascii_case("space"));
+        register.space = parts.and_then(|parts| parts.1.parse().ok());
         if register.space.is_none() {
             self.lose_track(word.span, "expected a register space, such as 'space1'");
         }
@@ -136,7 +160,9 @@ impl Cursor<'_> {
     fn slot(&mut self, word: Name, letters: &str) -> Option<(u8, u32)> {
         let text = self.names.text(word.symbol);
         let letter = text.bytes().next()?.to_ascii_lowercase();
-        let number = if text.len() == 1 { Some(0) } else { text[1..].parse().ok() };
+        let ignores_rest = self.dialect.has_loose_registers() && letter != b'b' && letters.len() > 1;
+        let digits = text.get(1..).map(|rest| rest.split(|each: char| ignores_rest && !each.is_ascii_digit()));
+        let number = if text.len() == 1 { Some(0) } else { digits.and_then(|mut parts| parts.next()?.parse().ok()) };
         let slot = number.filter(|_| letters.contains(char::from(letter))).map(|number| (letter, number));
         if slot.is_none() {
             let letters: Vec<_> = letters.chars().map(|letter| format!("'{letter}'")).collect();
@@ -172,7 +198,7 @@ impl Cursor<'_> {
 
     /// Skips `< type name = value; ... >`, if it is at hand.
     #[inline]
-    pub(super) fn skip_effect_annotations(&mut self) {
+    fn skip_effect_annotations(&mut self) {
         if self.at(Kind::Less) {
             let open = self.bump().span;
             self.ignore_effect_syntax(open, "annotation");
@@ -197,8 +223,6 @@ impl Cursor<'_> {
     }
 
     pub(super) fn ignore_effect_syntax(&mut self, span: Span, what: &str) {
-        if !self.dialect.is_fxc() {
-            self.diagnostics.warning("effects-syntax", span, format!("this effect {what} is ignored"));
-        }
+        self.diagnostics.warning("effects-syntax", span, format!("this effect {what} is ignored"));
     }
 }

@@ -30,8 +30,17 @@ impl Cursor<'_> {
     pub(super) fn declaration_with(&mut self, context: Context, mut attributes: Attributes) -> DeclId {
         let (start, position) = (self.token.span, self.position);
         self.attributes(&mut attributes);
+        let has_effects = self.dialect.checks_effects() && context == Context::Global;
+        if has_effects
+            && matches!(self.token.symbol, names::SINGLE | names::SHARED)
+            && matches!(self.peek(1).symbol, names::CBUFFER | names::TBUFFER)
+            && self.classify_ahead(self.position).0 != NameClass::Type
+        {
+            self.bump();
+        }
         let word = self.token.symbol;
         let kind = match word {
+            _ if has_effects && self.at_technique() => self.technique(),
             _ if self.eat(Kind::Semicolon) => DeclKind::Empty,
             names::TEMPLATE => return self.nested(|this| this.template(context, attributes)),
             names::CBUFFER | names::TBUFFER => self.nested(Self::buffer),
@@ -51,6 +60,11 @@ impl Cursor<'_> {
                 let written = self.ast[ty].kind;
                 match written {
                     TypeExprKind::Defined(definition) if self.at(Kind::Semicolon) && !is_typedef => {
+                        if context != Context::Member
+                            && matches!(self.ast[definition].kind, DeclKind::Struct(own) if own.path.is_none())
+                        {
+                            self.error(start, "a struct without a name needs a variable or a typedef");
+                        }
                         self.semicolon();
                         return definition;
                     }
@@ -176,13 +190,13 @@ impl Cursor<'_> {
             self.require(self.dialect.has_bit_fields(), colon, "bit-fields", 2021);
             bit_width = Some(self.element());
         }
-        let annotations = self.annotations();
-        self.skip_effect_annotations();
+        let annotations = self.annotations(context != Context::Parameter);
         let mut initializer = None;
-        if self.at(Kind::OpenBrace) && context != Context::Parameter {
-            self.skip_effect_block("state block");
-        } else if self.eat(Kind::Equal) {
-            if self.at_word(names::SAMPLER_STATE) {
+        let has_states = self.previous().kind == Kind::CloseBrace;
+        if !has_states && self.eat(Kind::Equal) {
+            if self.dialect.checks_effects() {
+                initializer = Some(self.initializer());
+            } else if self.at_word(names::SAMPLER_STATE) {
                 self.skip_effect_block("sampler state");
             } else if self.at_word(names::COMPILE) && self.peek(1).is_name() {
                 self.ignore_effect_syntax(self.token.span, "shader");
@@ -227,7 +241,7 @@ impl Cursor<'_> {
             let parameters = this.bracketed(Kind::CloseParen, Self::parameters);
             let return_dimensions = this.dimensions();
             let is_const = this.eat_word(names::CONST);
-            let annotations = this.annotations();
+            let annotations = this.annotations(false);
             let function =
                 Function { return_type, return_dimensions, path, parameters, is_const, annotations, body: None };
             let id = this.ast.functions.push(function);

@@ -215,6 +215,11 @@ impl Cursor<'_> {
         let token = self.token;
         let kind = match token.kind {
             Kind::OpenParen => return self.bracketed(Kind::CloseParen, Self::expression),
+            _ if self.dialect.checks_effects()
+                && let Some(kind) = self.effect_value() =>
+            {
+                kind
+            }
             _ if self.at_path() || token.symbol == names::OPERATOR => self.name_or_constructor(),
             Kind::Number | Kind::Character => self.number(),
             Kind::String => ExprKind::String(self.string()),

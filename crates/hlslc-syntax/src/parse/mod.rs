@@ -5,6 +5,7 @@
 
 mod annotation;
 mod declaration;
+mod effect;
 mod expression;
 mod path;
 mod record;
@@ -90,6 +91,7 @@ impl Parser {
             depth: 0,
             deepest: 0,
             in_template_arguments: false,
+            in_state: false,
             recovering: false,
             halted: false,
         };
@@ -134,6 +136,8 @@ struct Cursor<'a> {
     deepest: u32,
     /// `>` closes a list instead of comparing.
     in_template_arguments: bool,
+    /// Within an effect's block of states.
+    in_state: bool,
     recovering: bool,
     halted: bool,
 }

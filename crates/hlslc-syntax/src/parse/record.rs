@@ -178,8 +178,7 @@ impl Cursor<'_> {
     pub(super) fn buffer(&mut self) -> DeclKind {
         let is_texture_buffer = self.bump().symbol == names::TBUFFER;
         let name = self.name();
-        let annotations = self.annotations();
-        self.skip_effect_annotations();
+        let annotations = self.annotations(false);
         if !self.at(Kind::OpenBrace) {
             self.expected("'{'");
             self.semicolon();

@@ -168,7 +168,9 @@ impl Cursor<'_> {
 
     fn label(&mut self) -> StmtKind {
         let kind = if self.bump().symbol == names::CASE { StmtKind::Case(self.element()) } else { StmtKind::Default };
-        self.expect(Kind::Colon);
+        if self.expect(Kind::Colon) && self.at(Kind::CloseBrace) {
+            self.error(self.previous().span, "a statement must follow this label; add 'break;'");
+        }
         kind
     }
 

@@ -104,6 +104,9 @@ impl Cursor<'_> {
             names::ENUM => self.nested(|this| this.enum_specifier(attributes)),
             _ => self.keyword_type(),
         };
+        if matches!((first.symbol, kind), (names::STRUCT | names::CLASS, TypeExprKind::Named(_))) {
+            modifiers |= Modifiers::STRUCT;
+        }
         self.modifiers(&mut modifiers);
         if matches!(self.token.kind, Kind::Star | Kind::Amp | Kind::AmpAmp) {
             let operator = self.bump();

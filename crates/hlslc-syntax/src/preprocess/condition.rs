@@ -19,7 +19,12 @@ impl Preprocessor<'_> {
                 break;
             }
         }
-        let mut evaluator = Evaluator { tokens: &tokens, names: &self.names, depth: 0 };
+        let mut evaluator = Evaluator {
+            tokens: &tokens,
+            names: &self.names,
+            depth: 0,
+            is_old: self.options.dialect.has_old_preprocessor(),
+        };
         let result = evaluator.expression(0, true).and_then(|value| match evaluator.tokens[0] {
             Token { kind: Kind::End, .. } => Ok(value.bits != 0),
             extra => Err((extra.span, "expected an operator or the end of the condition".into())),
@@ -30,7 +35,7 @@ impl Preprocessor<'_> {
         })
     }
 
-    /// Reads the operand of `defined`, and answers with `true` or `false`.
+    /// Reads the operand of `defined`, and answers with 1 or 0.
     fn defined(&mut self, keyword: Token) -> Token {
         let parenthesized = self.next_raw_if(Kind::OpenParen).is_some();
         let name = self.next_raw_if(Kind::Identifier);
@@ -38,7 +43,7 @@ impl Preprocessor<'_> {
             self.error(keyword.span, "expected the name of a macro after 'defined'");
         }
         let is_defined = name.is_some_and(|name| self.macros.get(name.symbol).is_some());
-        Token { symbol: if is_defined { names::TRUE } else { names::FALSE }, ..keyword }
+        Token { kind: Kind::Number, symbol: self.names.intern(if is_defined { "1" } else { "0" }), ..keyword }
     }
 
     pub(super) fn next_raw_if(&mut self, kind: Kind) -> Option<Token> {
@@ -69,6 +74,8 @@ struct Evaluator<'a> {
     tokens: &'a [Token],
     names: &'a Interner,
     depth: u32,
+    /// Values are 32 bits without a sign, and `true` is a name like any other.
+    is_old: bool,
 }
 
 impl Evaluator<'_> {
@@ -86,7 +93,8 @@ impl Evaluator<'_> {
             } else {
                 let decided = operator.kind == if truth { Kind::PipePipe } else { Kind::AmpAmp };
                 let right = self.expression(level + 1, used && !decided)?;
-                let value = apply(operator.kind, left, right).or((!used).then_some(left));
+                let value =
+                    apply(operator.kind, left, right).map(|value| self.narrowed(value)).or((!used).then_some(left));
                 value.ok_or_else(|| (operator.span, "division by zero in a condition".to_owned()))?
             };
         }
@@ -97,7 +105,7 @@ impl Evaluator<'_> {
         let token = self.next();
         let fail = |message: String| (token.span, message);
         match token.kind {
-            Kind::Identifier => Ok((token.symbol == names::TRUE).into()),
+            Kind::Identifier => Ok((token.symbol == names::TRUE && !self.is_old).into()),
             Kind::Number => match literal::number(token.spelling(self.names)).map_err(fail)? {
                 ExprKind::Integer { value, suffix, .. } => {
                     let signed = matches!(suffix, IntegerSuffix::None | IntegerSuffix::Long | IntegerSuffix::LongLong);
@@ -132,7 +140,11 @@ impl Evaluator<'_> {
         self.depth += 1;
         let value = evaluate(self);
         self.depth -= 1;
-        value
+        value.map(|value| self.narrowed(value))
+    }
+
+    fn narrowed(&self, value: Value) -> Value {
+        if self.is_old { Value { bits: (value.bits as u32).into(), unsigned: true } } else { value }
     }
 
     fn next(&mut self) -> Token {

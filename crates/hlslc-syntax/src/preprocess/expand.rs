@@ -133,6 +133,7 @@ impl Preprocessor<'_> {
         let kind_at = |this: &Self, index: usize| this.macros.bodies[definition.body].get(index).map(|each| each.kind);
         let is_operand = |this: &Self, index: usize| {
             definition.has_operators
+                && !this.options.dialect.has_old_preprocessor()
                 && (matches!(kind_at(this, index.wrapping_sub(1)), Some(Kind::Hash | Kind::HashHash))
                     || kind_at(this, index + 1) == Some(Kind::HashHash))
         };
@@ -169,7 +170,10 @@ impl Preprocessor<'_> {
                 Kind::Hash if definition.form != Form::Object => {
                     index += 1;
                     let parameter = self.macros.bodies[definition.body][index].symbol.index();
-                    let string = self.stringize(arguments[parameter].written.clone(), token);
+                    let Argument { written, expanded } = &arguments[parameter];
+                    let is_expanded = self.options.dialect.has_old_preprocessor();
+                    let string =
+                        self.stringize(expanded.as_ref().filter(|_| is_expanded).unwrap_or(written).clone(), token);
                     self.pending.push(string);
                 }
                 Kind::Parameter => {
@@ -239,7 +243,7 @@ impl Preprocessor<'_> {
                 self.pending.remove(right);
             }
             // FXC pastes text, so what does not form a token simply stays two.
-            None if self.options.dialect.is_fxc() => {}
+            None if self.options.dialect.has_old_preprocessor() => {}
             None if self.diagnostics.error_count() >= super::MAX_ERRORS => self.budget = 0,
             None => self.diagnostics.error(left.span, format!("pasting forms '{text}', which is not one token")),
         }

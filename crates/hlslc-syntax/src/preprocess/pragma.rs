@@ -10,6 +10,14 @@ use crate::lexer::Lexer;
 use crate::literal;
 use crate::token::{Flags, Kind, Token};
 
+/// FXC's numbers for the warnings that hlslc has too.
+const NUMBERED_WARNINGS: [(&str, &str); 4] = [
+    ("1519", "macro-redefined"),
+    ("3206", "conversion"),
+    ("3554", "unknown-attributes"),
+    ("3554", "ignored-attributes"),
+];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WarningLevel {
     Ignored,
@@ -32,7 +40,7 @@ enum Action {
 }
 
 impl WarningPragmas {
-    /// What the pragmas make of a warning at `span`. Its `name` has no `-W`, or is FXC's number for it.
+    /// What the pragmas make of a warning at `span`. Its `name` has no `-W`.
     pub fn level(&self, sources: &SourceMap, name: &str, span: Span) -> Option<WarningLevel> {
         if self.actions.is_empty() {
             return None;
@@ -75,7 +83,7 @@ impl Preprocessor<'_> {
             ["def", ..] if self.options.target.format == Format::D3d9 => self.define_register(&line[1..], span),
             ["dxc" | "clang" | "GCC", "diagnostic", ref rest @ ..] => self.diagnostic_pragma(rest, span),
             ["warning", "(", ref rest @ .., ")"] => self.warning_pragma(rest, span),
-            ["message", ..] => {
+            ["message", ..] if !self.options.dialect.has_old_preprocessor() => {
                 let tokens = self.expand_all(&line[1..]);
                 let strings = tokens.iter().filter(|token| token.kind == Kind::String);
                 let mut message = String::new();
@@ -126,7 +134,8 @@ impl Preprocessor<'_> {
 
     fn pack_matrix(&mut self, operand: &[Token], span: Span) {
         let operand = self.expand_all(operand);
-        match operand.iter().map(|token| token.spelling(&self.names)).collect::<String>().as_str() {
+        match operand.iter().map(|token| token.spelling(&self.names)).collect::<String>().to_ascii_lowercase().as_str()
+        {
             "(row_major)" => self.pack_matrix = Flags::ROW_MAJOR,
             "(column_major)" => self.pack_matrix = Flags::COLUMN_MAJOR,
             _ => self.diagnostics.warning("ignored-pragmas", span, "expected (row_major) or (column_major)"),
@@ -162,7 +171,8 @@ impl Preprocessor<'_> {
                         "error" => Some(WarningLevel::Error),
                         _ => None,
                     };
-                    actions.extend(numbers.iter().map(|&number| (span, Action::Set(number.to_owned(), level))));
+                    let named = NUMBERED_WARNINGS.iter().filter(|row| numbers.contains(&row.0));
+                    actions.extend(named.map(|row| (span, Action::Set(row.1.to_owned(), level))));
                 }
                 _ => {}
             }

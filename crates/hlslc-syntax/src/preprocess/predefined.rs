@@ -66,16 +66,22 @@ const DXC_MACROS: [(&str, u32); 19] = [
 impl Preprocessor<'_> {
     pub(super) fn predefine(&mut self) {
         let options = self.options;
+        let is_dxc = !options.dialect.has_old_preprocessor();
         for (name, builtin) in BUILTINS {
-            self.predefine_as(name, Form::Builtin(builtin), List::EMPTY);
+            if is_dxc || matches!(builtin, Builtin::Line | Builtin::File) {
+                self.predefine_as(name, Form::Builtin(builtin), List::EMPTY);
+            }
         }
-        for (name, text) in DATE_AND_TIME {
-            self.predefine_token(name, Kind::String, text);
+        if is_dxc {
+            DATE_AND_TIME.into_iter().for_each(|(name, text)| self.predefine_token(name, Kind::String, text));
+        } else {
+            ["D3DX", "DIRECT3D"].into_iter().for_each(|name| self.predefine_as(name, Form::Object, List::EMPTY));
         }
         let (target, profile) = (options.target, options.target.profile);
-        let (is_dxc, is_spirv) = (!options.dialect.is_fxc(), target.format == Format::Spirv);
+        let is_spirv = target.format == Format::Spirv;
         let by_target = [
             ("__HLSLC__", 1, true),
+            ("D3DX_VERSION", 0xa2f, !is_dxc),
             ("__HLSL_VERSION", options.dialect.version_number(), is_dxc),
             ("__HLSL_ENABLE_16_BIT", 1, target.native_16bit),
             ("__SHADER_TARGET_STAGE", profile.stage as u32, is_dxc),

@@ -64,7 +64,7 @@ pub(super) const GROUPS: &[Group] = &[
     Group { title: "Direct3D", flags: DIRECT3D },
     Group { title: VULKAN_TITLE, flags: VULKAN },
     Group { title: "About the compiler", flags: ABOUT },
-    Group { title: "Accepted for DXC's sake, with no effect", flags: IGNORED },
+    Group { title: "Accepted for DXC's or FXC's sake, with no effect", flags: IGNORED },
     Group { title: "DXC's flags that are not supported", flags: UNSUPPORTED },
 ];
 
@@ -108,6 +108,7 @@ const LANGUAGE: &[Flag] = &[
     switch("Zpr", "Matrices are row-major unless declared otherwise", |o| o.row_major = true),
     switch("Zpc", "Matrices are column-major unless declared otherwise (default)", |o| o.row_major = false),
     switch("Gec", "Accept Direct3D 9 syntax and writes to uniforms", |o| o.backwards_compatible = true),
+    switch("Ges", "Refuse sampler2D, texture and their kin in FXC's dialect", |o| o.strict = true),
     switch("ignore-line-directives", "Report true positions, whatever #line says", |o| o.ignores_line_directives = true),
 ];
 
@@ -216,7 +217,9 @@ const IGNORED: &[Flag] = &[
     ignored("fspv-debug=", "KIND", "The same"),
     ignored("Vd", "", "No separate validator runs, and DXIL is always signed"),
     ignored("Qstrip_priv Qstrip_reflect_from_dxil", "", "There is nothing to strip"),
-    ignored("Ges enable_unbounded_descriptor_tables", "", "Always so"),
+    ignored("enable_unbounded_descriptor_tables", "", "Always so"),
+    ignored("Gpp", "", "Full precision is always allowed"),
+    ignored("Op Gdp Gch", "", "These concern effects, which are never written"),
     ignored("opt-disable opt-enable memdep-block-scan-limit fspv-max-id", "VALUE", "These tune DXC's own passes"),
     ignored("opt-select", "NAME VALUE", "The same"),
     ignored("enable-lifetime-markers disable-lifetime-markers force-zero-store-lifetimes fnew-inlining-behavior \

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 
 use hlslc_base::{Format, Profile, Target};
 use hlslc_interface::VulkanOptions;
+use hlslc_sema::Legacy;
 use hlslc_syntax::Dialect;
 
 pub(crate) use warnings::Warnings;
@@ -37,6 +38,7 @@ pub struct Options {
     pub(crate) native_16bit: bool,
     pub(crate) row_major: bool,
     pub(crate) backwards_compatible: bool,
+    pub(crate) strict: bool,
     pub(crate) ignores_line_directives: bool,
 
     pub(crate) optimizer: hlslc_opt::Settings,
@@ -135,6 +137,7 @@ impl Options {
             native_16bit: false,
             row_major: false,
             backwards_compatible: false,
+            strict: false,
             ignores_line_directives: false,
             optimizer: hlslc_opt::Settings::default(),
             direct3d: Direct3dOptions::default(),
@@ -153,6 +156,22 @@ impl Options {
             _ if self.backwards_compatible => Dialect::Hlsl2016,
             _ => Dialect::default(),
         })
+    }
+
+    pub(crate) fn legacy(&self) -> Legacy {
+        match (self.backwards_compatible, self.strict && self.dialect().has_direct3d9_names()) {
+            (true, _) => Legacy::Compatible,
+            (false, true) => Legacy::Strict,
+            (false, false) => Legacy::Usual,
+        }
+    }
+
+    /// The name of the array that `-Fh` writes. FXC puts the profile in it for Direct3D 9, as in `g_ps20_main`.
+    pub(crate) fn header_variable(&self) -> String {
+        let profile =
+            self.target().filter(|target| target.format == Format::D3d9).map(|target| target.profile.to_string());
+        let prefix = profile.map_or(String::new(), |name| name.replace('_', "").replace(['a', 'b'], "1") + "_");
+        self.header_variable.clone().unwrap_or_else(|| format!("g_{prefix}{}", self.entry_point()))
     }
 
     pub(crate) fn target(&self) -> Option<Target> {

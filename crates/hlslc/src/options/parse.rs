@@ -136,6 +136,7 @@ fn check_combinations(options: &Options) -> Result<(), &'static str> {
             direct3d.validator_version.is_some_and(|version| (version == "1.9") != model.at_least(6, 9)),
             "-validator-version must be 1.8, or 1.9 for shader model 6.9",
         ),
+        (options.strict && options.backwards_compatible, "-Ges cannot be combined with -Gec"),
         (options.native_16bit && !model.at_least(6, 2), "-enable-16bit-types needs shader model 6.2 or later"),
         (options.native_16bit && options.dialect() < Dialect::Hlsl2018, "-enable-16bit-types needs -HV 2018 or later"),
         (direct3d.denormals.is_some() && !model.at_least(6, 2), "-denorm needs shader model 6.2 or later"),

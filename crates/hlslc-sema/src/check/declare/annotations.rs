@@ -1,6 +1,6 @@
 //! Attributes, and what follows a colon.
 
-use hlslc_base::{Format, List, Span};
+use hlslc_base::{Format, List};
 use hlslc_syntax::ast::{self, AnnotationKind, Name};
 use smallvec::SmallVec;
 
@@ -78,6 +78,7 @@ impl Checker<'_> {
         if written.is_empty() {
             return annotations;
         }
+        self.check_register_conflicts(written);
         let mut registers = SmallVec::<[Register; 2]>::new();
         let mut accesses = SmallVec::<[PayloadAccess; 4]>::new();
         for &ast::Annotation { kind, span } in &self.ast[written] {
@@ -87,7 +88,7 @@ impl Checker<'_> {
                     // Of those with one letter, the first in the list counts.
                     let position = match self.options.target.format {
                         Format::Dxil => 0,
-                        Format::Dxbc | Format::D3d9 if register.profile.is_some() => 0,
+                        _ if register.profile.is_some() && self.heeds_register_profiles() => 0,
                         _ => registers.len(),
                     };
                     registers.insert_many(position, self.register(register, span));
@@ -98,6 +99,7 @@ impl Checker<'_> {
                 AnnotationKind::PayloadAccess { write, stages } => {
                     accesses.extend(self.ast[stages].iter().map(|&stage| PayloadAccess { write, stage }));
                 }
+                AnnotationKind::Effect(_) | AnnotationKind::States(_) => self.effect_annotation(kind),
             }
         }
         Annotations {
@@ -105,29 +107,5 @@ impl Checker<'_> {
             payload_accesses: self.program.list(&accesses),
             ..annotations
         }
-    }
-
-    /// Only FXC's formats heed a register's profile and offset.
-    fn ignores_register_details(&self) -> bool {
-        matches!(self.options.target.format, Format::Dxil | Format::Spirv)
-    }
-
-    fn register(&mut self, written: ast::Register, span: Span) -> Option<Register> {
-        let profile = self.options.target.profile;
-        if let Some(wanted) = written.profile.map(|wanted| self.text(wanted))
-            && !self.ignores_register_details()
-            && Some(wanted) != profile.stage.profile_prefix()
-            && wanted != profile.to_string()
-        {
-            return None;
-        }
-        let offset = written.offset.map_or(Some(0), |offset| {
-            let (span, offset) = (self.ast[offset].span, self.expression(offset));
-            let offset = self.cast(offset, Ty::INT, span);
-            self.require_integer(offset, "a register's offset")
-        })?;
-        let offset = if self.ignores_register_details() { 0 } else { offset };
-        let slot = written.slot.map(|(letter, number)| (letter, number.wrapping_add(offset as u32)));
-        Some(Register { slot, space: written.space, span })
     }
 }

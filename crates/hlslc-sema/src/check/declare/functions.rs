@@ -54,6 +54,7 @@ impl Checker<'_> {
                     .error(name.span, format!("no '{}' like this is declared in '{owner}'", self.text(name.symbol)));
             }
             None => {
+                self.check_defaults(id);
                 let function = self.new_function(id, home, scope, &signature, attributes);
                 self.add_overload(home, name, Callee::Function(function));
                 function
@@ -79,6 +80,7 @@ impl Checker<'_> {
             ..Variable::new(name.symbol, name.span, ty, Storage::Result)
         };
         let result = self.program.variables.push(result);
+        self.check_placement(result);
         let parameters: SmallVec<[VariableId; 8]> =
             self.in_scope(scope, |c| c.ast[written.parameters].iter().map(|each| c.parameter(each)).collect());
         Signature { result, parameters: self.program.list(&parameters) }
@@ -98,7 +100,23 @@ impl Checker<'_> {
             self.error(self.ast[written.ty].span, "a parameter cannot be 'void'");
         }
         self.initialize_variable(id, written.declarator.initializer);
+        self.check_placement(id);
+        self.check_old_declaration(id, &written.declarator);
         id
+    }
+
+    fn check_placement(&mut self, id: VariableId) {
+        if let Some(fault) = self.placement_fault(&self.program[id]) {
+            self.error(self.program[id].span, fault);
+        }
+    }
+
+    fn check_defaults(&mut self, id: ast::FunctionId) {
+        let parameters = self.ast[self.ast[id].parameters].iter().map(|each| &each.declarator);
+        let mut rest = parameters.skip_while(|each| each.initializer.is_none());
+        if let Some(bare) = rest.find(|each| each.initializer.is_none()) {
+            self.error(bare.name.span, "this parameter needs a default, since an earlier one has one");
+        }
     }
 
     pub(in crate::check) fn new_function(
@@ -124,6 +142,7 @@ impl Checker<'_> {
             result: signature.result,
             parameters: signature.parameters,
             body: None,
+            open_end: None,
         })
     }
 
@@ -169,11 +188,13 @@ impl Checker<'_> {
             self.diagnostics.report(error.with_note(earlier.span, "the earlier declaration is here"));
             return false;
         }
+        let inherits_semantics = !self.dialect().keeps_first_attributes();
+        let attributes = if inherits_semantics { attributes } else { List::EMPTY };
         for index in 0..earlier.parameters.len() {
             let (old, new) = (self.program[earlier.parameters][index], self.program[signature.parameters][index]);
             let default = self.program[old].initializer.or(self.program[new].initializer);
             (self.program[old].initializer, self.program[new].initializer) = (default, default);
-            if self.program[new].annotations.semantic.is_none() {
+            if self.program[new].annotations.semantic.is_none() && inherits_semantics {
                 self.program[new].annotations = self.program[old].annotations;
             }
         }
@@ -182,7 +203,7 @@ impl Checker<'_> {
         self.program[function].attributes = attributes;
         self.program[function].modifiers |= later.modifiers;
         if is_definition {
-            if later.annotations.semantic.is_none() {
+            if later.annotations.semantic.is_none() && inherits_semantics {
                 self.program[signature.result].annotations = self.program[earlier.result].annotations;
             }
             self.program[signature.result].attributes = attributes;
@@ -226,7 +247,7 @@ impl Checker<'_> {
         let body = self.in_scope(scope, |checker| checker.block_contents(body));
         self.program[id].body = Some(body);
         if !matches!(result, Ty::VOID | Ty::ERROR) && self.diagnostics.error_count() == errors {
-            self.check_returns(body);
+            self.check_returns(id, body);
         }
         self.body = outer;
     }

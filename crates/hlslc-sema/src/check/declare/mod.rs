@@ -2,6 +2,7 @@
 
 mod annotations;
 mod functions;
+mod placement;
 mod rules;
 mod structs;
 mod variables;
@@ -32,6 +33,11 @@ impl Checker<'_> {
                 let ty = self.declared_type(ty);
                 for declarator in &self.ast[declarators] {
                     let ty = self.array_of(ty, declarator.dimensions, declarator.name.span);
+                    if self.dialect().has_strict_declarations()
+                        && matches!(self.program[ty.ty], crate::Type::Array { len: None, .. })
+                    {
+                        self.error(declarator.name.span, "a typedef of an array needs a length");
+                    }
                     self.name_if_unnamed(ty.ty, declarator.name.symbol);
                     self.define(self.scope, declarator.name, Entity::Type(ty));
                 }
@@ -63,6 +69,9 @@ impl Checker<'_> {
                     self.error(declaration.span, format!("static assertion failed{reason}"));
                 }
             }
+            DeclKind::Technique(contents) => {
+                self.ast[contents].iter().for_each(|each| self.effect_annotation(each.kind))
+            }
             DeclKind::Empty => {}
         }
     }
@@ -85,5 +94,6 @@ impl Checker<'_> {
         for &member in &self.ast[buffer.members] {
             self.declaration(member, &mut Site::Buffer(id));
         }
+        self.check_buffer_placement(id);
     }
 }

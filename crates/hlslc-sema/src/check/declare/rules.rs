@@ -1,13 +1,16 @@
 //! What a declaration may not say, because nothing could honour it.
 
-use hlslc_base::{Format, Span};
-use hlslc_interface::{Access, RegisterClass, ResourceKind};
+use hlslc_base::Span;
+use hlslc_interface::Access;
 use hlslc_syntax::ast::Modifiers;
 
 use crate::check::Checker;
 use crate::{Object, Shape, Storage, Ty, Type, Variable, VariableId};
 
-const OPPOSITES: [(Modifiers, &str); 3] = [
+const OPPOSITES: [(Modifiers, &str); 6] = [
+    (Modifiers::NOINTERPOLATION.union(Modifiers::CENTROID), "'nointerpolation' and 'centroid'"),
+    (Modifiers::NOINTERPOLATION.union(Modifiers::LINEAR), "'nointerpolation' and 'linear'"),
+    (Modifiers::NOINTERPOLATION.union(Modifiers::NOPERSPECTIVE), "'nointerpolation' and 'noperspective'"),
     (Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR), "'row_major' and 'column_major'"),
     (Modifiers::SNORM.union(Modifiers::UNORM), "'snorm' and 'unorm'"),
     (Modifiers::STATIC.union(Modifiers::UNIFORM), "'static' and 'uniform'"),
@@ -43,7 +46,7 @@ impl Checker<'_> {
     }
 
     fn variable_fault(&self, variable: &Variable) -> Option<String> {
-        let Variable { storage, annotations, .. } = *variable;
+        let storage = variable.storage;
         let element = self.program[self.program.types.innermost(variable.ty.ty)];
         let fault = match (storage, element) {
             (Storage::Field { bit_width: Some(0) }, _) if variable.name != hlslc_syntax::names::EMPTY => {
@@ -53,37 +56,14 @@ impl Checker<'_> {
             (Storage::Field { .. }, _) if matches!(self.program[variable.ty.ty], Type::Array { len: None, .. }) => {
                 "a field that is an array needs a length"
             }
-            (Storage::Uniform { buffer: None } | Storage::Local, _) if annotations.pack_offset.is_some() => {
-                "'packoffset' can only be used in a cbuffer"
-            }
             (Storage::Uniform { .. } | Storage::GroupShared, Type::Object(Object::Hit | Object::Node { .. })) => {
                 "this object belongs to one thread, so it cannot be shared or come from the application"
             }
             (Storage::Uniform { .. }, Type::Numeric(_, Shape::Vector(5..))) => {
                 "a constant buffer cannot hold a vector of more than four components"
             }
-            (Storage::Uniform { .. }, Type::Object(Object::Resource(resource)))
-                if resource.kind != ResourceKind::AccelerationStructure =>
-            {
-                return self.register_fault(variable, resource.kind.register_class(resource.access));
-            }
-            _ => return None,
+            _ => return self.placement_fault(variable),
         };
         Some(fault.into())
-    }
-
-    fn register_fault(&self, variable: &Variable, class: RegisterClass) -> Option<String> {
-        // Old shaders put textures and samplers in each other's registers, and give one declaration several.
-        let is_old =
-            |letter| matches!((class, letter), (RegisterClass::ShaderResource, b's') | (RegisterClass::Sampler, b't'));
-        let mut letters = self.program[variable.annotations.registers]
-            .iter()
-            .filter_map(|each| each.slot)
-            .map(|slot| slot.0)
-            .peekable();
-        let is_wrong =
-            letters.peek().is_some() && !letters.any(|letter| char::from(letter) == class.letter() || is_old(letter));
-        (is_wrong && self.options.target.format == Format::Dxil)
-            .then(|| format!("this resource needs a '{}' register", class.letter()))
     }
 }

@@ -111,6 +111,9 @@ impl Checker<'_> {
         match self.program[ty] {
             Type::Struct(base) => {
                 if !self.program[base].is_interface {
+                    if !self.program[id].bases.is_empty() {
+                        self.error(span, "a struct can have only one base that is not an interface");
+                    }
                     self.program[id].bases.push(base);
                 }
                 self.scopes.import(self.scopes.of_struct[id], self.scopes.of_struct[base]);

@@ -72,6 +72,7 @@ impl Checker<'_> {
             None => self.initialize_variable(id, declarator.initializer),
         }
         self.check_variable(id);
+        self.check_old_declaration(id, declarator);
         if self.is_ignored_effect_state(id) {
             return;
         }
@@ -91,7 +92,7 @@ impl Checker<'_> {
                 self.program.globals.push(Global::Variable(id));
             }
         }
-        if self.options.writable_uniforms && matches!(storage, Storage::Uniform { .. }) {
+        if self.options.legacy == crate::Legacy::Compatible && matches!(storage, Storage::Uniform { .. }) {
             self.shadow_uniform(id);
         }
     }
@@ -206,6 +207,9 @@ impl Checker<'_> {
         };
         if matches!(storage, Storage::Field { .. }) {
             return self.error(self.ast[initializer].span, "a field cannot have an initializer");
+        }
+        if self.dialect().checks_effects() && self.effect_initializer(id, initializer) {
+            return;
         }
         let is_empty_constructor =
             matches!(self.ast[initializer].kind, ast::ExprKind::Construct { arguments, .. } if arguments.is_empty());

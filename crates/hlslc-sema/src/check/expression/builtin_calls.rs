@@ -72,6 +72,13 @@ impl Checker<'_> {
         if first.row().signatures.is_empty() && first != Intrinsic::Mul {
             return self.call_vulkan(first, segment, given, span);
         }
+        if first.names_only_a_sampler()
+            && self.options.target.format == Format::Dxbc
+            && self.options.legacy != crate::Legacy::Compatible
+        {
+            let message = format!("'{}' needs -Gec from shader model 4 on; or use a texture's 'Sample'", first.name());
+            return Some(self.fail(segment.name.span, message));
+        }
         let bindings = Bindings { data: self.data_argument(segment), ..Bindings::default() };
         let (intrinsic, (arguments, ty)) = match (first, given) {
             (Intrinsic::Mul, &[a, b]) => (first, self.match_product(a, b)?),
@@ -167,7 +174,15 @@ impl Checker<'_> {
                     .chain([&signature.result])
                     .any(|&each| each == Pattern::Number(Element::T, form))
             };
-            let base = if base == Base::Half && has(Form::Vector) && has(Form::Scalar) { Base::Float } else { base };
+            let base = if base == Base::Half
+                && !self.dialect().keeps_half_in_intrinsics()
+                && has(Form::Vector)
+                && has(Form::Scalar)
+            {
+                Base::Float
+            } else {
+                base
+            };
             bindings.base = Some(admit(signature.class, base)?);
         }
         let mut types = SmallVec::<[Ty; 8]>::new();
@@ -212,6 +227,17 @@ impl Checker<'_> {
         };
         let (mut base, shape) = self.program.numeric(self.ty(argument))?;
         if decides_base {
+            // Only FXC cuts a vector down to a scalar, and only beside other vectors.
+            let is_cut = bindings.shape.is_some() && self.dialect().has_direct3d9_names();
+            match (form, shape) {
+                (Form::Scalar | Form::Lanes(_), Shape::Matrix { .. }) | (Form::Lanes(_), Shape::Vector(1))
+                    if !is_atomic =>
+                {
+                    return None;
+                }
+                (Form::Scalar, Shape::Vector(2..)) if !is_atomic && !is_cut => return None,
+                _ => {}
+            }
             if base.is_literal() && !keeps_literals {
                 base = self.natural_base(argument, base, class);
             }
@@ -318,12 +344,25 @@ impl Checker<'_> {
             }
             Pattern::Ray => return Some(self.builtin_struct(BuiltinType::RayDesc)),
             Pattern::Hit => return Some(self.program.types.intern(Type::Object(Object::Hit))),
+            Pattern::SamplerOf(shape) => {
+                return Some(
+                    self.program
+                        .types
+                        .intern(Type::Object(Object::Resource(ResourceObject::sampler(false, Some(shape))))),
+                );
+            }
             Pattern::Scene => ResourceKind::AccelerationStructure,
             Pattern::Sampler => ResourceKind::Sampler { comparison: false },
             Pattern::ComparisonSampler => ResourceKind::Sampler { comparison: true },
             _ => return None,
         };
-        let resource = ResourceObject { kind, access: Access::Read, element: Ty::VOID.into(), has_sampler: false };
+        let resource = ResourceObject {
+            kind,
+            access: Access::Read,
+            element: Ty::VOID.into(),
+            has_sampler: false,
+            sampler_shape: None,
+        };
         Some(self.program.types.intern(Type::Object(Object::Resource(resource))))
     }
 
@@ -392,7 +431,7 @@ fn admit(class: Class, base: Base) -> Option<Base> {
         Class::ExactUnsigned if base == Base::LiteralInt => Some(Base::Uint),
         Class::ExactUnsigned => base.is_integer().then_some(base),
         Class::ExactDouble => (scalar == Scalar::F64).then_some(Base::Double),
-        Class::ExactBits32 if scalar.size() != 4 => None,
+        Class::ExactBits32 if scalar.size() != 4 || base == Base::Bool => None,
         Class::ExactBits32 => {
             if base.is_float() {
                 Some(Base::Float)

@@ -46,7 +46,7 @@ impl Checker<'_> {
         let is_method = matches!(entity, Some(Entity::Overloads(id)) if self.is_member(self.scopes.overloads[id][0]));
         let intrinsic = match (entity, self.scopes.builtin(self.names, name)) {
             (Some(Entity::Builtin(Builtin::Function(intrinsic))), _) => Some(intrinsic),
-            // An intrinsic that fits is chosen before a function of the same name, and a variable does not hide it.
+            // Neither a function nor a variable hides an intrinsic.
             (
                 Some(Entity::Overloads(_) | Entity::Variable(_) | Entity::Field { .. }),
                 Some(Builtin::Function(intrinsic)),
@@ -67,7 +67,17 @@ impl Checker<'_> {
             }
         }
         let Some(arguments) = self.arguments(written) else { return self.invalid(span) };
-        if let Some(call) = intrinsic.and_then(|intrinsic| self.call_intrinsic(intrinsic, last, &arguments, span)) {
+        let is_overridden = intrinsic.is_some()
+            && matches!(entity, Some(Entity::Overloads(_)))
+            && self.dialect().prefers_user_functions()
+            && {
+                let callees = self.free_functions(name, &arguments);
+                self.any_fits(&callees, &Call { segment: *last, this: None, arguments: &arguments, span })
+            };
+        if let Some(call) = intrinsic
+            .filter(|_| !is_overridden)
+            .and_then(|intrinsic| self.call_intrinsic(intrinsic, last, &arguments, span))
+        {
             return call;
         }
         let callees = match entity {

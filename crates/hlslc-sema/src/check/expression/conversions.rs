@@ -67,7 +67,7 @@ impl Checker<'_> {
         is_part.then(|| self.node(ExprKind::Convert(object), to, Category::Place, span))
     }
 
-    pub(super) fn converts(&self, from: Ty, to: Ty) -> bool {
+    pub(in crate::check) fn converts(&self, from: Ty, to: Ty) -> bool {
         match (self.program[from], self.program[to]) {
             _ if from == to => true,
             (Type::Numeric(_, from), Type::Numeric(_, to)) => shape_converts(from, to),
@@ -80,6 +80,10 @@ impl Checker<'_> {
                 // An element's qualifiers do not make another type.
                 (a.kind, a.access, a.element.ty, a.has_sampler) == (b.kind, b.access, b.element.ty, b.has_sampler)
                     && a.element.row_major == b.element.row_major
+                    && (a.sampler_shape.is_none() || a.sampler_shape == b.sampler_shape)
+            }
+            (Type::Array { element, len }, Type::Object(Object::Patch { element: point, len: points, .. })) => {
+                (element, len) == (point, Some(points)) && self.targets_bytecode()
             }
             (Type::Object(_), Type::Struct(_)) => self.contents_type(from).is_some_and(|from| self.converts(from, to)),
             (Type::Struct(derived), Type::Struct(base)) if self.program.base_path(derived, base).is_some() => true,
@@ -107,6 +111,12 @@ impl Checker<'_> {
         match (self.program.numeric(from), self.program.numeric(to)) {
             (Some((_, from)), Some((_, to))) => shape_converts(from, to),
             (Some((_, from)), None) if from.size() == 1 && self.is_plain_data(to) => true,
+            (Some((_, Shape::Matrix { rows: 2.., columns: 2.. })), None)
+            | (None, Some((_, Shape::Matrix { rows: 2.., columns: 2.. })))
+                if self.dialect().has_strict_matrix_casts() && self.leaf_count(from) != self.leaf_count(to) =>
+            {
+                false
+            }
             _ => from != Ty::VOID && starts_with(&self.leaves(from, false), &self.leaves(to, false)),
         }
     }

@@ -121,6 +121,9 @@ impl Checker<'_> {
                     *operand = self.apply_conversion(*operand, to);
                 }
                 (Type::Object(Object::Descriptor { .. }), _) => *operand = self.convert(*operand, leaf),
+                (Type::Object(Object::Resource(_)), _) if self.converts(from, leaf) => {
+                    *operand = self.apply_conversion(*operand, leaf)
+                }
                 _ => *operand = self.concrete(*operand),
             }
         }

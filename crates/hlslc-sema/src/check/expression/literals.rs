@@ -10,6 +10,15 @@ use crate::{Base, Constant, ExprId, ExprKind, Ty, Type};
 impl Checker<'_> {
     pub(super) fn integer_literal(&mut self, value: u64, suffix: IntegerSuffix, decimal: bool, span: Span) -> ExprId {
         let (fits_int, fits_uint) = (i32::try_from(value).is_ok(), u32::try_from(value).is_ok());
+        if self.dialect().has_32_bit_literals() {
+            let (ty, value) = match suffix {
+                _ if !fits_uint => return self.fail(span, "this integer does not fit in 32 bits"),
+                IntegerSuffix::None if decimal => (Ty::scalar(Base::LiteralInt), (value as i32).into()),
+                IntegerSuffix::Long if decimal => (Ty::INT, (value as i32).into()),
+                _ => (Ty::UINT, value as i64),
+            };
+            return self.value(ExprKind::Constant(Constant::Integer(value)), ty, span);
+        }
         let base = match suffix {
             IntegerSuffix::UnsignedLongLong => Base::Uint64,
             IntegerSuffix::Unsigned | IntegerSuffix::UnsignedLong => {
@@ -43,6 +52,17 @@ impl Checker<'_> {
             FloatSuffix::Double => Base::Double,
         };
         self.value(ExprKind::Constant(Constant::Float(value).wrapped(base)), Ty::scalar(base), span)
+    }
+
+    /// An operator on two literals. `None` for a division by zero.
+    pub(super) fn fold_literals(&self, op: BinaryOp, a: Constant, b: Constant, base: Base) -> Option<Constant> {
+        if base != Base::LiteralInt || !self.dialect().has_32_bit_literals() {
+            return a.binary(op, b, base);
+        }
+        // FXC's arithmetic does not wrap: what overflows is the lowest `int`.
+        let is_arithmetic = matches!(op, BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply | BinaryOp::Divide);
+        let value = a.binary(op, b, if is_arithmetic { base } else { Base::Int })?.as_integer();
+        Some(Constant::Integer(i32::try_from(value).unwrap_or(i32::MIN).into()))
     }
 
     #[inline]

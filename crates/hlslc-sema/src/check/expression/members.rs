@@ -27,22 +27,25 @@ impl Checker<'_> {
             Type::Array { len: Some(len), .. } | Type::Object(Object::Patch { len, .. }) if name == "Length" => {
                 Some(self.value(ExprKind::Constant(Constant::Integer(len.into())), Ty::INT, span))
             }
-            Type::Object(Object::Resource(resource)) if name == "Length" && self.dialect().is_fxc() => {
-                resource.kind.shape().map(|shape| {
-                    let ty = self.program.types.shaped(Base::Uint, Shape::of_lanes(shape.extents()));
-                    let arguments = self.program.list(&[object]);
-                    self.value(
-                        ExprKind::Method { method: Method::GetDimensions, arguments, row_major: false },
-                        ty,
-                        span,
-                    )
-                })
+            Type::Object(Object::Resource(resource)) if name == "Length" && self.dialect().has_direct3d9_names() => {
+                self.resource_length(object, resource.kind, span)
             }
             _ => None,
         };
         found.unwrap_or_else(|| {
             self.fail(last.name.span, format!("no member named '{name}' in '{}'", self.type_name(ty)))
         })
+    }
+
+    fn resource_length(&mut self, resource: ExprId, kind: ResourceKind, span: Span) -> Option<ExprId> {
+        let lanes = match kind.shape() {
+            Some(shape) if !shape.is_cube() => shape.extents(),
+            None if kind == ResourceKind::TypedBuffer || kind.is_structured() => 1,
+            _ => return None,
+        };
+        let (ty, arguments) =
+            (self.program.types.shaped(Base::Uint, Shape::of_lanes(lanes)), self.program.list(&[resource]));
+        Some(self.value(ExprKind::Method { method: Method::GetDimensions, arguments, row_major: false }, ty, span))
     }
 
     /// What `path` names after a dot, on a struct of this type.

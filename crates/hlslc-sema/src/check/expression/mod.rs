@@ -31,6 +31,12 @@ impl Checker<'_> {
             ast::ExprKind::Integer { value, suffix, decimal } => self.integer_literal(value, suffix, decimal, span),
             ast::ExprKind::Float { value, suffix } => self.float_literal(value, suffix, span),
             ast::ExprKind::String(text) => self.value(ExprKind::String(text), Ty::STRING, span),
+            ast::ExprKind::Name(path)
+                if self.body.is_in_state
+                    && let Some(constant) = self.state_constant(path, span) =>
+            {
+                constant
+            }
             ast::ExprKind::Name(path) => self.name(path, span),
             ast::ExprKind::This => self.this(span).unwrap_or_else(|| self.fail(span, "'this' is not in a method")),
             ast::ExprKind::Unary(op, operand) => self.unary(op, operand, span),
@@ -68,6 +74,7 @@ impl Checker<'_> {
                 self.size_of(self.ty(operand), span)
             }
             ast::ExprKind::InitializerList(_) => self.fail(span, "a list in braces can only initialise a variable"),
+            ast::ExprKind::Effect(_) => self.effect_operand(id, span),
             ast::ExprKind::Error => self.invalid(span),
         }
     }
@@ -112,7 +119,14 @@ impl Checker<'_> {
 
     pub(super) fn variable_place(&mut self, id: VariableId, span: Span) -> ExprId {
         let variable = &self.program[id];
-        let is_read_only = variable.ty.is_const || matches!(variable.storage, Storage::Uniform { .. });
+        // Under -Gec, the uniforms that are numbers have already been replaced by copies.
+        let is_replaceable = || {
+            self.options.legacy == crate::Legacy::Compatible
+                && self.targets_bytecode()
+                && matches!(self.program[variable.ty.ty], Type::Object(_))
+        };
+        let is_read_only =
+            variable.ty.is_const || matches!(variable.storage, Storage::Uniform { .. }) && !is_replaceable();
         let category = if is_read_only { Category::ReadOnlyPlace } else { Category::Place };
         self.node(ExprKind::Variable(id), variable.ty.ty, category, span)
     }

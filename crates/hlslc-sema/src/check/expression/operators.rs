@@ -13,6 +13,11 @@ fn is_comparison(op: BinaryOp) -> bool {
     matches!(op, Less | Greater | LessEqual | GreaterEqual | Equal | NotEqual)
 }
 
+/// A matrix of one row can choose between vectors, and the other way round.
+fn as_vector(shape: Shape) -> Shape {
+    if let Shape::Matrix { rows: 1, columns } = shape { Shape::Vector(columns.into()) } else { shape }
+}
+
 fn operator_span(at: u32) -> Span {
     Span::new(at, at + 1)
 }
@@ -114,7 +119,7 @@ impl Checker<'_> {
         let result = if is_comparison(op) { self.program.types.shaped(Base::Bool, shape) } else { ty };
         if let (Some(a), Some(b)) = (self.program.constant(left), self.program.constant(right))
             && base.is_literal()
-            && let Some(constant) = a.binary(op, b, base)
+            && let Some(constant) = self.fold_literals(op, a, b, base)
         {
             return Some(self.value(ExprKind::Constant(constant), result, span));
         }
@@ -142,11 +147,7 @@ impl Checker<'_> {
         let base = match op {
             And | Or => return Some(Base::Bool),
             ShiftLeft | ShiftRight if left.is_literal() && !right.is_literal() => {
-                if right == Base::Uint {
-                    Base::Uint
-                } else {
-                    Base::Int
-                }
+                if right == Base::Uint && !self.dialect().has_32_bit_literals() { Base::Uint } else { Base::Int }
             }
             ShiftLeft | ShiftRight => left,
             _ => common_base(left, right),
@@ -176,6 +177,13 @@ impl Checker<'_> {
             && let Some(call) = self.overloaded_operator(op.map_or("", BinaryOp::spelling), "=", target, &[value], span)
         {
             return call;
+        }
+        if op.is_none()
+            && let Some(place) = self.place_under_casts(target, false)
+        {
+            let value = self.convert(value, ty);
+            let value = self.apply_conversion(value, self.ty(place));
+            return self.node(ExprKind::Assign { target: place, value }, self.ty(place), Category::Place, span);
         }
         if self.any_invalid(&[target, value]) || !self.require_assignable(target, at) {
             return self.invalid(span);
@@ -232,7 +240,7 @@ impl Checker<'_> {
             _ if a == b && tested.size() == 1 => (a, Shape::Scalar),
             (Some(a), Some(b)) => {
                 let shape = match common_shape(a.1, b.1).or_else(|| self.mismatch(then, otherwise, span))? {
-                    shape if tested.size() == 1 || shape == tested => shape,
+                    shape if tested.size() == 1 || as_vector(shape) == as_vector(tested) => shape,
                     shape if shape.size() == 1 => tested,
                     _ => return self.mismatch(condition, then, span),
                 };

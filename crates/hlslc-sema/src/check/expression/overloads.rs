@@ -64,6 +64,10 @@ impl Checker<'_> {
         self.invalid(call.span)
     }
 
+    pub(super) fn any_fits(&mut self, callees: &[Callee], call: &Call<'_>) -> bool {
+        callees.iter().any(|&callee| self.candidate(callee, call, true).is_some())
+    }
+
     pub(super) fn no_match(&mut self, name: Name, arguments: &[ExprId]) -> ExprId {
         self.diagnostics.report(self.no_match_error(name, arguments));
         self.invalid(name.span)
@@ -126,7 +130,9 @@ impl Checker<'_> {
             (Some((from, given)), Some((to, wanted)), kind, _) => {
                 let shape = match given.size().cmp(&wanted.size()) {
                     std::cmp::Ordering::Less => Cost::Splat.weight(),
-                    std::cmp::Ordering::Equal => u64::from(given != wanted) * Cost::Reshape.weight(),
+                    std::cmp::Ordering::Equal => {
+                        u64::from(given != wanted && self.dialect().tells_shapes_apart()) * Cost::Reshape.weight()
+                    }
                     std::cmp::Ordering::Greater => Cost::Truncation.weight(),
                 };
                 shape + base_cost(from, to) + if matches!(kind, Type::Enum(_)) { Cost::Promotion.weight() } else { 0 }
@@ -160,6 +166,10 @@ impl Checker<'_> {
                     let value = self.apply_conversion(argument, parameter.ty.ty);
                     Some(self.mark_coherent(value, parameter.ty))
                 }
+                (Some(&argument), _) if self.is_misshapen_output(self.ty(argument), parameter.ty.ty) => {
+                    let (given, wanted) = (self.type_name(self.ty(argument)), self.type_name(parameter.ty.ty));
+                    Some(self.fail(self.span(argument), format!("an 'out' argument needs as many components as its parameter, and '{given}' is not '{wanted}'")))
+                }
                 (Some(&argument), storage) => {
                     Some(self.output(argument, parameter.ty.ty, storage == Storage::Parameter(Direction::InOut)))
                 }
@@ -172,17 +182,18 @@ impl Checker<'_> {
         self.value(ExprKind::Call { function: id, this, arguments }, ty, call.span)
     }
 
+    fn is_misshapen_output(&self, given: Ty, wanted: Ty) -> bool {
+        let (Some((_, given)), Some((_, wanted))) = (self.program.numeric(given), self.program.numeric(wanted)) else {
+            return false;
+        };
+        given.size() != wanted.size() && (given.size() > 1 || self.dialect().has_strict_declarations())
+    }
+
     /// The argument for an `out` or `inout` parameter of type `ty`.
     pub(super) fn output(&mut self, mut place: ExprId, ty: Ty, reads: bool) -> ExprId {
         let span = self.span(place);
-        // FXC looks through a cast that keeps the shape.
-        let shape = |value| self.program.numeric(self.ty(value)).map(|(_, shape)| shape);
-        while let ExprKind::Convert(inner) = self.program[place].kind
-            && self.dialect().is_fxc()
-            && shape(inner).is_some()
-            && shape(inner) == shape(place)
-        {
-            place = inner;
+        if let Some(inner) = self.place_under_casts(place, true) {
+            place = self.node(ExprKind::Convert(inner), self.ty(place), Category::Place, span);
         }
         let is_resource = matches!(self.program[ty], Type::Object(Object::Resource(_)));
         if reads && is_resource && self.program[place].category != Category::Place {

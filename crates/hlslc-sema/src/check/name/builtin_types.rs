@@ -8,7 +8,7 @@ use hlslc_syntax::names;
 use super::ScopeId;
 use crate::builtins::BuiltinType;
 use crate::check::Checker;
-use crate::{Base, Object, Qualified, ResourceObject, Shape, Storage, Ty, Type, Variable};
+use crate::{Base, Legacy, Object, Qualified, ResourceObject, Shape, Storage, Ty, Type, Variable};
 
 /// The longest vector, from shader model 6.9 on.
 const MAX_LONG_VECTOR: i64 = 1024;
@@ -39,6 +39,15 @@ impl Checker<'_> {
             return self
                 .refuse(span, format!("too {amount} template arguments for '{}'", self.text(segment.name.symbol)));
         }
+        let name = self.text(segment.name.symbol);
+        if self.options.legacy == Legacy::Strict
+            && (matches!(builtin, BuiltinType::TypedSampler(_)) || name == "texture")
+        {
+            return self.refuse(
+                span,
+                format!("-Ges does not allow '{name}'; use 'SamplerState' and 'Texture2D' or their kin"),
+            );
+        }
         let object = match builtin {
             BuiltinType::Numeric(base, shape) => return Some(self.program.types.shaped(base, shape).into()),
             BuiltinType::Vector | BuiltinType::Matrix => return self.vector_or_matrix(builtin, arguments, span),
@@ -50,11 +59,18 @@ impl Checker<'_> {
             BuiltinType::String => return Some(Ty::STRING.into()),
             BuiltinType::Resource(kind, access) => {
                 let (kind, element) = self.resource_arguments(kind, arguments, span)?;
-                Object::Resource(ResourceObject { kind, access, element, has_sampler: false })
+                Object::Resource(ResourceObject { kind, access, element, has_sampler: false, sampler_shape: None })
             }
+            BuiltinType::TypedSampler(shape) => Object::Resource(ResourceObject::sampler(false, Some(shape))),
             BuiltinType::SampledTexture(kind) => {
                 let (kind, element) = self.resource_arguments(kind, arguments, span)?;
-                Object::Resource(ResourceObject { kind, access: Access::Read, element, has_sampler: true })
+                Object::Resource(ResourceObject {
+                    kind,
+                    access: Access::Read,
+                    element,
+                    has_sampler: true,
+                    sampler_shape: None,
+                })
             }
             BuiltinType::Vulkan(template) => self.vulkan_type(template, arguments, span)?,
             BuiltinType::Patch { is_output } => Object::Patch {
@@ -139,6 +155,15 @@ impl Checker<'_> {
         }
         if !is_constant && !kind.is_structured() && self.leaf_count(element.ty) > 4 {
             return self.refuse(span, format!("'{}' does not fit in a texel, which has four components", name()));
+        }
+        let is_texel = !is_constant && !kind.is_structured() && self.dialect().has_strict_declarations();
+        if is_texel
+            && matches!(self.program.numeric(element.ty), Some((base, shape)) if base.scalar().size() * shape.size() > 16)
+        {
+            return self.refuse(span, format!("'{}' does not fit in a texel, which has 16 bytes", name()));
+        }
+        if is_texel && matches!(self.program[element.ty], Type::Array { .. }) {
+            return self.refuse(span, format!("a texel cannot be an array, as '{}' is", name()));
         }
         Some((kind, element))
     }

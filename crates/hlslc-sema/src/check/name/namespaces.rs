@@ -32,7 +32,7 @@ impl Checker<'_> {
         }
         // Otherwise `std` is more likely a standard deviation.
         let mentions_traits = ["is_same", "true_type", "false_type"].iter().any(|name| self.names.get(name).is_some());
-        if let Some(name) = self.names.get("std").filter(|_| mentions_traits && !self.dialect().is_fxc()) {
+        if let Some(name) = self.names.get("std").filter(|_| mentions_traits && self.dialect().has_type_traits()) {
             let namespace = self.builtin_namespace(name);
             self.predeclare(namespace, "is_same", Entity::Builtin(Builtin::Type(BuiltinType::IsSame)));
             for (truth, name) in ["false_type", "true_type"].into_iter().enumerate() {

@@ -121,6 +121,7 @@ impl Checker<'_> {
         if name.symbol == names::EMPTY {
             return;
         }
+        self.check_effect_keyword(name);
         let Some(earlier) = self.scopes.insert(scope, name.symbol, entity) else { return };
         let is_value = |entity| !Want::Scope.filter()(entity);
         let is_tag = |entity| matches!(entity, Entity::Type(ty) if self.scopes.of_type.contains_key(&ty.ty));

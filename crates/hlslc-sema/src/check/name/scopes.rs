@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use hlslc_base::{Format, HashMap, IndexVec, Interner, Symbol, define_index};
 use smallvec::SmallVec;
 
-use crate::builtins::{BuiltinType, ScalarNames, find_constant, find_type};
+use crate::builtins::{BuiltinType, ScalarNames, find_constant, find_old_type, find_type};
 use crate::check::Options;
 use crate::check::template::TemplateId;
 use crate::{Constant, EnumId, FunctionId, Intrinsic, NamespaceId, Qualified, StructId, Ty, VariableId};
@@ -77,7 +77,7 @@ pub(in crate::check) struct Scopes {
     builtins: RefCell<IndexVec<Symbol, Option<Option<Builtin>>>>,
     scalar_names: ScalarNames,
     targets_vulkan: bool,
-    is_fxc: bool,
+    has_old_names: bool,
     fallback: Option<ScopeId>,
     pub overloads: IndexVec<OverloadsId, SmallVec<[Callee; 2]>>,
     pub of_struct: IndexVec<StructId, ScopeId>,
@@ -102,7 +102,8 @@ impl Scopes {
                 native_16bit: options.target.native_16bit,
             },
             targets_vulkan: options.target.format == Format::Spirv,
-            is_fxc: options.dialect.is_fxc(),
+            // Without them, a later version could not read the textures of Direct3D 9.
+            has_old_names: options.dialect.has_direct3d9_names() || options.target.format == Format::D3d9,
             fallback: None,
             overloads: IndexVec::new(),
             of_struct: IndexVec::new(),
@@ -238,14 +239,17 @@ impl Scopes {
             "ResourceDescriptorHeap" => Some(Builtin::Heap { of_samplers: false }),
             "SamplerDescriptorHeap" => Some(Builtin::Heap { of_samplers: true }),
             "vk" if self.targets_vulkan => Some(Builtin::VulkanNamespace),
-            "sampler1D" | "sampler2D" | "sampler3D" | "samplerCUBE" if self.is_fxc => self.builtin_named("sampler"),
-            "texture1D" | "texture2D" | "texture3D" if self.is_fxc => self.builtin_named(&name.replacen('t', "T", 1)),
-            "textureCUBE" if self.is_fxc => self.builtin_named("TextureCube"),
-            _ if self.is_fxc && name != "string" && name.eq_ignore_ascii_case("string") => self.builtin_named("string"),
+            _ if self.has_old_names
+                && let Some(ty) = find_old_type(name, self.scalar_names) =>
+            {
+                Some(Builtin::Type(ty))
+            }
             _ => find_type(name, self.scalar_names)
                 .map(Builtin::Type)
                 .or_else(|| {
-                    Intrinsic::find(name).filter(|found| self.is_fxc || !found.is_only_in_fxc()).map(Builtin::Function)
+                    Intrinsic::find(name)
+                        .filter(|found| self.has_old_names || !found.is_only_in_fxc())
+                        .map(Builtin::Function)
                 })
                 .or_else(|| find_constant(name).map(Builtin::Constant)),
         }

@@ -2,7 +2,7 @@
 
 use hlslc_base::{List, Span};
 use hlslc_interface::Norm;
-use hlslc_syntax::ast::{Dimension, Modifiers, Orientation, Path, Segment, TypeExprId, TypeExprKind};
+use hlslc_syntax::ast::{Dimension, Modifiers, Orientation, Path, Segment, TypeExpr, TypeExprId, TypeExprKind};
 
 use super::{Builtin, Entity, Want};
 use crate::check::Checker;
@@ -50,7 +50,22 @@ impl Checker<'_> {
             }
             TypeExprKind::Error => Ty::ERROR.into(),
         };
-        if written.modifiers.is_empty() { ty } else { self.qualify(ty, written.modifiers, written.span) }
+        if let (TypeExprKind::Named(path), true) = (written.kind, written.modifiers.contains(Modifiers::STRUCT)) {
+            self.check_struct_keyword(ty.ty, self.ast.split_path(path).0.name);
+        }
+        if written.modifiers.is_empty() { ty } else { self.qualify(ty, written) }
+    }
+
+    /// After `struct`, a name must be a struct's own.
+    fn check_struct_keyword(&mut self, ty: Ty, name: hlslc_syntax::ast::Name) {
+        let text = self.text(name.symbol);
+        let is_alias = match self.program[ty] {
+            Type::Struct(id) => !self.program[id].name.split([':', '<']).any(|part| part == text),
+            other => matches!(other, Type::Numeric(..) | Type::Array { .. }),
+        };
+        if is_alias && !self.is_in_template() {
+            self.error(name.span, format!("'{text}' is not the name of a struct; leave out the keyword"));
+        }
     }
 
     pub(in crate::check) fn named_type(&mut self, path: Path) -> Qualified {
@@ -116,7 +131,8 @@ impl Checker<'_> {
         self.program.types.shaped(base, shape)
     }
 
-    fn qualify(&mut self, mut ty: Qualified, modifiers: Modifiers, span: Span) -> Qualified {
+    fn qualify(&mut self, mut ty: Qualified, written: &TypeExpr) -> Qualified {
+        let TypeExpr { modifiers, span, .. } = *written;
         self.check_modifiers(ty.ty, modifiers, span);
         ty.reorder_coherent |= modifiers.contains(Modifiers::REORDERCOHERENT);
         ty.is_const |= modifiers.contains(Modifiers::CONST);
@@ -124,6 +140,12 @@ impl Checker<'_> {
         if modifiers.intersects(Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR) {
             if self.is_matrix(ty.ty) {
                 let row_major = modifiers.contains(Modifiers::ROW_MAJOR);
+                // DXC lets a modifier override the orientation that a pragma or a template argument gave.
+                let may_override = !self.dialect().has_strict_declarations()
+                    && (written.pack_matrix.is_some() || self.is_in_template());
+                if ty.row_major == Some(!row_major) && !may_override {
+                    self.error(span, "this type already has the other orientation");
+                }
                 ty.orient(if row_major { Orientation::RowMajor } else { Orientation::ColumnMajor });
             } else if ty.ty != Ty::ERROR {
                 self.error(

@@ -1,0 +1,5 @@
+//! What only FXC's dialect has, and what only FXC refuses.
+
+mod cast_targets;
+mod declarations;
+mod effects;
