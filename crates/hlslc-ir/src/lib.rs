@@ -30,6 +30,7 @@
 //!
 //! This crate is internal to hlslc and has no stable API.
 
+mod bits;
 mod builder;
 mod evaluate;
 mod fold;

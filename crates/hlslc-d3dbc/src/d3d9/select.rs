@@ -13,7 +13,7 @@ use super::tokens::{Name, file};
 use super::uniforms::split_index;
 use super::varyings::Varyings;
 use crate::unsupported;
-use crate::vec4::{Code, Index, Lane, Machine, Operand, Place, Register, Role, Usage, Walk, walk};
+use crate::vec4::{Code, Index, Lane, Machine, Operand, Place, Register, Role, Traits, Usage, Walk, walk};
 
 /// The tests of `if` and `break`, by their numbers in a token. The opposite of each is 7 less it.
 const TESTS: [Op; 6] = [Op::Greater, Op::Equal, Op::GreaterEqual, Op::Less, Op::NotEqual, Op::LessEqual];
@@ -28,6 +28,12 @@ pub(super) fn select<'a>(
     registers: &'a Registers,
 ) -> Result<Code, Diagnostic> {
     let mut code = Code::new(MOV.into());
+code.traits = |token| Traits {
+commutes: matches!(token, ADD | MUL | MAD | MIN | MAX),
+is_derivative: matches!(token, DSX | DSY),
+writes_in_order: token & 0xffff == TEXLD,
+reads_in_order: false,
+};
     code.straight_lanes_within = if model.is_pixel_2() { model.temporaries - 2 } else { 0 };
     let mut loops = users(function);
     loops.retain(|&value| function[value].op == Op::Loop);
@@ -126,11 +132,11 @@ impl<'a> Machine<'a> for Selector<'a> {
             counting.needs_no_test() && is_defined == matches!(counting.trips, Trips::Known(_))
         });
         let register = Register::new(file, index);
-        self.flow(REP, Role::BeginsLoop, [Operand::object(register)]);
+        self.flow(REP, Role::Acts, [Operand::object(register)]);
     }
 
     fn end_loop(&mut self) {
-        self.flow(ENDREP, Role::EndsLoop, []);
+        self.flow(ENDREP, Role::Acts, []);
     }
 
     fn begin_switch(&mut self, _: Option<Value>, control: Value) -> Result<(), Diagnostic> {

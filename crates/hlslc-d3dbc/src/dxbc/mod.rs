@@ -41,7 +41,7 @@ pub(crate) fn write(
         [(Some(entry.function), HS_CONTROL_POINT_PHASE), (entry.patch_constant_function, HS_FORK_PHASE)]
     {
         let Some(function) = function else { continue };
-        let program = select::select(module, &module.functions[function], &signatures, &mut arrays)?.finish();
+        let program = select::select(module, &module.functions[function], &signatures, &mut arrays)?;
         usage.add(&program);
         if profile.stage == Stage::Hull {
             tokens::instruction(&mut phases, marker, |_| {});

@@ -1,190 +1,86 @@
-//! Drops the lanes that nothing reads, and gives the rest real registers in one linear scan.
+//! Gives each cluster the first register that has room for it, the widest clusters first.
+
+use std::cmp::Reverse;
 
 use hlslc_base::IndexVec;
-use hlslc_interface::RangeSet;
 use smallvec::SmallVec;
 
-use super::{Code, Operand, Place, Role, Temporary, Usage};
+use super::coalesce::Clusters;
+use super::groups::LANES;
+use super::liveness::Lifetime;
+use super::{Code, Temporary};
 
 /// A lane of a temporary register.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Home {
     pub register: u32,
     pub lane: u8,
 }
 
-/// The points at which a temporary holds a value, both ends included. Instruction `n` reads at `2n` and writes at
-/// `2n + 1`.
-type Lifetime = SmallVec<[(u32, u32); 1]>;
+type Lanes = SmallVec<[u8; 4]>;
+
+const ANY_LANE: u8 = 0b1111;
 
 impl Code {
-    pub(super) fn drop_dead_lanes(&mut self) {
-        let mut is_read = IndexVec::<Temporary, bool>::filled(false, self.temporaries.len());
-        for instruction in self.instructions.iter_mut().rev() {
-            if instruction.role == Role::Computes
-                && let Some(written) = instruction.operands.iter().position(|operand| operand.usage == Usage::Written)
-            {
-                for lane in (0..instruction.operands[written].places.len()).rev() {
-                    if matches!(instruction.operands[written].places[lane], Place::Temporary(temporary) if !is_read[temporary])
-                    {
-                        let by_lane = instruction
-                            .operands
-                            .iter_mut()
-                            .filter(|each| matches!(each.usage, Usage::Written | Usage::PerLane));
-                        by_lane.for_each(|operand| _ = operand.places.remove(lane));
-                    }
-                }
-                if instruction.operands[written].places.is_empty() {
-                    instruction.operands.clear();
-                }
-            }
-            instruction.operands.iter().flat_map(Operand::reads).for_each(|temporary| is_read[temporary] = true);
-        }
-        self.instructions.retain(|instruction| instruction.role != Role::Computes || !instruction.operands.is_empty());
-    }
-
     /// Returns each temporary's home, and the number of registers.
-    pub(super) fn allocate(&self) -> (IndexVec<Temporary, Home>, u32) {
-        let lifetimes = self.lifetimes();
-        let mut groups =
-            IndexVec::<Temporary, SmallVec<[Temporary; 4]>>::filled(SmallVec::new(), self.temporaries.len());
-        for temporary in self.temporaries.ids().filter(|&temporary| !lifetimes[temporary].is_empty()) {
-            groups[self.group(temporary)].push(temporary);
-        }
-        let start =
-            |group: &[Temporary]| group.iter().flat_map(|&temporary| &lifetimes[temporary]).map(|range| range.0).min();
-        let mut groups: Vec<_> = groups.values().filter(|group| !group.is_empty()).collect();
-        groups.sort_by_cached_key(|group| start(group));
+    pub(super) fn allocate(&self, mut clusters: Clusters) -> (IndexVec<Temporary, Home>, u32) {
+        let (pins, suggestions) = self.straight_lanes(&clusters);
+        let start = |slots: &[Temporary]| slots.iter().filter_map(|&slot| clusters.lifetimes[slot].start()).min();
+        let mut order: Vec<_> = (clusters.slots.iter())
+            .filter_map(|(cluster, slots)| Some((Reverse(slots.len()), start(slots)?, cluster)))
+            .collect();
+        order.sort_unstable();
 
-        let (partners, straight_lanes) = (self.copy_partners(), self.straight_lanes());
-        let mut homes = IndexVec::<Temporary, Option<Home>>::filled(None, self.temporaries.len());
-        let mut file = RegisterFile { taken: Vec::new(), lifetimes: &lifetimes, code: self };
-        for group in groups {
-            let wishes: SmallVec<[Option<Home>; 4]> =
-                group.iter().map(|&each| partners[each].iter().find_map(|&partner| homes[partner])).collect();
-            let wished = wishes.iter().flatten().map(|home| home.register);
-            let lanes: SmallVec<[Option<u8>; 4]> = group.iter().map(|&each| straight_lanes[each]).collect();
-            let limit = self.straight_lanes_within.min(file.taken.len() as u32 + 1);
-            let straight = (0..limit).find_map(|register| file.place_straight(register, group, &lanes));
-            let placed =
-                straight.or_else(|| wished.chain(0..).find_map(|register| file.place(register, group, &wishes)));
-            for (&temporary, home) in group.iter().zip(placed.into_iter().flatten()) {
-                homes[temporary] = Some(home);
+        let mut homes = IndexVec::filled(Home::default(), self.halves.len());
+        // For each lane of each register, the points at which it is in use. The last register is still empty.
+        let mut taken: Vec<[Lifetime; LANES]> = vec![Default::default()];
+        for (.., cluster) in order {
+            let slots = &clusters.slots[cluster];
+            let place = |register: usize, is_straight: bool| {
+                let mut choices = Lanes::new();
+                for &slot in slots {
+                    let suggestion = if is_straight { suggestions[slot] } else { pins[slot] };
+                    let allowed = suggestion.map_or(ANY_LANE, |lane| 1 << lane);
+                    let is_free = |&lane: &usize| {
+                        allowed >> lane & 1 != 0 && !taken[register][lane].overlaps(&clusters.lifetimes[slot])
+                    };
+                    choices.push((0..LANES).filter(is_free).map(|lane| 1 << lane).reduce(|all, one| all | one)?);
+                }
+                let mut lanes = Lanes::new();
+                self.choose(slots, &choices, &mut lanes).then_some((register, lanes))
+            };
+            let straight = (0..taken.len().min(self.straight_lanes_within as usize)).find_map(|at| place(at, true));
+            let placed = straight.or_else(|| (0..taken.len()).find_map(|register| place(register, false)));
+            let (register, lanes) = placed.expect("an empty register holds any cluster");
+            for (&slot, lane) in slots.iter().zip(lanes) {
+                homes[slot] = Home { register: register as u32, lane };
+                taken[register][usize::from(lane)].absorb(std::mem::take(&mut clusters.lifetimes[slot]));
+            }
+            if register + 1 == taken.len() {
+                taken.push(Default::default());
             }
         }
-        (homes.values().map(|home| home.unwrap_or_default()).collect(), file.taken.len() as u32)
+        (homes.ids().map(|temporary| homes[clusters.slot(temporary)]).collect(), taken.len() as u32 - 1)
     }
 
-    /// A temporary that jumps write is live from each such write to the jump, and otherwise from where it is declared.
-    fn lifetimes(&self) -> IndexVec<Temporary, Lifetime> {
-        let mut lifetimes = IndexVec::<Temporary, Lifetime>::filled(Lifetime::new(), self.temporaries.len());
-        let mut copies = Vec::new();
-        // For each open loop, where it began and what must survive it.
-        let mut loops: Vec<(u32, Vec<Temporary>)> = Vec::new();
-        for (instruction, now) in self.instructions.iter().zip((0..).step_by(2)) {
-            for temporary in instruction.operands.iter().flat_map(Operand::reads) {
-                let Some((start, end)) = lifetimes[temporary].last_mut() else { continue };
-                *end = now;
-                if let Some((_, survivors)) = loops.iter_mut().find(|(begin, _)| begin > start) {
-                    survivors.push(temporary);
+    /// Extends `lanes` with one of its `choices` for each slot, all different. A double's high word follows its low one.
+    fn choose(&self, slots: &[Temporary], choices: &[u8], lanes: &mut Lanes) -> bool {
+        let Some(&slot) = slots.get(lanes.len()) else { return true };
+        let allowed = choices[lanes.len()]
+            & match self.halves[slot] {
+                None => ANY_LANE,
+                Some(0) => 0b0101,
+                Some(_) => 2 << lanes[lanes.len() - 1],
+            };
+        for lane in 0..LANES as u8 {
+            if allowed >> lane & 1 != 0 && !lanes.contains(&lane) {
+                lanes.push(lane);
+                if self.choose(slots, choices, lanes) {
+                    return true;
                 }
-            }
-            for temporary in instruction.operands.iter().flat_map(Operand::writes) {
-                match instruction.role {
-                    Role::Copies => copies.push((temporary, now + 1)),
-                    _ => lifetimes[temporary].push((now + 1, now + 1)),
-                }
-            }
-            match instruction.role {
-                Role::BeginsLoop => loops.push((now, Vec::new())),
-                Role::EndsLoop => {
-                    for temporary in loops.pop().into_iter().flat_map(|(_, survivors)| survivors) {
-                        lifetimes[temporary].last_mut().into_iter().for_each(|(_, end)| *end = now);
-                    }
-                }
-                _ => {}
+                lanes.pop();
             }
         }
-        copies.into_iter().for_each(|(temporary, point)| lifetimes[temporary].push((point, point)));
-        lifetimes
-    }
-
-    /// A copy between two temporaries costs nothing if they get the same home.
-    fn copy_partners(&self) -> IndexVec<Temporary, SmallVec<[Temporary; 2]>> {
-        let mut partners =
-            IndexVec::<Temporary, SmallVec<[Temporary; 2]>>::filled(SmallVec::new(), self.temporaries.len());
-        for instruction in
-            self.instructions.iter().filter(|each| each.role == Role::Copies || each.opcode == self.move_opcode)
-        {
-            for pair in instruction.operands.chunks_exact(2) {
-                for places in pair[0].places.iter().zip(&pair[1].places) {
-                    if let (&Place::Temporary(a), &Place::Temporary(b)) = places {
-                        partners[a].push(b);
-                        partners[b].push(a);
-                    }
-                }
-            }
-        }
-        partners
-    }
-}
-
-struct RegisterFile<'a> {
-    /// For each lane of each register, the points at which it is in use.
-    taken: Vec<[RangeSet; 4]>,
-    lifetimes: &'a IndexVec<Temporary, Lifetime>,
-    code: &'a Code,
-}
-
-impl RegisterFile<'_> {
-    /// Like the next one, but only if the `lanes` that the group's members ask for are free.
-    fn place_straight(
-        &mut self,
-        register: u32,
-        group: &[Temporary],
-        lanes: &[Option<u8>],
-    ) -> Option<SmallVec<[Home; 4]>> {
-        let is_free = |(&temporary, lane): (&Temporary, &Option<u8>)| {
-            let taken = self.taken.get(register as usize).zip(*lane).map(|(all, lane)| &all[usize::from(lane)]);
-            taken.is_none_or(|taken| !self.lifetimes[temporary].iter().any(|&(start, end)| taken.overlaps(start, end)))
-        };
-        let wishes: SmallVec<[Option<Home>; 4]> =
-            lanes.iter().map(|lane| lane.map(|lane| Home { register, lane })).collect();
-        group.iter().zip(lanes).all(is_free).then(|| self.place(register, group, &wishes))?
-    }
-
-    /// Puts a group in `register`, if there is room.
-    fn place(&mut self, register: u32, group: &[Temporary], wishes: &[Option<Home>]) -> Option<SmallVec<[Home; 4]>> {
-        if register as usize == self.taken.len() {
-            self.taken.push(Default::default());
-        }
-        let taken = &mut self.taken[register as usize];
-        let mut lanes = SmallVec::<[Option<u8>; 4]>::from_elem(None, group.len());
-        for only_wishes in [true, false] {
-            for (index, &temporary) in group.iter().enumerate() {
-                let overlaps =
-                    |lane: &RangeSet| self.lifetimes[temporary].iter().any(|&(start, end)| lane.overlaps(start, end));
-                let fits_double = |lane: u8| match self.code.temporaries[temporary].half {
-                    None => true,
-                    Some(0) => lane.is_multiple_of(2),
-                    Some(_) => lane % 2 == 1 && (index == 0 || lanes[0] == Some(lane - 1)),
-                };
-                let is_free = |&lane: &u8| {
-                    fits_double(lane) && !lanes.contains(&Some(lane)) && !overlaps(&taken[usize::from(lane)])
-                };
-                lanes[index] = match (lanes[index], only_wishes) {
-                    (None, true) => {
-                        wishes[index].filter(|home| home.register == register).map(|home| home.lane).filter(is_free)
-                    }
-                    (None, false) => Some((0..4).find(is_free)?),
-                    (chosen, _) => chosen,
-                };
-            }
-        }
-        let homes = group.iter().zip(lanes.into_iter().flatten()).map(|(&temporary, lane)| {
-            self.lifetimes[temporary].iter().for_each(|&(start, end)| taken[usize::from(lane)].insert(start, end));
-            Home { register, lane }
-        });
-        Some(homes.collect())
+        false
     }
 }

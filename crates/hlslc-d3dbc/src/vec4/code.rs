@@ -1,91 +1,153 @@
-//! Collects instructions, merging each new lane into an earlier instruction where it fits.
+//! Collects instructions as a format selects them, most with a single lane, and the blocks that they are in.
 
-use hlslc_base::{HashMap, IndexVec};
+use hlslc_base::{HashMap, IndexVec, Span};
 use smallvec::SmallVec;
 
-use super::{Instruction, Lane, Modifiers, Opcode, Operand, Place, Role, Temporary, Usage};
-
-/// How many earlier instructions of the same opcode are tried, so that merging takes constant time.
-const CANDIDATES: usize = 6;
-
-#[derive(Clone, Copy)]
-pub(super) struct TemporaryInfo {
-    /// Leads to the group's representative.
-    parent: Temporary,
-    /// At the representative, the number of temporaries in the group.
-    size: u8,
-    /// The instructions before this position suffice to give it its value.
-    ready: u32,
-    /// It is half of a double, and must be in an even lane (0) or the odd one after it (1).
-    pub(super) half: Option<u8>,
-}
+use super::instruction::{Bank, Block, Bundle, Instruction, RegisterId, Registers};
+use super::{Lane, Modifiers, Opcode, Operand, Place, Register, Role, Temporary, Traits, Usage};
 
 pub(crate) struct Code {
     pub(super) instructions: Vec<Instruction>,
-    pub(super) temporaries: IndexVec<Temporary, TemporaryInfo>,
+    /// For half of a double: 0 if it must be in an even lane, or 1 for the odd one after it, which is the next temporary.
+    pub(super) halves: IndexVec<Temporary, Option<u8>>,
+    pub(super) registers: Registers,
+    pub(super) blocks: IndexVec<Block, BlockInfo>,
     pub(super) move_opcode: Opcode,
+    /// The files of fixed registers that anything writes, a bit each.
+    pub(super) written_files: u64,
+    /// Tells an opcode's traits from its token.
+    pub traits: fn(u32) -> Traits,
+    /// Some instruction takes the outputs away, as a geometry shader's `emit` does.
+    pub consumes_outputs: bool,
     /// For a machine with few swizzles: how many registers may be spent on keeping values in their lanes.
     pub straight_lanes_within: u32,
-    /// The instructions of the current straight run that can take more lanes.
-    open: HashMap<Opcode, SmallVec<[u32; 4]>>,
-    /// The last instruction that wrote each lane of a fixed register.
-    fixed_writes: HashMap<((u8, u32), u8), u32>,
+    /// Where the next instructions come from.
+    pub span: Span,
+    pub(super) block: Block,
+    family: u32,
+    families: u32,
+    segment: Segment,
+    register_ids: HashMap<Register, RegisterId>,
+    /// The copies that this block has made for vectors.
+    gathered: HashMap<SmallVec<[Lane; 4]>, Operand>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct BlockInfo {
+    pub predecessors: SmallVec<[Block; 2]>,
+    /// The first block of the outermost loop around it.
+    pub outermost_loop: Option<Block>,
+}
+
+/// What the current segment has done with fixed registers. Files are a bit each.
+#[derive(Default)]
+struct Segment {
+    number: u32,
+    read_files: u64,
+    written_files: u64,
+    indexed_files: u64,
+    /// The last segment that wrote each lane.
+    writes: HashMap<(RegisterId, u32), u32>,
+}
+
+impl Segment {
+    fn end(&mut self) {
+        self.number += 1;
+        (self.read_files, self.written_files, self.indexed_files) = (0, 0, 0);
+    }
+
+    /// Notes an operand. Returns whether its order matters, against those that the segment has had.
+    fn clashes(&mut self, operand: &Bundle, registers: &Registers) -> bool {
+        let Bank::Fixed(id) = operand.bank else { return false };
+        let file = registers[id].file_bit();
+        if operand.usage != Usage::Written {
+            self.read_files |= file;
+            return self.written_files & file != 0;
+        }
+        let indexed = if registers[id].addresses().next().is_some() { file } else { 0 };
+        let mut clashes = (self.read_files | self.indexed_files) & file | self.written_files & indexed != 0;
+        for &lane in operand.lanes() {
+            clashes |= self.writes.insert((id, lane), self.number) == Some(self.number);
+        }
+        self.written_files |= file;
+        self.indexed_files |= indexed;
+        clashes
+    }
 }
 
 impl Code {
     pub(crate) fn new(move_opcode: Opcode) -> Self {
         Self {
             instructions: Vec::new(),
-            temporaries: IndexVec::new(),
+            halves: IndexVec::new(),
+            registers: IndexVec::new(),
+            blocks: IndexVec::filled(BlockInfo::default(), 1),
             move_opcode,
+            written_files: 0,
+            traits: |_| Traits::default(),
+            consumes_outputs: false,
             straight_lanes_within: 0,
-            open: HashMap::default(),
-            fixed_writes: HashMap::default(),
+            span: Span::NONE,
+            block: Block::new(0),
+            family: 0,
+            families: 0,
+            segment: Segment::default(),
+            register_ids: HashMap::default(),
+            gathered: HashMap::default(),
         }
     }
 
     pub(crate) fn temporary(&mut self) -> Temporary {
-        let ready = self.instructions.len() as u32;
-        self.temporaries.push(TemporaryInfo { parent: self.temporaries.next_id(), size: 1, ready, half: None })
+        self.halves.push(None)
     }
 
     /// Computes one lane with an instruction whose lanes are independent. Returns where the result is.
     pub(crate) fn lanewise(&mut self, opcode: Opcode, target: Option<Place>, sources: &[Lane]) -> Lane {
         let target = target.unwrap_or_else(|| Place::Temporary(self.temporary()));
-        let candidates = self.open.get(&opcode).map_or(&[][..], |open| &open[open.len().saturating_sub(CANDIDATES)..]);
-        let position = match candidates.iter().rev().copied().find(|&position| self.fits(position, target, sources)) {
-            Some(position) => {
-                for (index, place) in
-                    std::iter::once(target).chain(sources.iter().map(|source| source.place)).enumerate()
-                {
-                    self.unite(self.instructions[position as usize].operands[index].places[0], place);
-                    self.instructions[position as usize].operands[index].places.push(place);
-                }
-                position
-            }
-            None => {
-                let position = self.instructions.len() as u32;
-                let sources = sources.iter().map(|&source| Operand::one(Usage::PerLane, source));
-                let operands = std::iter::once(Operand::one(Usage::Written, target.into())).chain(sources).collect();
-                self.instructions.push(Instruction { opcode, role: Role::Computes, operands });
-                self.open.entry(opcode).or_default().push(position);
-                position
-            }
-        };
-        self.note_write(target, position);
+        let mut operands = smallvec::smallvec![self.bundle(Usage::Written, Modifiers::default(), &[target])] as Bundles;
+        operands.extend(sources.iter().map(|source| self.bundle(Usage::PerLane, source.modifiers, &[source.place])));
+        self.append(opcode, Role::Computes, (self.traits)(opcode.token).is_derivative, operands);
         target.into()
     }
 
-    /// Appends an instruction that takes no further lanes.
+    /// Appends any instruction. If it only computes, and some source is read by lane, it can still be merged with one
+    /// whose other sources are the same.
     pub(crate) fn push(&mut self, opcode: Opcode, role: Role, operands: impl IntoIterator<Item = Operand>) {
-        let instruction = Instruction { opcode, role, operands: operands.into_iter().collect() };
-        for operand in instruction.operands.iter().filter(|operand| operand.usage == Usage::Written) {
-            operand.places.iter().for_each(|&place| self.note_write(place, self.instructions.len() as u32));
+        let operands: Bundles =
+            operands.into_iter().map(|each| self.bundle(each.usage, each.modifiers, &each.places)).collect();
+        let may_read_memory = operands.iter().any(|each| matches!(each.usage, Usage::PerLane | Usage::Object));
+        self.append(opcode, role, role != Role::Computes || may_read_memory, operands);
+    }
+
+    fn bundle(&mut self, usage: Usage, modifiers: Modifiers, places: &[Place]) -> Bundle {
+        let bank = match places[0] {
+            Place::Temporary(_) => Bank::Temporaries,
+            Place::Immediate(_) => Bank::Immediates,
+            Place::Fixed(register, _) => {
+                Bank::Fixed(*self.register_ids.entry(register).or_insert_with(|| self.registers.push(register)))
+            }
+        };
+        let lanes = places.iter().map(|&place| match place {
+            Place::Temporary(temporary) => temporary.index() as u32,
+            Place::Fixed(_, lane) => lane.into(),
+            Place::Immediate(bits) => bits,
+        });
+        Bundle::new(usage, modifiers, bank, lanes)
+    }
+
+    fn append(&mut self, opcode: Opcode, role: Role, is_pinned: bool, operands: Bundles) {
+        let (segment, registers) = (&mut self.segment, &self.registers);
+        if role != Role::Computes || operands.iter().any(|operand| segment.clashes(operand, registers)) {
+            segment.end();
+            operands.iter().for_each(|operand| _ = segment.clashes(operand, registers));
         }
-        if role != Role::Computes {
-            self.open.clear();
-        }
+        self.written_files |= segment.written_files;
+        let (block, family, span) = (self.block, self.family, self.span);
+        let instruction = Instruction { opcode, role, is_pinned, block, segment: segment.number, family, span, operands };
         self.instructions.push(instruction);
+        if role != Role::Computes {
+            segment.end();
+        }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -96,80 +158,103 @@ impl Code {
         self.instructions[first..].iter().map(|instruction| instruction.opcode.token)
     }
 
-    /// Keeps what comes next from joining any earlier instruction.
-    pub(crate) fn fence(&mut self) {
-        self.open.clear();
+    /// What comes next belongs to another operation of the source.
+    pub(super) fn begin_family(&mut self) {
+        self.families += 1;
+        self.family = self.families;
     }
 
-    /// New temporaries in one register, to be written.
+    /// A block to be entered later, in the same loop as the current one.
+    pub(super) fn new_block(&mut self) -> Block {
+        self.blocks.push(BlockInfo { predecessors: SmallVec::new(), ..self.blocks[self.block] })
+    }
+
+    pub(super) fn link(&mut self, from: Block, to: Block) {
+        self.blocks[to].predecessors.push(from);
+    }
+
+    pub(super) fn enter(&mut self, block: Block) {
+        self.block = block;
+        self.segment.end();
+        if !self.gathered.is_empty() {
+            self.gathered = HashMap::default();
+        }
+    }
+
+    /// Enters a new block that `from` leads to.
+    pub(super) fn follow(&mut self, from: Block) {
+        let block = self.blocks.push(BlockInfo { predecessors: smallvec::smallvec![from], ..self.blocks[from] });
+        self.enter(block);
+    }
+
+    /// Keeps what comes next from joining or passing any earlier instruction.
+    pub(crate) fn fence(&mut self) {
+        self.follow(self.block);
+    }
+
+    /// New temporaries, to be written by one instruction.
     pub(crate) fn results(&mut self, lanes: u32) -> Operand {
-        let places: SmallVec<[Place; 4]> = (0..lanes).map(|_| Place::Temporary(self.temporary())).collect();
-        places.iter().for_each(|&place| self.unite(places[0], place));
+        let places = (0..lanes).map(|_| Place::Temporary(self.temporary())).collect();
         Operand { usage: Usage::Written, places, modifiers: Modifiers::default() }
     }
 
     /// Two new temporaries that can hold a double, to be written.
     pub(crate) fn pair(&mut self) -> Operand {
-        let pair = self.results(2);
-        for (temporary, half) in pair.writes().zip(0..) {
-            // Counted as a full register, so that nothing joins them.
-            (self.temporaries[temporary].half, self.temporaries[temporary].size) = (Some(half), 4);
-        }
-        pair
+        let places = (0..2).map(|half| Place::Temporary(self.halves.push(Some(half)))).collect();
+        Operand { usage: Usage::Written, places, modifiers: Modifiers::default() }
     }
 
     /// The source operand for a double, given as its low and high words.
     pub(crate) fn double(&mut self, words: &[Lane]) -> Operand {
-        let half = |lane: Lane| match lane.place {
-            Place::Temporary(temporary) => self.temporaries[temporary].half,
-            Place::Fixed(_, lane) => Some(lane % 2),
-            Place::Immediate(_) => None,
-        };
-        let is_adjacent = match (words[0].place, words[1].place) {
-            (Place::Fixed(a, low), Place::Fixed(b, high)) => a == b && low + 1 == high,
-            (low, high) => self.can_share(low, high),
+        let is_pair = match (words[0].place, words[1].place) {
+            (Place::Fixed(a, low), Place::Fixed(b, high)) => a == b && low % 2 == 0 && low + 1 == high,
+            (Place::Temporary(low), Place::Temporary(high)) => {
+                self.halves[low] == Some(0) && low.index() + 1 == high.index()
+            }
+            _ => false,
         };
         let mut places: SmallVec<[Place; 4]> = words.iter().map(|word| word.place).collect();
-        if !is_adjacent || [half(words[0]), half(words[1])] != [Some(0), Some(1)] {
+        if !is_pair {
             places = self.pair().places;
-            places
-                .iter()
-                .zip(words)
-                .for_each(|(&place, &word)| _ = self.lanewise(self.move_opcode, Some(place), &[word]));
+            for (&place, &word) in places.iter().zip(words) {
+                self.lanewise(self.move_opcode, Some(place), &[word]);
+            }
         }
         Operand { usage: Usage::Vector, places: places.repeat(2).into(), modifiers: Modifiers::default() }
     }
 
-    /// One operand that holds all of `lanes`. They are copied if they cannot share a register.
+    /// One operand that holds all of `lanes`. Those that cannot be in its register are copied there.
     pub(crate) fn vector(&mut self, lanes: &[Lane]) -> Operand {
-        let first = lanes[0];
-        let mut groups = SmallVec::<[Temporary; 4]>::new();
-        for lane in lanes {
-            if let Place::Temporary(temporary) = lane.place
-                && !groups.contains(&self.group(temporary))
-            {
-                groups.push(self.group(temporary));
-            }
+        let is_alike = |lane: &Lane| {
+            lane.modifiers == lanes[0].modifiers
+                && match (lanes[0].place, lane.place) {
+                    (Place::Fixed(a, _), Place::Fixed(b, _)) => a == b,
+                    (a, b) => std::mem::discriminant(&a) == std::mem::discriminant(&b),
+                }
+        };
+        if lanes.iter().all(is_alike) {
+            let places = lanes.iter().map(|lane| lane.place).collect();
+            return Operand { usage: Usage::Vector, places, modifiers: lanes[0].modifiers };
         }
-        let is_alike = |lane: &Lane| lane.modifiers == first.modifiers && self.can_share(first.place, lane.place);
-        if !lanes.iter().all(is_alike) || groups.iter().map(|&group| self.temporaries[group].size).sum::<u8>() > 4 {
-            return self.copied_vector(lanes);
+        if let Some(known) = self.gathered.get(lanes) {
+            return known.clone();
         }
-        lanes.iter().for_each(|lane| self.unite(first.place, lane.place));
-        Operand {
-            usage: Usage::Vector,
-            places: lanes.iter().map(|lane| lane.place).collect(),
-            modifiers: first.modifiers,
-        }
+        let operand = self.gather(lanes, |lane| lane.place.temporary().is_none() || lane != lane.place.into());
+        self.gathered.insert(lanes.into(), operand.clone());
+        operand
     }
 
-    /// Copies `lanes` into a temporary register of their own.
-    pub(crate) fn copied_vector(&mut self, lanes: &[Lane]) -> Operand {
-        let copy = self.results(lanes.len() as u32);
-        for (&place, &lane) in copy.places.iter().zip(lanes) {
-            self.lanewise(self.move_opcode, Some(place), &[lane]);
+    /// Copies the lanes that `must_move`, each only once.
+    fn gather(&mut self, lanes: &[Lane], must_move: impl Fn(Lane) -> bool) -> Operand {
+        let family = self.family;
+        self.begin_family();
+        let mut places = SmallVec::<[Place; 4]>::new();
+        for (index, &lane) in lanes.iter().enumerate() {
+            let earlier = lanes[..index].iter().position(|&other| other == lane).map(|other| places[other]);
+            places.push(earlier.unwrap_or_else(|| if must_move(lane) { self.copy(lane).place } else { lane.place }));
         }
-        Operand { usage: Usage::Vector, ..copy }
+        self.family = family;
+        Operand { usage: Usage::Vector, places, modifiers: Modifiers::default() }
     }
 
     pub(crate) fn copy(&mut self, lane: Lane) -> Lane {
@@ -182,85 +267,23 @@ impl Code {
     }
 
     /// For an address.
-    pub(crate) fn in_temporary(&mut self, mut lane: Lane) -> Temporary {
-        loop {
-            match lane.place {
-                Place::Temporary(temporary) if lane.modifiers == Modifiers::default() => return temporary,
-                _ => lane = self.copy(lane),
-            }
-        }
+    pub(crate) fn in_temporary(&mut self, lane: Lane) -> Temporary {
+        let plain = lane.place.temporary().filter(|_| lane.modifiers == Modifiers::default());
+        plain.unwrap_or_else(|| {
+            let key = SmallVec::from_slice(&[lane]);
+            let copy = self.gathered.get(&key).cloned().unwrap_or_else(|| {
+                let copy = self.copy(lane);
+                Operand::one(Usage::Scalar, copy)
+            });
+            let temporary = copy.places[0].temporary().expect("a copy is in a temporary");
+            self.gathered.insert(key, copy);
+            temporary
+        })
     }
 
-    fn fits(&self, position: u32, target: Place, sources: &[Lane]) -> bool {
-        let operands = &self.instructions[position as usize].operands;
-        let is_ready =
-            |place: Place| place.temporaries().all(|temporary| self.temporaries[temporary].ready <= position);
-        let is_free = match target {
-            Place::Fixed(register, lane) => {
-                is_ready(target)
-                    && self.fixed_writes.get(&(register.alias_class(), lane)).is_none_or(|&last| last < position)
-            }
-            _ => true,
-        };
-        // Each union is judged alone, so one that joins two groups must be the only one to touch them.
-        let pairs = std::iter::once(target).chain(sources.iter().map(|source| source.place)).zip(operands);
-        let mut joined = SmallVec::<[[Temporary; 2]; 4]>::new();
-        for (place, operand) in pairs {
-            if !self.can_share(operand.places[0], place) {
-                return false;
-            }
-            if let (Place::Temporary(a), Place::Temporary(b)) = (operand.places[0], place) {
-                let pair = [self.group(a), self.group(b)];
-                if pair[0] != pair[1]
-                    && joined.iter().any(|other| *other != pair && pair.iter().any(|group| other.contains(group)))
-                {
-                    return false;
-                }
-                joined.extend((pair[0] != pair[1]).then_some(pair));
-            }
-        }
-        is_free
-            && operands[0].places.len() < 4
-            && sources
-                .iter()
-                .zip(&operands[1..])
-                .all(|(source, operand)| source.modifiers == operand.modifiers && is_ready(source.place))
-    }
-
-    pub(super) fn can_share(&self, a: Place, b: Place) -> bool {
-        match (a, b) {
-            (Place::Temporary(a), Place::Temporary(b)) => {
-                let (a, b) = (self.group(a), self.group(b));
-                a == b || self.temporaries[a].size + self.temporaries[b].size <= 4
-            }
-            (Place::Fixed(a, _), Place::Fixed(b, _)) => a == b,
-            (Place::Immediate(_), Place::Immediate(_)) => true,
-            _ => false,
-        }
-    }
-
-    fn unite(&mut self, a: Place, b: Place) {
-        let (Place::Temporary(a), Place::Temporary(b)) = (a, b) else { return };
-        let (a, b) = (self.group(a), self.group(b));
-        if a != b {
-            self.temporaries[b].parent = a;
-            self.temporaries[a].size += self.temporaries[b].size;
-        }
-    }
-
-    /// The representative of the temporaries that must share a register with this one.
-    pub(super) fn group(&self, mut temporary: Temporary) -> Temporary {
-        while self.temporaries[temporary].parent != temporary {
-            temporary = self.temporaries[temporary].parent;
-        }
-        temporary
-    }
-
-    fn note_write(&mut self, place: Place, position: u32) {
-        match place {
-            Place::Temporary(temporary) => self.temporaries[temporary].ready = position + 1,
-            Place::Fixed(register, lane) => _ = self.fixed_writes.insert((register.alias_class(), lane), position),
-            Place::Immediate(_) => {}
-        }
+    pub(super) fn is_plain_move(&self, instruction: &Instruction) -> bool {
+        instruction.opcode == self.move_opcode && instruction.operands[1].modifiers == Modifiers::default()
     }
 }
+
+type Bundles = SmallVec<[Bundle; 4]>;

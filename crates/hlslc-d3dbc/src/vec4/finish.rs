@@ -1,10 +1,14 @@
-//! Turns lists of lanes into write masks and swizzles, and simultaneous copies into moves.
+//! Runs the passes, and then turns lists of lanes into write masks and swizzles, and simultaneous copies into moves.
 
-use hlslc_base::IndexVec;
+use hlslc_base::{HashSet, IndexVec, Span};
 use smallvec::SmallVec;
 
 use super::allocate::Home;
-use super::{Code, Modifiers, Opcode, Operand, Place, Register, Role, Temporary, Usage};
+use super::coalesce::NEIGHBOURS;
+use super::groups::Groups;
+use super::instruction::{Bank, Bundle, Instruction};
+use super::merge::Partners;
+use super::{Code, Modifiers, Opcode, Register, Role, Temporary, Usage};
 
 pub(crate) struct Program {
     pub instructions: Vec<Finished>,
@@ -14,6 +18,8 @@ pub(crate) struct Program {
 #[derive(Clone, Debug)]
 pub(crate) struct Finished {
     pub opcode: Opcode,
+    #[allow(dead_code)]
+    pub span: Span,
     pub operands: SmallVec<[FinishedOperand; 4]>,
 }
 
@@ -52,132 +58,156 @@ impl FinishedOperand {
 impl Code {
     pub(crate) fn finish(mut self) -> Program {
         self.drop_dead_lanes();
+        let mut groups = Groups::of(&self);
+        self.merge(&mut groups, Partners::SameFamily);
+        self.restore_order();
         self.write_outputs_directly();
-        let (homes, temporary_count) = self.allocate();
-        let mut finisher = Finisher {
-            homes,
-            move_opcode: self.move_opcode,
-            program: Program { instructions: Vec::new(), temporary_count },
-            spare: None,
-        };
+        self.merge(&mut groups, Partners::Any);
+        self.restore_order();
+        self.relieve_pressure();
+        let (homes, temporary_count) = self.allocate(self.coalesce(&groups));
+        let program = Program { instructions: Vec::with_capacity(self.instructions.len()), temporary_count };
+        let mut finisher = Finisher { code: &self, homes, program, spare: None };
         for instruction in &self.instructions {
             match instruction.role {
-                Role::Copies => finisher.copies(&instruction.operands),
-                _ if instruction.opcode.token == Code::NOTHING => {}
-                _ => finisher.instruction(instruction.opcode, &instruction.operands),
+                Role::Copies => finisher.copies(instruction),
+                _ => finisher.instruction(instruction.opcode, instruction.span, &instruction.operands),
             }
         }
         finisher.program
     }
-
-    /// The token of an instruction that is there only to shape lifetimes.
-    pub(super) const NOTHING: u32 = u32::MAX;
 }
 
-struct Finisher {
+struct Finisher<'a> {
+    code: &'a Code,
     homes: IndexVec<Temporary, Home>,
-    move_opcode: Opcode,
     program: Program,
     /// A lane that nothing else uses, for breaking a cycle of copies.
     spare: Option<Temporary>,
 }
 
-impl Finisher {
-    fn instruction(&mut self, opcode: Opcode, operands: &[Operand]) {
-        let written = operands.iter().find(|operand| operand.usage == Usage::Written);
-        let targets: SmallVec<[u8; 4]> =
-            written.into_iter().flat_map(|operand| &operand.places).map(|&place| self.locate(place).1).collect();
-        let operands: SmallVec<[FinishedOperand; 4]> =
-            operands.iter().map(|operand| self.operand(operand, &targets)).collect();
-        let is_idle = opcode == self.move_opcode
-            && operands[0].location == operands[1].location
-            && operands[1].modifiers == Modifiers::default()
-            && targets.iter().all(|&lane| operands[1].swizzle[usize::from(lane)] == lane);
-        if !is_idle {
-            self.program.instructions.push(Finished { opcode, operands });
+/// A target and its source.
+type Move = [Bundle; 2];
+
+impl Finisher<'_> {
+    fn instruction(&mut self, opcode: Opcode, span: Span, operands: &[Bundle]) {
+        let needed: Move;
+        let mut operands = operands;
+        if let [target, source] = operands
+            && opcode == self.code.move_opcode
+            && source.usage == Usage::PerLane
+        {
+            let lanes = (0..target.lanes().len()).filter(|&lane| !self.is_idle(target, source, lane));
+            needed = [target.picked(lanes.clone()), source.picked(lanes)];
+            operands = &needed;
+            if needed[0].lanes().is_empty() {
+                return;
+            }
         }
+        let written = operands.iter().find(|operand| operand.usage == Usage::Written);
+        let targets: SmallVec<[u8; 4]> = written.into_iter().flat_map(|operand| self.lanes(operand)).collect();
+        let operands = operands.iter().map(|operand| self.operand(operand, &targets)).collect();
+        self.program.instructions.push(Finished { opcode, span, operands });
     }
 
-    fn operand(&self, operand: &Operand, targets: &[u8]) -> FinishedOperand {
-        let (mut location, first) = self.locate(operand.places[0]);
-        let (mut mask, mut swizzle) = (0, [first; 4]);
-        for (index, &place) in operand.places.iter().enumerate() {
+    fn is_idle(&self, target: &Bundle, source: &Bundle, lane: usize) -> bool {
+        let home = self.home(target, lane);
+        home.is_some() && home == self.home(source, lane) && source.modifiers == Modifiers::default()
+    }
+
+    fn home(&self, operand: &Bundle, lane: usize) -> Option<Home> {
+        operand.temporaries().nth(lane).map(|temporary| self.homes[temporary])
+    }
+
+    fn operand(&self, operand: &Bundle, targets: &[u8]) -> FinishedOperand {
+        let (mut location, lanes) = (self.locate(operand), self.lanes(operand));
+        let (mut mask, mut swizzle) = (0, [lanes[0]; 4]);
+        for (index, lane) in lanes.into_iter().enumerate() {
             let position = match operand.usage {
-                Usage::Written => self.locate(place).1.into(),
+                Usage::Written => lane.into(),
                 Usage::PerLane => targets[index].into(),
                 _ => index,
             };
             mask |= 1 << position;
-            swizzle[position] = self.locate(place).1;
-            if let (Location::Immediate(values), Place::Immediate(bits)) = (&mut location, place) {
-                values[position] = bits;
+            swizzle[position] = lane;
+            if let Location::Immediate(values) = &mut location {
+                values[position] = operand.lanes()[index];
             }
         }
         FinishedOperand { usage: operand.usage, location, mask, swizzle, modifiers: operand.modifiers }
     }
 
-    fn locate(&self, place: Place) -> (Location, u8) {
-        match place {
-            Place::Temporary(temporary) => {
-                (Location::Temporary(self.homes[temporary].register), self.homes[temporary].lane)
-            }
-            Place::Fixed(register, lane) => {
-                let address = register
-                    .indices
-                    .map(|index| index.relative.map(|each| (self.homes[each].register, self.homes[each].lane)));
-                (Location::Fixed(register, address), lane)
-            }
-            Place::Immediate(bits) => (Location::Immediate([bits; 4]), 0),
+    fn lanes(&self, operand: &Bundle) -> SmallVec<[u8; 4]> {
+        match operand.bank {
+            Bank::Temporaries => operand.temporaries().map(|temporary| self.homes[temporary].lane).collect(),
+            Bank::Fixed(_) => operand.lanes().iter().map(|&lane| lane as u8).collect(),
+            Bank::Immediates => SmallVec::from_elem(0, operand.lanes().len()),
         }
     }
 
-    /// Emits each copy once nothing still needs its target's old value.
-    fn copies(&mut self, operands: &[Operand]) {
-        let mut pending: Vec<[Operand; 2]> =
-            operands.chunks_exact(2).map(|pair| [pair[0].clone(), pair[1].clone()]).collect();
-        while !pending.is_empty() {
-            let home = |operand: &Operand| operand.places[0].temporary().map(|temporary| self.homes[temporary]);
-            let is_clear = |index: usize| {
-                pending
-                    .iter()
-                    .enumerate()
-                    .all(|(other, copy)| other == index || home(&copy[1]) != home(&pending[index][0]))
-            };
-            let clear: Vec<usize> = (0..pending.len()).filter(|&index| is_clear(index)).collect();
-            if clear.is_empty() {
-                self.break_cycle(&mut pending);
-                continue;
+    fn locate(&self, operand: &Bundle) -> Location {
+        let first = operand.lanes()[0];
+        match operand.bank {
+            Bank::Temporaries => Location::Temporary(self.homes[Temporary::new(first as usize)].register),
+            Bank::Fixed(id) => {
+                let register = self.code.registers[id];
+                let address = |each: Temporary| (self.homes[each].register, self.homes[each].lane);
+                Location::Fixed(register, register.indices.map(|index| index.relative.map(address)))
             }
-            let mut moves: Vec<[Operand; 2]> = Vec::new();
-            for copy in clear.into_iter().rev().map(|index| pending.remove(index)) {
-                match moves
-                    .iter_mut()
-                    .find(|other| self.is_sibling(&other[0], &copy[0]) && self.is_sibling(&other[1], &copy[1]))
-                {
-                    Some(other) => {
-                        other.iter_mut().zip(copy).for_each(|(operand, lane)| operand.places.extend(lane.places))
-                    }
+            Bank::Immediates => Location::Immediate([first; 4]),
+        }
+    }
+
+    /// The lanes of temporary registers that a source needs.
+    fn needs(&self, source: &Bundle) -> impl Iterator<Item = Home> {
+        let addresses = source.register(&self.code.registers).into_iter().flat_map(Register::addresses);
+        source.temporaries().chain(addresses).map(|temporary| self.homes[temporary])
+    }
+
+    /// Emits each copy once nothing else still needs its target's old value.
+    fn copies(&mut self, jump: &Instruction) {
+        let pairs = jump.operands.chunks_exact(2).map(|pair| [pair[0], pair[1]]);
+        let mut pending: Vec<Move> =
+            pairs.filter(|[target, source]| source.usage == Usage::PerLane && !self.is_idle(target, source, 0)).collect();
+        let mut needed = HashSet::default();
+        while !pending.is_empty() {
+            needed.clear();
+            for [target, source] in &pending {
+                needed.extend(self.needs(source).map(Some).filter(|&home| home != self.home(target, 0)));
+            }
+            let mut moves: Vec<Move> = Vec::new();
+            for copy in pending.extract_if(.., |[target, _]| !needed.contains(&self.home(target, 0))) {
+                let mut recent = moves.iter_mut().rev().take(NEIGHBOURS);
+                match recent.find(|other| (0..2).all(|side| self.is_sibling(&other[side], &copy[side]))) {
+                    Some(other) => other.iter_mut().zip(copy).for_each(|(all, one)| all.push(one.lanes()[0])),
                     None => moves.push(copy),
                 }
             }
-            moves.iter().for_each(|pair| self.instruction(self.move_opcode, pair));
+            if moves.is_empty() {
+                moves.push(self.break_cycle(&mut pending));
+            }
+            moves.iter().for_each(|pair| self.instruction(self.code.move_opcode, jump.span, pair));
         }
     }
 
-    /// Moves one source that another copy would overwrite out of the way.
-    fn break_cycle(&mut self, pending: &mut [[Operand; 2]]) {
-        let spare = *self.spare.get_or_insert_with(|| {
+    /// The move that takes out of the way one source that another copy would overwrite.
+    fn break_cycle(&mut self, pending: &mut [Move]) -> Move {
+        let is_spare = |spare: &Temporary| pending.iter().all(|copy| copy[1].temporaries().next() != Some(*spare));
+        let spare = self.spare.filter(is_spare).unwrap_or_else(|| {
             self.program.temporary_count += 1;
             self.homes.push(Home { register: self.program.temporary_count - 1, lane: 0 })
         });
-        let saved = Operand::one(Usage::PerLane, Place::Temporary(spare).into());
-        let source = std::mem::replace(&mut pending[0][1], saved.clone());
-        self.instruction(self.move_opcode, &[Operand { usage: Usage::Written, ..saved }, source]);
+        self.spare = Some(spare);
+        let targets: HashSet<_> = pending.iter().map(|[target, _]| self.home(target, 0)).collect();
+        let blocks = |[target, source]: &Move| {
+            self.needs(source).map(Some).any(|home| home != self.home(target, 0) && targets.contains(&home))
+        };
+        let position = pending.iter().position(blocks).expect("some source blocks each target");
+        [Bundle::of(Usage::Written, spare), std::mem::replace(&mut pending[position][1], Bundle::of(Usage::PerLane, spare))]
     }
 
-    fn is_sibling(&self, a: &Operand, b: &Operand) -> bool {
-        let locations = (self.locate(a.places[0]).0, self.locate(b.places[0]).0);
-        a.modifiers == b.modifiers
-            && (locations.0 == locations.1 || matches!(locations, (Location::Immediate(_), Location::Immediate(_))))
+    fn is_sibling(&self, a: &Bundle, b: &Bundle) -> bool {
+        let register = |operand| self.home(operand, 0).map(|home| home.register);
+        (a.bank, a.modifiers, register(a)) == (b.bank, b.modifiers, register(b))
     }
 }

@@ -1,13 +1,31 @@
 //! Code for a machine whose registers have four lanes, before and after it has real registers.
 //!
-//! A [`Temporary`] is one lane. An instruction lists the lanes of each operand, and temporaries that share an operand
-//! form a group, which later gets one register. Which lanes of it they get is free, since operands are swizzled.
+//! A [`Temporary`] is one lane, and is written once unless it is a label's argument. A format selects an instruction for
+//! each scalar as [`walk`] hands it over, and [`Code::finish`] then runs the other modules over them:
+//!
+//! | Step | Does |
+//! |---|---|
+//! | [`dead`] | drops the lanes that nothing reads |
+//! | [`merge`] | rejoins the lanes of each operation of the source; temporaries that share an operand form one of the [`groups`] |
+//! | [`outputs`] | computes outputs in place |
+//! | [`merge`] again | joins any instructions that still fit together |
+//! | [`schedule`] | picks the order that holds the fewest lanes |
+//! | [`coalesce`] | gives the two ends of a copy one lane, where [`liveness`] allows |
+//! | [`allocate`] | gives each group a register; which lanes of it is free, since operands are swizzled |
 
 mod allocate;
+mod coalesce;
 mod code;
+mod dead;
 mod finish;
+mod groups;
+mod instruction;
+mod liveness;
+mod merge;
 mod outputs;
+mod schedule;
 mod straight;
+mod sums;
 mod walk;
 
 pub(crate) use code::Code;
@@ -68,9 +86,13 @@ impl Register {
         self.indices().last().copied().unwrap_or_default()
     }
 
-    /// Equal for any two registers that may be the same one, provided that a lone index is not relative.
-    fn alias_class(self) -> (u8, u32) {
-        (self.file, self.indices[0].offset)
+    /// The temporaries that its indices add.
+    fn addresses(&self) -> impl Iterator<Item = Temporary> {
+        self.indices().iter().filter_map(|index| index.relative)
+    }
+
+    fn file_bit(&self) -> u64 {
+        1 << (self.file % 64)
     }
 }
 
@@ -89,7 +111,7 @@ pub(crate) struct Modifiers {
 }
 
 /// A scalar as an instruction reads it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Lane {
     pub place: Place,
     pub modifiers: Modifiers,
@@ -129,7 +151,7 @@ impl Lane {
 }
 
 /// How an instruction uses an operand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Usage {
     Written,
     /// Has a lane for each lane that is written.
@@ -187,45 +209,26 @@ impl From<u32> for Opcode {
 pub(crate) enum Role {
     /// Only gives what it writes, and so can lose the lanes that nothing reads.
     Computes,
-    /// Copies, all at once, the arguments of a jump. Its operands are pairs of one lane each: a target, then a source.
+    /// Copies, all at once, the arguments of a jump. Its operands are pairs of one lane each: a target, then a source, which is an object if any value will do.
     Copies,
     Acts,
-    BeginsLoop,
-    EndsLoop,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Instruction {
-    pub opcode: Opcode,
-    pub role: Role,
-    /// In the order that the format has them.
-    pub operands: SmallVec<[Operand; 4]>,
+/// What the passes may assume about an opcode.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Traits {
+    /// Its first two sources can change places.
+    pub commutes: bool,
+    /// It reads neighbouring pixels, and so does not pass a discard.
+    pub is_derivative: bool,
+    /// Its results should be in `x`, `y`, `z` and `w`, in order. They are, unless two such wishes conflict.
+    pub writes_in_order: bool,
+    /// The same, for the temporaries of its vector operands.
+    pub reads_in_order: bool,
 }
 
 impl Place {
-    /// The temporary that this place is, or those that its address needs.
-    fn temporaries(self) -> impl Iterator<Item = Temporary> {
-        let each = match self {
-            Place::Temporary(temporary) => [Some(temporary), None, None],
-            Place::Fixed(register, _) => register.indices.map(|index| index.relative),
-            Place::Immediate(_) => [None; 3],
-        };
-        each.into_iter().flatten()
-    }
-
     fn temporary(self) -> Option<Temporary> {
         if let Place::Temporary(temporary) = self { Some(temporary) } else { None }
-    }
-}
-
-impl Operand {
-    /// What must have a value before the instruction runs.
-    fn reads(&self) -> impl Iterator<Item = Temporary> {
-        let is_read = |place: &&Place| self.usage != Usage::Written || matches!(place, Place::Fixed(..));
-        self.places.iter().filter(is_read).flat_map(|place| place.temporaries())
-    }
-
-    fn writes(&self) -> impl Iterator<Item = Temporary> {
-        self.places.iter().filter(|_| self.usage == Usage::Written).filter_map(|place| place.temporary())
     }
 }

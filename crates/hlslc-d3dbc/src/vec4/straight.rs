@@ -1,61 +1,78 @@
-//! Suggests a lane for each temporary, so that few operands need a swizzle.
+//! Suggests a lane for each slot, so that few operands need a swizzle.
 
 use hlslc_base::IndexVec;
 
-use super::{Code, Instruction, Operand, Place, Temporary, Usage};
+use super::coalesce::Clusters;
+use super::instruction::{Bank, Bundle, Instruction};
+use super::{Code, Temporary, Usage};
 
-type Suggestions = IndexVec<Temporary, Option<u8>>;
+type Lanes = IndexVec<Temporary, Option<u8>>;
+
+struct Suggestions<'a> {
+    clusters: &'a Clusters,
+    lanes: Lanes,
+}
 
 impl Code {
-    /// Lanes pass forwards from fixed registers and vector operands, and then backwards.
-    pub(super) fn straight_lanes(&self) -> Suggestions {
-        let mut lanes = IndexVec::filled(None, self.temporaries.len());
-        let instructions = self.instructions.iter().filter(|_| self.straight_lanes_within > 0);
-        for instruction in instructions.clone() {
-            for operand in
-                instruction.operands.iter().filter(|operand| operand.usage == Usage::Vector && is_varied(operand))
-            {
-                operand.places.iter().zip(0..).for_each(|(&place, lane)| suggest(&mut lanes, place, Some(lane)));
+    /// Returns the lanes that instructions demand, and those together with the ones that merely save a swizzle. These pass
+    /// forwards from fixed registers and vector operands, and then backwards.
+    pub(super) fn straight_lanes(&self, clusters: &Clusters) -> (Lanes, Lanes) {
+        let mut suggestions = Suggestions { clusters, lanes: IndexVec::filled(None, self.halves.len()) };
+        for instruction in &self.instructions {
+            let traits = (self.traits)(instruction.opcode.token);
+            if traits.writes_in_order {
+                suggestions.in_order(instruction, Usage::Written);
             }
-            aligned(instruction).for_each(|(target, source)| pass(&mut lanes, source, target));
+            if traits.reads_in_order {
+                suggestions.in_order(instruction, Usage::Vector);
+            }
         }
-        for instruction in instructions.clone().rev() {
-            aligned(instruction).for_each(|(target, source)| pass(&mut lanes, target, source));
+        let pins = suggestions.lanes.clone();
+        let instructions = if self.straight_lanes_within > 0 { &self.instructions[..] } else { &[] };
+        for instruction in instructions {
+            suggestions.in_order(instruction, Usage::Vector);
+            aligned(instruction).for_each(|[target, source]| suggestions.pass(source, target));
+        }
+        for instruction in instructions.iter().rev() {
+            aligned(instruction).for_each(|[target, source]| suggestions.pass(target, source));
         }
         for instruction in instructions {
-            let written =
-                instruction.operands.iter().filter(|operand| operand.usage == Usage::Written && is_varied(operand));
-            aligned(instruction).for_each(|(target, source)| pass(&mut lanes, source, target));
-            written
-                .flat_map(|operand| operand.places.iter().zip(0..))
-                .for_each(|(&place, lane)| suggest(&mut lanes, place, Some(lane)));
+            aligned(instruction).for_each(|[target, source]| suggestions.pass(source, target));
+            suggestions.in_order(instruction, Usage::Written);
         }
-        lanes
+        (pins, suggestions.lanes)
     }
 }
 
-/// One lane can be read for all positions, wherever it is.
-fn is_varied(operand: &Operand) -> bool {
-    operand.places.iter().any(|&place| place != operand.places[0])
+/// The target, with each source that had best be in the same lanes.
+fn aligned(instruction: &Instruction) -> impl Iterator<Item = [&Bundle; 2]> {
+    let sources = instruction.operands.iter().filter(|each| each.usage == Usage::PerLane && each.is_varied());
+    sources.map(|source| [&instruction.operands[0], source])
 }
 
-/// The targets and the sources that had best be in the same lane.
-fn aligned(instruction: &Instruction) -> impl Iterator<Item = (Place, Place)> {
-    let sources = instruction.operands.iter().filter(|operand| operand.usage == Usage::PerLane && is_varied(operand));
-    sources.flat_map(|source| instruction.operands[0].places.iter().copied().zip(source.places.iter().copied()))
-}
+impl Suggestions<'_> {
+    fn in_order(&mut self, instruction: &Instruction, usage: Usage) {
+        for operand in instruction.operands.iter().filter(|each| each.usage == usage && each.is_varied()) {
+            operand.temporaries().zip(0..).for_each(|(temporary, lane)| self.suggest(temporary, Some(lane)));
+        }
+    }
 
-fn pass(lanes: &mut Suggestions, from: Place, to: Place) {
-    let lane = match from {
-        Place::Temporary(temporary) => lanes[temporary],
-        Place::Fixed(_, lane) => Some(lane),
-        Place::Immediate(_) => None,
-    };
-    suggest(lanes, to, lane);
-}
+    fn pass(&mut self, from: &Bundle, to: &Bundle) {
+        for (&lane, temporary) in from.lanes().iter().zip(to.temporaries()) {
+            let lane = match from.bank {
+                Bank::Temporaries => self.lanes[self.clusters.slot(Temporary::new(lane as usize))],
+                Bank::Fixed(_) => Some(lane as u8),
+                Bank::Immediates => None,
+            };
+            self.suggest(temporary, lane);
+        }
+    }
 
-fn suggest(lanes: &mut Suggestions, place: Place, lane: Option<u8>) {
-    if let Place::Temporary(temporary) = place {
-        lanes[temporary] = lanes[temporary].or(lane);
+    /// No two slots of a cluster get the same lane.
+    fn suggest(&mut self, temporary: Temporary, lane: Option<u8>) {
+        let (slot, siblings) = (self.clusters.slot(temporary), &self.clusters.slots[self.clusters.cluster(temporary)]);
+        if self.lanes[slot].is_none() && siblings.iter().all(|&sibling| self.lanes[sibling] != lane) {
+            self.lanes[slot] = lane;
+        }
     }
 }

@@ -3,9 +3,10 @@
 
 use hlslc_base::{Diagnostic, IndexVec, List, ListPool};
 use hlslc_interface::{Scalar, Types};
-use hlslc_ir::{Flags, Function, Label, Op, Region, Value};
+use hlslc_ir::{Function, Label, Op, Region, Value};
 use smallvec::SmallVec;
 
+use super::instruction::Block;
 use super::{Code, Lane, Opcode, Operand, Place, Role, Usage};
 
 pub(crate) type Lanes = SmallVec<[Lane; 4]>;
@@ -34,12 +35,21 @@ pub(crate) trait Machine<'a> {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Fate {
-    uses: u32,
+pub(super) struct Fate {
+    pub uses: u32,
+    /// How many of its uses are as a term of a sum.
+    pub uses_in_sums: u32,
     /// Its last user, and the region that holds that.
     user: Option<(Value, u32)>,
-    region: u32,
+    pub region: u32,
     is_saturated: bool,
+}
+
+/// The blocks that a label's jumps lead to.
+#[derive(Clone, Copy)]
+struct Targets {
+    start: Block,
+    after: Block,
 }
 
 pub(crate) struct Walk<'a> {
@@ -48,9 +58,10 @@ pub(crate) struct Walk<'a> {
     pub code: Code,
     /// Integers and bools are held as floats.
     floats_only: bool,
-    fates: IndexVec<Value, Fate>,
+    pub(super) fates: IndexVec<Value, Fate>,
     left_from_depth: IndexVec<Label, bool>,
     exit_counts: IndexVec<Label, u32>,
+    targets: IndexVec<Label, Targets>,
     lanes: IndexVec<Value, List<Lane>>,
     pool: ListPool<Lane>,
 }
@@ -65,6 +76,7 @@ impl<'a> Walk<'a> {
             fates: IndexVec::filled(Fate::default(), function.instructions.len()),
             left_from_depth: hlslc_opt::left_from_depth(function),
             exit_counts: IndexVec::filled(0, function.controls.len()),
+            targets: IndexVec::filled(Targets { start: Block::new(0), after: Block::new(0) }, function.controls.len()),
             lanes: IndexVec::filled(List::EMPTY, function.instructions.len()),
             pool: ListPool::default(),
         };
@@ -79,6 +91,7 @@ impl<'a> Walk<'a> {
             self.fates[value].region = number;
             for &operand in function.operands(value) {
                 self.fates[operand].uses += 1;
+self.fates[operand].uses_in_sums += u32::from(self.is_loose_sum(value));
                 self.fates[operand].user = Some((value, number));
             }
             if function[value].op == Op::Exit {
@@ -168,32 +181,6 @@ impl<'a> Walk<'a> {
         Opcode { saturate, ..opcode }
     }
 
-    /// The product that an addition or subtraction computes itself, and whether that is its first operand.
-    fn fused_product(&self, sum: Value) -> Option<(Value, bool)> {
-        let is_loose = |value: Value| !self.function[value].flags.contains(Flags::PRECISE);
-        (matches!(self.function[sum].op, Op::Add | Op::Subtract)
-            && self.scalar_of(sum) == Scalar::F32
-            && is_loose(sum))
-        .then_some(())?;
-        let is_product = |&(value, _): &(Value, bool)| {
-            self.function[value].op == Op::Multiply && is_loose(value) && self.only_user(value) == Some(sum)
-        };
-        self.function.operands(sum).iter().copied().zip([true, false]).find(is_product)
-    }
-
-    /// The sources of a float addition or subtraction as a sum: two for `add`, or three for `mad`.
-    pub(crate) fn sum_sources(&self, sum: Value) -> Lanes {
-        let (operands, subtracts) = (self.function.operands(sum), self.function[sum].op == Op::Subtract);
-        let signed = |lane: Lane, is_first: bool| if subtracts && !is_first { lane.negated() } else { lane };
-        match self.fused_product(sum) {
-            Some((product, is_first)) => {
-                let (factors, other) = (self.operand_lanes(product), self.lane(operands[usize::from(is_first)]));
-                smallvec::smallvec![signed(factors[0], is_first), factors[1], signed(other, !is_first)]
-            }
-            None => smallvec::smallvec![self.lane(operands[0]), signed(self.lane(operands[1]), false)],
-        }
-    }
-
     /// Gives label arguments or results their temporaries.
     fn declare(&mut self, values: &[Value]) {
         for &value in values {
@@ -203,13 +190,15 @@ impl<'a> Walk<'a> {
     }
 
     fn copy(&mut self, targets: &[Value], sources: &[Value]) {
-        let pairs = targets.iter().zip(sources).filter(|&(_, &source)| self.function[source].op != Op::Undefined);
-        let operands: Vec<Operand> = pairs
-            .flat_map(|(&target, &source)| self.lanes(target).into_iter().zip(self.lanes(source)))
-            .flat_map(|(target, source)| [Operand::one(Usage::Written, target), Operand::one(Usage::PerLane, source)])
-            .collect();
+        let mut operands = Vec::new();
+        for (&target, &source) in targets.iter().zip(sources) {
+            let usage = if self.function[source].op == Op::Undefined { Usage::Object } else { Usage::PerLane };
+            for (target, source) in self.lanes(target).into_iter().zip(self.lanes(source)) {
+                operands.extend([Operand::one(Usage::Written, target), Operand::one(usage, source)]);
+            }
+        }
         if !operands.is_empty() {
-            self.code.push(Code::NOTHING.into(), Role::Copies, operands);
+            self.code.push(Opcode { token: u32::MAX, ..Opcode::default() }, Role::Copies, operands);
         }
     }
 
@@ -228,18 +217,9 @@ impl<'a> Walk<'a> {
         can_lend || arguments.is_empty()
     }
 
-    /// Keeps what an exit has lent alive up to the jump that was just written.
-    fn hold(&mut self, exit: Value) {
-        let operands: Vec<Operand> =
-            self.operand_lanes(exit).into_iter().map(|lane| Operand::one(Usage::Scalar, lane)).collect();
-        self.code.push(Code::NOTHING.into(), Role::Acts, operands);
-    }
-
-    /// Marks where the values that jumps supply come alive.
-    fn arrive(&mut self, values: &[Value]) {
-        let operands: Vec<Operand> =
-            values.iter().flat_map(|&value| self.lanes(value)).map(|lane| Operand::one(Usage::Written, lane)).collect();
-        self.code.push(Code::NOTHING.into(), Role::Acts, operands);
+    /// Lets the current block lead to what follows `label`.
+    fn leave(&mut self, label: Label) {
+        self.code.link(self.code.block, self.targets[label].after);
     }
 }
 
@@ -253,6 +233,10 @@ pub(crate) fn walk<'a>(machine: &mut impl Machine<'a>) -> Outcome {
 fn region<'a>(machine: &mut impl Machine<'a>, region: Region, owner: Option<Label>) -> Outcome {
     let function = machine.walk().function;
     for &value in &function.lists[region.instructions] {
+        let code = &mut machine.walk().code;
+        if std::mem::replace(&mut code.span, function[value].span) != function[value].span {
+            code.begin_family();
+        }
         match function[value].op {
             op if op.is_control() => control(machine, value)?,
             op if op.is_terminator() => jump(machine, value, owner)?,
@@ -291,14 +275,6 @@ fn operation<'a>(machine: &mut impl Machine<'a>, value: Value) -> Outcome {
             let (opcode, source) = (Opcode { saturate: true, ..walk.code.move_opcode }, walk.lane(operands[0]));
             smallvec::smallvec![walk.code.lanewise(opcode, None, &[source])]
         }
-        Op::Multiply
-            if walk
-                .only_user(value)
-                .and_then(|sum| walk.fused_product(sum))
-                .is_some_and(|(product, _)| product == value) =>
-        {
-            return Ok(());
-        }
         Op::StoreOutput => {
             let (source, target) = (walk.lane(operands[2]), machine.output(value)?);
             let code = &mut machine.walk().code;
@@ -328,6 +304,7 @@ fn control<'a>(machine: &mut impl Machine<'a>, value: Value) -> Outcome {
     let (regions, operands, results) =
         (function.regions_of(label), function.operands(value), function.results_of(label));
     walk.declare(results);
+    walk.targets[label].after = walk.code.new_block();
     let is_wrapped = walk.left_from_depth[label] && matches!(function[value].op, Op::Block | Op::If);
     if is_wrapped {
         machine.begin_switch(None, value)?;
@@ -340,18 +317,23 @@ fn control<'a>(machine: &mut impl Machine<'a>, value: Value) -> Outcome {
             machine.walk().declare(parameters);
             machine.walk().copy(parameters, operands);
             machine.begin_loop();
-            machine.walk().arrive(parameters);
+            let walk = machine.walk();
+walk.code.fence();
+walk.targets[label].start = walk.code.block;
+walk.code.blocks[walk.code.block].outermost_loop.get_or_insert(walk.code.block);
             region(machine, regions[0], Some(label))?;
             machine.end_loop();
         }
         Op::Switch => {
             machine.begin_switch(Some(operands[0]), value)?;
+            let head = machine.walk().code.block;
             for (index, &case) in regions.iter().enumerate() {
                 function.selectors[case.selectors].iter().for_each(|&selector| machine.case(Some(selector)));
                 if index + 1 == regions.len() {
                     machine.case(None);
                 }
-                region(machine, case, Some(label))?;
+                machine.walk().code.follow(head);
+region(machine, case, Some(label))?;
             }
             machine.end_switch();
         }
@@ -361,7 +343,8 @@ fn control<'a>(machine: &mut impl Machine<'a>, value: Value) -> Outcome {
         machine.break_out(None);
         machine.end_switch();
     }
-    machine.walk().arrive(results);
+    let walk = machine.walk();
+walk.code.enter(walk.targets[label].after);
     Ok(())
 }
 
@@ -380,13 +363,20 @@ fn branch<'a>(machine: &mut impl Machine<'a>, condition: Value, arms: [Region; 2
         && machine.walk().lend(exit)
     {
         machine.break_out(Some((condition, holds)));
-        machine.walk().hold(exit);
+        machine.walk().leave(function[exit].label());
+machine.walk().leave(label);
         return Ok(());
     }
     machine.begin_if(condition, holds);
+    let head = machine.walk().code.block;
+    if !has_second {
+        machine.walk().leave(label);
+    }
+    machine.walk().code.follow(head);
     region(machine, first, Some(label))?;
     if has_second {
         machine.begin_else();
+        machine.walk().code.follow(head);
         region(machine, second, Some(label))?;
     }
     machine.end_if();
@@ -399,6 +389,7 @@ fn jump<'a>(machine: &mut impl Machine<'a>, value: Value, owner: Option<Label>) 
     match function[value].op {
         Op::Exit => {
             walk.copy(function.results_of(label), arguments);
+walk.leave(label);
             let falls_out = matches!(function[function.controls[label].instruction].op, Op::If | Op::Block);
             if owner != Some(label) || !falls_out {
                 machine.break_out(None);
@@ -415,7 +406,10 @@ fn jump<'a>(machine: &mut impl Machine<'a>, value: Value, owner: Option<Label>) 
                 machine.continue_loop(value)?;
             }
         }
-        Op::Repeat => walk.copy(&function.lists[function.regions_of(label)[0].parameters], arguments),
+        Op::Repeat => {
+walk.copy(&function.lists[function.regions_of(label)[0].parameters], arguments);
+walk.code.link(walk.code.block, walk.targets[label].start);
+}
         _ if owner.is_some() => machine.return_early(value)?,
         _ => {}
     }

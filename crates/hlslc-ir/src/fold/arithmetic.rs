@@ -210,38 +210,8 @@ impl Builder<'_> {
         })
     }
 
-    /// The bits that may be set in any lane of an integer.
     pub fn possible_bits(&self, value: Value) -> u64 {
-        self.types.scalar_of(self.ty(value)).map_or(u64::MAX, |scalar| self.search_bits(value, scalar, 3))
-    }
-
-    fn search_bits(&self, value: Value, scalar: Scalar, depth: u32) -> u64 {
-        let all = u64::MAX >> (64 - scalar.bits());
-        if let Some(constant) = self.uniform_constant(value) {
-            return constant.bits;
-        }
-        if depth == 0 || scalar.is_min_precision() {
-            return all;
-        }
-        let operands = self.function.operands(value);
-        let of = |index: usize| self.search_bits(operands[index], scalar, depth - 1);
-        let count = || self.uniform_constant(operands[1]).map(|count| count.bits % u64::from(scalar.bits()));
-        match self.function[value].op {
-            Op::And => of(0) & of(1),
-            Op::Or | Op::Xor => of(0) | of(1),
-            Op::Select => of(1) | of(2),
-            Op::ShiftLeft => count().map_or(all, |count| of(0) << count & all),
-            Op::ShiftRight if scalar.is_unsigned() => count().map_or(all, |count| of(0) >> count),
-            Op::Convert => match self.types.scalar_of(self.ty(operands[0])) {
-                Some(Scalar::Bool) => 1,
-                Some(from) if from.is_unsigned() || from.is_signed() && from.bits() >= scalar.bits() => {
-                    self.search_bits(operands[0], from, depth - 1) & all
-                }
-                _ => all,
-            },
-            Op::PackHalf => 0xffff,
-            _ => all,
-        }
+        self.function.possible_bits(self.types, value)
     }
 
     fn with_bits(&mut self, op: Op, value: Value, bits: u64) -> Value {

@@ -35,7 +35,7 @@ impl Lowering<'_> {
             }
             Op::Dot | Op::Length | Op::Distance | Op::Normalize | Op::Reflect | Op::Refract => {
                 let arguments: SmallVec<[Leaves; 3]> = operands.iter().map(|&each| self.lanes_of(each)).collect();
-                let lanes = geometry::expand(&mut self.builder, instruction.op, &arguments, [instruction.ty; 2]);
+                let lanes = geometry::expand(&mut self.builder, instruction.op, &arguments, [instruction.ty; 2], false);
                 self.builder.vector(&lanes)
             }
             // These have no form for vectors.

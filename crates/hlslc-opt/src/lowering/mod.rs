@@ -19,6 +19,7 @@ mod long_vectors;
 mod mirrors;
 mod operations;
 mod place;
+mod products;
 mod signature;
 mod storage;
 

@@ -1,5 +1,6 @@
 //! Lowers each instruction that is not control flow.
 
+use hlslc_base::Format;
 use hlslc_interface::{Scalar, TypeId};
 use hlslc_ir::{Effect, Op, QuadDirection, RayProperty, Value};
 use smallvec::SmallVec;
@@ -61,7 +62,7 @@ impl Lowering<'_> {
             | Op::Determinant => {
                 let arguments: SmallVec<[Leaves; 3]> = operands.iter().map(|&each| self.leaves_of(each)).collect();
                 let shapes = [operands[0], operands[operands.len() - 1]].map(|each| self.source[each].ty);
-                geometry::expand(&mut self.builder, instruction.op, &arguments, shapes)
+                geometry::expand(&mut self.builder, instruction.op, &arguments, shapes, self.shared.target.format != Format::Dxil)
             }
 
             Op::DerivativeX

@@ -6,16 +6,16 @@ use hlslc_ir::{DerivativePrecision, Flags, Op, Value};
 use super::Selector;
 use crate::dxbc::tokens::opcode::*;
 use crate::dxbc::tokens::{PRECISE, file};
-use crate::vec4::{Lane, Opcode, Operand, Place, Register, Role, Usage};
+use crate::vec4::{Lane, Opcode, Operand, Register, Role, Traits, Usage};
 
 const NONE: u32 = u32::MAX;
 
 /// The operations that are one instruction: on floats, on signed integers, and on unsigned integers or bools.
 #[rustfmt::skip]
 const LANEWISE: &[(Op, [u32; 3])] = &[
-    (Op::Negate, [NONE, INEG, INEG]), (Op::Add, [ADD, IADD, IADD]), (Op::Multiply, [MUL, NONE, NONE]),
-    (Op::Divide, [DIV, NONE, NONE]), (Op::MultiplyAdd, [MAD, IMAD, IMAD]), (Op::Select, [MOVC, MOVC, MOVC]),
-    (Op::Min, [MIN, IMIN, UMIN]), (Op::Max, [MAX, IMAX, UMAX]),
+    (Op::Negate, [NONE, INEG, INEG]), (Op::Multiply, [MUL, NONE, NONE]),
+    (Op::Divide, [DIV, NONE, NONE]), (Op::MultiplyAdd, [MAD, IMAD, IMAD]),
+    (Op::Min, [MIN, NONE, UMIN]), (Op::Max, [MAX, NONE, UMAX]),
     (Op::Not, [NONE, NOT, NOT]), (Op::And, [NONE, AND, AND]), (Op::Or, [NONE, OR, OR]), (Op::Xor, [NONE, XOR, XOR]),
     (Op::ShiftLeft, [NONE, ISHL, ISHL]), (Op::ShiftRight, [NONE, ISHR, USHR]),
     (Op::Equal, [EQ, IEQ, IEQ]), (Op::NotEqual, [NE, INE, INE]),
@@ -28,10 +28,26 @@ const LANEWISE: &[(Op, [u32; 3])] = &[
     (Op::MaskedSad, [NONE, NONE, MSAD]),
 ];
 
+pub(super) fn traits(token: u32) -> Traits {
+    let token = token & OPCODE_BITS;
+    Traits {
+        commutes: [ADD, MUL, MAD, MIN, MAX, EQ, NE, IADD, IMAD, IMIN, IMAX, UMIN, UMAX, IEQ, INE, AND, OR, XOR].contains(&token),
+        is_derivative: matches!(token, RTX | RTY) || (RTX_COARSE..=RTY_COARSE + 1).contains(&token),
+        ..Traits::default()
+    }
+}
+
 impl Selector<'_, '_> {
     pub(super) fn arithmetic(&mut self, value: Value) -> Option<Lane> {
         let instruction = self.function[value];
         let (from, to) = (self.walk.scalar_of(self.function.operands(value)[0]), self.walk.scalar_of(value));
+        if !from.is_float()
+            && from.size() == 4
+            && instruction.op != Op::Select
+            && let Some(lane) = self.fused_integers(value)
+        {
+            return Some(lane);
+        }
         let is_sum = from.is_float() && matches!(instruction.op, Op::Add | Op::Subtract);
         let mut sources = if is_sum { self.walk.sum_sources(value) } else { self.walk.operand_lanes(value) };
         let fine = u32::from(instruction.immediate == DerivativePrecision::Fine as u64);
@@ -66,16 +82,9 @@ impl Selector<'_, '_> {
                     RTY
                 }
             }
-            Op::Subtract => {
-                match &mut sources[1].place {
-                    Place::Immediate(bits) => *bits = bits.wrapping_neg(),
-                    _ => sources[1].modifiers.negate = true,
-                }
-                IADD
-            }
-            Op::Multiply if !from.is_float() => {
-                sources.push(Lane::bits(0));
-                IMAD
+            Op::Select => {
+                sources = self.choice(self.function.operands(value)[0], sources[1], sources[2])[..].into();
+                MOVC
             }
             Op::Greater | Op::LessEqual => {
                 sources.swap(0, 1);

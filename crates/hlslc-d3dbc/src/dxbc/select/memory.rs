@@ -59,10 +59,6 @@ impl Selector<'_, '_> {
             self.walk.define(value, &[place.into()]);
             return Some(());
         }
-        // Loads merge with loads and stores with stores, but neither may pass the other.
-        if std::mem::replace(&mut self.was_storing, stored.is_some()) != stored.is_some() {
-            self.walk.code.fence();
-        }
         let source = stored.map_or(place.into(), |stored| self.walk.lane(stored));
         let lane = self.walk.code.lanewise(MOV.into(), stored.map(|_| place), &[source]);
         self.walk.define(value, &[lane]);

@@ -2,11 +2,13 @@
 
 mod arithmetic;
 mod doubles;
+mod integers;
+mod jumps;
 mod memory;
 mod textures;
 mod varyings;
 
-use hlslc_base::{Diagnostic, HashMap};
+use hlslc_base::{Diagnostic, HashMap, Stage};
 use hlslc_ir::{BarrierFlags, Effect, Function, Module, Op, Value};
 
 use super::arrays::Arrays;
@@ -14,23 +16,27 @@ use super::signatures::Signatures;
 use super::tokens::opcode::*;
 use super::tokens::{IF_NONZERO, file};
 use crate::unsupported;
-use crate::vec4::{Code, Index, Lane, Machine, Opcode, Operand, Place, Register, Role, Usage, Walk, walk};
+use crate::vec4::{Code, Index, Lane, Machine, Opcode, Operand, Place, Program, Register, Role, Usage, Walk, walk};
 
 pub(super) fn select<'a>(
     module: &'a Module,
     function: &'a Function,
     signatures: &Signatures<'a>,
     arrays: &mut Arrays<'a>,
-) -> Result<Code, Diagnostic> {
-    let state = Walk::new(function, &module.types, Code::new(MOV.into()), false);
+) -> Result<Program, Diagnostic> {
+    let mut code = Code::new(MOV.into());
+(code.traits, code.consumes_outputs) = (arithmetic::traits, module.target.profile.stage == Stage::Geometry);
+let state = Walk::new(function, &module.types, code, false);
     let mut statuses = HashMap::default();
     function.walk(function.body, &mut |value| {
         statuses.extend((function[value].op == Op::Status).then(|| (function.operands(value)[0], None)));
     });
-    let mut selector = Selector { module, function, signatures, arrays, walk: state, was_storing: false, statuses };
+    let mut selector = Selector { module, function, signatures, arrays, walk: state, statuses };
     walk(&mut selector)?;
     selector.act(RET, None);
-    Ok(selector.walk.code)
+    let mut program = selector.walk.code.finish();
+jumps::tidy(&mut program);
+Ok(program)
 }
 
 struct Selector<'a, 's> {
@@ -39,8 +45,6 @@ struct Selector<'a, 's> {
     signatures: &'s Signatures<'a>,
     arrays: &'s mut Arrays<'a>,
     walk: Walk<'a>,
-    /// Whether the last access to an indexable temporary was a store.
-    was_storing: bool,
     /// The reads whose residency status is asked, and where they put it.
     statuses: HashMap<Value, Option<Lane>>,
 }
@@ -77,11 +81,11 @@ impl<'a> Machine<'a> for Selector<'a, '_> {
     }
 
     fn begin_loop(&mut self) {
-        self.walk.code.push(LOOP.into(), Role::BeginsLoop, []);
+        self.walk.code.push(LOOP.into(), Role::Acts, []);
     }
 
     fn end_loop(&mut self) {
-        self.walk.code.push(ENDLOOP.into(), Role::EndsLoop, []);
+        self.walk.code.push(ENDLOOP.into(), Role::Acts, []);
     }
 
     fn begin_switch(&mut self, selector: Option<Value>, _: Value) -> Result<(), Diagnostic> {
@@ -190,7 +194,8 @@ impl Selector<'_, '_> {
     }
 
     fn test(&mut self, token: u32, condition: Value, holds: bool) {
-        self.act(token | if holds { IF_NONZERO } else { 0 }, Some(self.walk.lane(condition)));
+        let (lane, is_same) = self.condition(condition);
+self.act(token | if holds == is_same { IF_NONZERO } else { 0 }, Some(lane));
     }
 
     /// Defines `value` as the result of an instruction of its own.
