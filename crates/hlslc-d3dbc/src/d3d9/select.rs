@@ -28,12 +28,12 @@ pub(super) fn select<'a>(
     registers: &'a Registers,
 ) -> Result<Code, Diagnostic> {
     let mut code = Code::new(MOV.into());
-code.traits = |token| Traits {
-commutes: matches!(token, ADD | MUL | MAD | MIN | MAX),
-is_derivative: matches!(token, DSX | DSY),
-writes_in_order: token & 0xffff == TEXLD,
-reads_in_order: false,
-};
+    code.traits = |token| Traits {
+        commutes: matches!(token, ADD | MUL | MAD | MIN | MAX),
+        is_derivative: matches!(token, DSX | DSY),
+        writes_in_order: token & 0xffff == TEXLD,
+        reads_in_order: false,
+    };
     code.straight_lanes_within = if model.is_pixel_2() { model.temporaries - 2 } else { 0 };
     let mut loops = users(function);
     loops.retain(|&value| function[value].op == Op::Loop);

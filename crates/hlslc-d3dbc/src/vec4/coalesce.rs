@@ -43,7 +43,8 @@ impl Code {
         let mut all = Clusters {
             parents: lifetimes.ids().collect(),
             clusters: lifetimes.ids().map(|temporary| groups.representative(temporary)).collect(),
-            sizes: IndexVec::filled(1, count), is_one_value: IndexVec::filled(true, count),
+            sizes: IndexVec::filled(1, count),
+            is_one_value: IndexVec::filled(true, count),
             lifetimes,
             slots,
         };
@@ -96,7 +97,9 @@ impl Clusters {
                 let are_equal = are_only_writes && self.is_one_value[target] && self.is_one_value[source];
                 let is_new = matches.iter().all(|known| known[0] != target && known[1] != source);
                 if is_new && (are_equal || !of_target.overlaps(of_source)) {
-matches.push([target, source]); equals.extend(are_equal.then_some(target)); }
+                    matches.push([target, source]);
+                    equals.extend(are_equal.then_some(target));
+                }
             }
             if !matches.is_empty() {
                 self.overlay(clusters, matches);
@@ -158,9 +161,10 @@ matches.push([target, source]); equals.extend(are_equal.then_some(target)); }
             }
             let origin = (pair[1].bank, pair[1].modifiers, source.map(|source| self.cluster(source)));
             let siblings = earlier.iter().rev().filter(|(_, other)| *other == origin);
-            let roomy = siblings.map(|&(sibling, _)| [target, sibling].map(|each| self.cluster(each))).find(|&[a, b]| {
-                a == b || self.are_separate(code, [a, b]) && self.slots[a].len() + self.slots[b].len() <= LANES
-            });
+            let roomy =
+                siblings.map(|&(sibling, _)| [target, sibling].map(|each| self.cluster(each))).find(|&[a, b]| {
+                    a == b || self.are_separate(code, [a, b]) && self.slots[a].len() + self.slots[b].len() <= LANES
+                });
             if let Some(clusters) = roomy.filter(|[a, b]| a != b) {
                 self.overlay(clusters, SmallVec::new());
             }

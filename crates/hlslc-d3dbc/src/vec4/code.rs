@@ -143,7 +143,8 @@ impl Code {
         }
         self.written_files |= segment.written_files;
         let (block, family, span) = (self.block, self.family, self.span);
-        let instruction = Instruction { opcode, role, is_pinned, block, segment: segment.number, family, span, operands };
+        let instruction =
+            Instruction { opcode, role, is_pinned, block, segment: segment.number, family, span, operands };
         self.instructions.push(instruction);
         if role != Role::Computes {
             segment.end();

@@ -167,8 +167,9 @@ impl Finisher<'_> {
     /// Emits each copy once nothing else still needs its target's old value.
     fn copies(&mut self, jump: &Instruction) {
         let pairs = jump.operands.chunks_exact(2).map(|pair| [pair[0], pair[1]]);
-        let mut pending: Vec<Move> =
-            pairs.filter(|[target, source]| source.usage == Usage::PerLane && !self.is_idle(target, source, 0)).collect();
+        let mut pending: Vec<Move> = pairs
+            .filter(|[target, source]| source.usage == Usage::PerLane && !self.is_idle(target, source, 0))
+            .collect();
         let mut needed = HashSet::default();
         while !pending.is_empty() {
             needed.clear();
@@ -203,7 +204,10 @@ impl Finisher<'_> {
             self.needs(source).map(Some).any(|home| home != self.home(target, 0) && targets.contains(&home))
         };
         let position = pending.iter().position(blocks).expect("some source blocks each target");
-        [Bundle::of(Usage::Written, spare), std::mem::replace(&mut pending[position][1], Bundle::of(Usage::PerLane, spare))]
+        [
+            Bundle::of(Usage::Written, spare),
+            std::mem::replace(&mut pending[position][1], Bundle::of(Usage::PerLane, spare)),
+        ]
     }
 
     fn is_sibling(&self, a: &Bundle, b: &Bundle) -> bool {

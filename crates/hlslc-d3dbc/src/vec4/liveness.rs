@@ -110,8 +110,12 @@ impl Search<'_> {
         let mut budget = MOST_BLOCKS + 4 * points.len();
         while let Some(block) = self.pending.pop() {
             if budget == 0 {
-                let around = |point| self.code.blocks[self.block_at(point)].outermost_loop.and_then(|at| self.loops[at]);
-                return Lifetime(smallvec![(around(first).map_or(first, |all| all.0), around(last).map_or(last, |all| all.1))]);
+                let around =
+                    |point| self.code.blocks[self.block_at(point)].outermost_loop.and_then(|at| self.loops[at]);
+                return Lifetime(smallvec![(
+                    around(first).map_or(first, |all| all.0),
+                    around(last).map_or(last, |all| all.1)
+                )]);
             }
             budget -= 1;
             if self.visitors[block].replace(temporary) == Some(temporary) {

@@ -28,7 +28,8 @@ impl Code {
             target.lanes().iter().for_each(|&lane| *writes.entry((target.bank, lane)).or_default() += 1);
             if register.addresses().next().is_some() {
                 may_write_early = false;
-            } else if instruction.role == Role::Computes && target.lanes().len() == 1 && self.is_plain_move(instruction) {
+            } else if instruction.role == Role::Computes && target.lanes().len() == 1 && self.is_plain_move(instruction)
+            {
                 instruction.operands[1].temporaries().for_each(|each| moves.entry(each).or_default().push(position));
             }
         }

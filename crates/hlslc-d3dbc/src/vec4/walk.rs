@@ -91,7 +91,7 @@ impl<'a> Walk<'a> {
             self.fates[value].region = number;
             for &operand in function.operands(value) {
                 self.fates[operand].uses += 1;
-self.fates[operand].uses_in_sums += u32::from(self.is_loose_sum(value));
+                self.fates[operand].uses_in_sums += u32::from(self.is_loose_sum(value));
                 self.fates[operand].user = Some((value, number));
             }
             if function[value].op == Op::Exit {
@@ -318,9 +318,9 @@ fn control<'a>(machine: &mut impl Machine<'a>, value: Value) -> Outcome {
             machine.walk().copy(parameters, operands);
             machine.begin_loop();
             let walk = machine.walk();
-walk.code.fence();
-walk.targets[label].start = walk.code.block;
-walk.code.blocks[walk.code.block].outermost_loop.get_or_insert(walk.code.block);
+            walk.code.fence();
+            walk.targets[label].start = walk.code.block;
+            walk.code.blocks[walk.code.block].outermost_loop.get_or_insert(walk.code.block);
             region(machine, regions[0], Some(label))?;
             machine.end_loop();
         }
@@ -333,7 +333,7 @@ walk.code.blocks[walk.code.block].outermost_loop.get_or_insert(walk.code.block);
                     machine.case(None);
                 }
                 machine.walk().code.follow(head);
-region(machine, case, Some(label))?;
+                region(machine, case, Some(label))?;
             }
             machine.end_switch();
         }
@@ -344,7 +344,7 @@ region(machine, case, Some(label))?;
         machine.end_switch();
     }
     let walk = machine.walk();
-walk.code.enter(walk.targets[label].after);
+    walk.code.enter(walk.targets[label].after);
     Ok(())
 }
 
@@ -364,7 +364,7 @@ fn branch<'a>(machine: &mut impl Machine<'a>, condition: Value, arms: [Region; 2
     {
         machine.break_out(Some((condition, holds)));
         machine.walk().leave(function[exit].label());
-machine.walk().leave(label);
+        machine.walk().leave(label);
         return Ok(());
     }
     machine.begin_if(condition, holds);
@@ -389,7 +389,7 @@ fn jump<'a>(machine: &mut impl Machine<'a>, value: Value, owner: Option<Label>) 
     match function[value].op {
         Op::Exit => {
             walk.copy(function.results_of(label), arguments);
-walk.leave(label);
+            walk.leave(label);
             let falls_out = matches!(function[function.controls[label].instruction].op, Op::If | Op::Block);
             if owner != Some(label) || !falls_out {
                 machine.break_out(None);
@@ -407,9 +407,9 @@ walk.leave(label);
             }
         }
         Op::Repeat => {
-walk.copy(&function.lists[function.regions_of(label)[0].parameters], arguments);
-walk.code.link(walk.code.block, walk.targets[label].start);
-}
+            walk.copy(&function.lists[function.regions_of(label)[0].parameters], arguments);
+            walk.code.link(walk.code.block, walk.targets[label].start);
+        }
         _ if owner.is_some() => machine.return_early(value)?,
         _ => {}
     }

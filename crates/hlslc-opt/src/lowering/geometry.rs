@@ -8,7 +8,13 @@ use super::formulas::Math;
 use super::products::prefers_dots;
 
 /// `shapes` are the types of the first and the last operand. `has_vectors` if the target computes four lanes at once.
-pub(super) fn expand(builder: &mut Builder, op: Op, operands: &[Leaves], shapes: [TypeId; 2], has_vectors: bool) -> Leaves {
+pub(super) fn expand(
+    builder: &mut Builder,
+    op: Op,
+    operands: &[Leaves],
+    shapes: [TypeId; 2],
+    has_vectors: bool,
+) -> Leaves {
     let (a, b) = (&operands[0][..], &operands[operands.len().min(2) - 1][..]);
     let columns = match builder.types[shapes[1]] {
         Type::Matrix { columns, .. } => usize::from(columns),
@@ -50,10 +56,10 @@ pub(super) fn expand(builder: &mut Builder, op: Op, operands: &[Leaves], shapes:
             // A vector on the left is one row, and on the right one column.
             let products = a.chunks(b.len() / columns).flat_map(|row| (0..columns).map(move |column| (row, column)));
             if has_vectors && prefers_dots(&math.builder.function, a, b, columns) {
-let lanes = |column: usize| b[column..].iter().step_by(columns).copied().collect::<Leaves>();
-return products.map(|(row, column)| dot(&mut math, row, &lanes(column))).collect();
-}
-return products.map(|(row, column)| sum_of_products(&mut math, row, &b[column..], columns)).collect();
+                let lanes = |column: usize| b[column..].iter().step_by(columns).copied().collect::<Leaves>();
+                return products.map(|(row, column)| dot(&mut math, row, &lanes(column))).collect();
+            }
+            return products.map(|(row, column)| sum_of_products(&mut math, row, &b[column..], columns)).collect();
         }
     };
     Leaves::from_slice(&[scalar])

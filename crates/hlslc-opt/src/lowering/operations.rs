@@ -62,7 +62,13 @@ impl Lowering<'_> {
             | Op::Determinant => {
                 let arguments: SmallVec<[Leaves; 3]> = operands.iter().map(|&each| self.leaves_of(each)).collect();
                 let shapes = [operands[0], operands[operands.len() - 1]].map(|each| self.source[each].ty);
-                geometry::expand(&mut self.builder, instruction.op, &arguments, shapes, self.shared.target.format != Format::Dxil)
+                geometry::expand(
+                    &mut self.builder,
+                    instruction.op,
+                    &arguments,
+                    shapes,
+                    self.shared.target.format != Format::Dxil,
+                )
             }
 
             Op::DerivativeX

@@ -11,7 +11,8 @@ pub(super) fn prefers_dots(function: &Function, a: &[Value], b: &[Value], column
     let rows = a.len() / inner;
     let pieces = |lanes: &[Value], step: usize, count: usize| {
         let lane = |index: usize| lanes[index * step];
-        let is_apart = |index: usize| (0..index).all(|other| !are_together(function, lane(other), lane(index), SEARCH_DEPTH));
+        let is_apart =
+            |index: usize| (0..index).all(|other| !are_together(function, lane(other), lane(index), SEARCH_DEPTH));
         (0..count).filter(|&index| is_apart(index)).count()
     };
     let gathering = |pieces: usize| if pieces > 1 { pieces } else { 0 };
@@ -41,7 +42,8 @@ fn are_together(function: &Function, a: Value, b: Value, depth: u32) -> bool {
         (Op::Constant | Op::Extract | Op::LoadInput, _) | (_, Op::Constant | Op::Extract | Op::LoadInput) => false,
         // Whatever is computed can be put anywhere. But if the lanes are computed separately, others were meant to join them.
         (op, other) if op == other && op.effect() == hlslc_ir::Effect::Lanewise && depth > 0 => {
-            let all_together = |second: &[Value]| first.iter().zip(second).all(|(&a, &b)| are_together(function, a, b, depth - 1));
+            let all_together =
+                |second: &[Value]| first.iter().zip(second).all(|(&a, &b)| are_together(function, a, b, depth - 1));
             all_together(second) || matches!(*second, [x, y] if all_together(&[y, x]))
         }
         _ => true,

@@ -31,7 +31,8 @@ const LANEWISE: &[(Op, [u32; 3])] = &[
 pub(super) fn traits(token: u32) -> Traits {
     let token = token & OPCODE_BITS;
     Traits {
-        commutes: [ADD, MUL, MAD, MIN, MAX, EQ, NE, IADD, IMAD, IMIN, IMAX, UMIN, UMAX, IEQ, INE, AND, OR, XOR].contains(&token),
+        commutes: [ADD, MUL, MAD, MIN, MAX, EQ, NE, IADD, IMAD, IMIN, IMAX, UMIN, UMAX, IEQ, INE, AND, OR, XOR]
+            .contains(&token),
         is_derivative: matches!(token, RTX | RTY) || (RTX_COARSE..=RTY_COARSE + 1).contains(&token),
         ..Traits::default()
     }

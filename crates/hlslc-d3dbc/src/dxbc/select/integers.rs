@@ -43,7 +43,8 @@ impl Selector<'_, '_> {
                 let is_indirect = |&[x, _]: &[Value; 2]| self.condition(x) != (self.walk.lane(x), true);
                 let [tested, other] = [[a, b], [b, a]].into_iter().find(is_indirect)?;
                 let other = self.walk.lane(other);
-                let [if_true, if_false] = if op == Op::And { [other, Lane::bits(0)] } else { [Lane::bits(TRUE), other] };
+                let [if_true, if_false] =
+                    if op == Op::And { [other, Lane::bits(0)] } else { [Lane::bits(TRUE), other] };
                 Some(self.emit(MOVC, &self.choice(tested, if_true, if_false)))
             }
             (Op::Convert, &[x]) if is_bool && self.condition(x) != (self.walk.lane(x), true) => {
@@ -85,7 +86,9 @@ impl Selector<'_, '_> {
     fn signed(&self, value: Value) -> Lane {
         match (self.function[value].op, self.function.operands(value)) {
             (Op::Negate, &[x]) => negated(self.walk.lane(x)),
-            (Op::Convert, &[x]) if self.walk.scalar_of(x) == Scalar::Bool && self.condition(x).0 == self.walk.lane(x) => {
+            (Op::Convert, &[x])
+                if self.walk.scalar_of(x) == Scalar::Bool && self.condition(x).0 == self.walk.lane(x) =>
+            {
                 negated(self.walk.lane(x))
             }
             _ => self.walk.lane(value),
@@ -119,7 +122,9 @@ impl Selector<'_, '_> {
             })?;
             return Some(self.insert(field, base));
         }
-        if let Some([source, count]) = self.part(Op::ShiftRight, a, value).filter(|_| self.function[value].op == Op::And) {
+        if let Some([source, count]) =
+            self.part(Op::ShiftRight, a, value).filter(|_| self.function[value].op == Op::And)
+        {
             let (width, offset) = (low_mask_width(self.number(b)?)?, self.number(count)? % 32);
             let sources = [Lane::bits(width), Lane::bits(offset), self.walk.lane(source)];
             return (width + offset <= 32).then(|| self.emit(UBFE, &sources));
@@ -155,7 +160,9 @@ impl Selector<'_, '_> {
     fn outside(&self, mask: u32, base: Value, user: Value) -> Option<Lane> {
         match self.part(Op::And, base, user) {
             Some([whole, kept]) if self.number(kept) == Some(!mask) => Some(self.walk.lane(whole)),
-            _ => (self.function.possible_bits(&self.module.types, base) as u32 & mask == 0).then(|| self.walk.lane(base)),
+            _ => {
+                (self.function.possible_bits(&self.module.types, base) as u32 & mask == 0).then(|| self.walk.lane(base))
+            }
         }
     }
 }

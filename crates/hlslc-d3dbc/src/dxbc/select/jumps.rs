@@ -6,7 +6,14 @@ use crate::vec4::{Finished, Program};
 
 pub(super) fn tidy(program: &mut Program) {
     let mut kept: Vec<Finished> = Vec::with_capacity(program.instructions.len());
+    // The open loops and switches. Some translators know `breakc` only as a way out of a loop.
+    let mut breakables = Vec::new();
     for instruction in program.instructions.drain(..) {
+        match instruction.opcode.token {
+            token @ (LOOP | SWITCH) => breakables.push(token),
+            ENDLOOP | ENDSWITCH => _ = breakables.pop(),
+            _ => {}
+        }
         let before = |back: usize| kept.len().checked_sub(back).map(|at| kept[at].opcode.token & OPCODE_BITS);
         match (before(2), before(1), instruction.opcode.token) {
             (_, Some(BREAK | CONTINUE | RET), BREAK | CONTINUE | RET) => continue,
@@ -23,6 +30,7 @@ pub(super) fn tidy(program: &mut Program) {
             [.., test, jump]
                 if closes
                     && test.opcode.token & OPCODE_BITS == IF
+                    && (jump.opcode.token == RET || breakables.last() == Some(&LOOP))
                     && let Some(conditional) = conditional_form(jump.opcode.token) =>
             {
                 test.opcode.token = test.opcode.token & !OPCODE_BITS | conditional;

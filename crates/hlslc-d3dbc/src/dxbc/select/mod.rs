@@ -25,8 +25,8 @@ pub(super) fn select<'a>(
     arrays: &mut Arrays<'a>,
 ) -> Result<Program, Diagnostic> {
     let mut code = Code::new(MOV.into());
-(code.traits, code.consumes_outputs) = (arithmetic::traits, module.target.profile.stage == Stage::Geometry);
-let state = Walk::new(function, &module.types, code, false);
+    (code.traits, code.consumes_outputs) = (arithmetic::traits, module.target.profile.stage == Stage::Geometry);
+    let state = Walk::new(function, &module.types, code, false);
     let mut statuses = HashMap::default();
     function.walk(function.body, &mut |value| {
         statuses.extend((function[value].op == Op::Status).then(|| (function.operands(value)[0], None)));
@@ -35,8 +35,8 @@ let state = Walk::new(function, &module.types, code, false);
     walk(&mut selector)?;
     selector.act(RET, None);
     let mut program = selector.walk.code.finish();
-jumps::tidy(&mut program);
-Ok(program)
+    jumps::tidy(&mut program);
+    Ok(program)
 }
 
 struct Selector<'a, 's> {
@@ -195,7 +195,7 @@ impl Selector<'_, '_> {
 
     fn test(&mut self, token: u32, condition: Value, holds: bool) {
         let (lane, is_same) = self.condition(condition);
-self.act(token | if holds == is_same { IF_NONZERO } else { 0 }, Some(lane));
+        self.act(token | if holds == is_same { IF_NONZERO } else { 0 }, Some(lane));
     }
 
     /// Defines `value` as the result of an instruction of its own.
