@@ -22,6 +22,8 @@ pub struct Diagnostic {
 pub struct Note {
     pub span: Span,
     pub message: String,
+    /// Text that would mend the error if it took the place of `span`.
+    pub replacement: Option<String>,
 }
 
 impl Diagnostic {
@@ -37,7 +39,13 @@ impl Diagnostic {
 
     #[must_use]
     pub fn with_note(mut self, span: Span, message: impl Into<String>) -> Self {
-        self.notes.push(Note { span, message: message.into() });
+        self.notes.push(Note { span, message: message.into(), replacement: None });
+        self
+    }
+
+    #[must_use]
+    pub fn with_fix(mut self, span: Span, message: impl Into<String>, replacement: impl Into<String>) -> Self {
+        self.notes.push(Note { span, message: message.into(), replacement: Some(replacement.into()) });
         self
     }
 }

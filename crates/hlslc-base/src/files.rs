@@ -9,6 +9,11 @@ use crate::HashMap;
 pub trait FileSystem {
     /// The bytes of the file at `path`. [`io::ErrorKind::NotFound`] lets the search go on to the next include folder.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// The files whose paths differ from this one only in letter case.
+    fn other_spellings(&self, _: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
 }
 
 /// Files held in memory, by exact path.

@@ -7,6 +7,7 @@ mod files;
 mod index;
 mod source_map;
 mod span;
+mod spelling;
 mod symbol;
 mod target;
 
@@ -16,5 +17,6 @@ pub use index::{Index, IndexVec, List, ListPool};
 pub use rustc_hash::{FxBuildHasher, FxHashMap as HashMap, FxHashSet as HashSet, FxHasher};
 pub use source_map::{Expansion, FileId, Location, SourceFile, SourceMap};
 pub use span::Span;
+pub use spelling::nearest;
 pub use symbol::{Interner, Symbol};
 pub use target::{Format, Profile, ShaderModel, Stage, Target};

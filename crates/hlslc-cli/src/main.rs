@@ -6,10 +6,10 @@ mod heap;
 mod input;
 mod output;
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use hlslc::{Compilation, Options, OutputKind, Request};
+use hlslc::{Compilation, DiskIncludes, Options, OutputKind, Request};
 
 const USAGE: &str = "\
 hlslc compiles HLSL to DXIL, SPIR-V, DXBC or Direct3D 9 bytecode, and takes DXC's flags.
@@ -42,7 +42,9 @@ fn run() -> Result<ExitCode, String> {
         report(&format!("{USAGE}\nhlslc --help lists the flags.\n"));
         return Ok(ExitCode::FAILURE);
     }
-    let options = Options::from_args(&arguments).map_err(|error| error.to_string())?;
+    let colour = wants_colour().then_some("-fcolor-diagnostics");
+    let options = Options::from_args(colour.into_iter().chain(arguments.iter().map(String::as_str)))
+        .map_err(|error| error.to_string())?;
     match options.request() {
         Request::Help => output::print(format!("{USAGE}{}", Options::help()).as_bytes())?,
         Request::Version => output::print(concat!("hlslc ", env!("CARGO_PKG_VERSION"), "\n").as_bytes())?,
@@ -51,10 +53,20 @@ fn run() -> Result<ExitCode, String> {
     Ok(ExitCode::SUCCESS)
 }
 
+fn wants_colour() -> bool {
+    let variable = |name| std::env::var_os(name).unwrap_or_default();
+    io::stderr().is_terminal() && variable("NO_COLOR").is_empty() && variable("TERM") != "dumb"
+}
+
 fn compile(options: &Options) -> Result<ExitCode, String> {
     let name = options.input().ok_or("no input file is named")?;
     let source = input::read_source(name).map_err(|error| format!("cannot read '{name}': {error}"))?;
-    let compilation = hlslc::compile(name, source, options, &input::Disk::default());
+    // Only on Linux is the main thread's stack known to be large.
+    let compilation = if cfg!(all(target_os = "linux", not(debug_assertions))) {
+        hlslc::compile_on_this_thread(name, &source, options, &DiskIncludes)
+    } else {
+        hlslc::compile(name, source, options, &DiskIncludes)
+    };
     report(&messages(&compilation));
     output::write_all(compilation.outputs(), name)?;
     Ok(if compilation.succeeded() { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -101,3 +101,26 @@ fn only_a_root_signature_profile_needs_its_macro() {
     assert_eq!(run(&folder, "-T ps_6_0 -rootsig-define MISSING a.hlsl").0, 0);
     assert!(run(&folder, "-T rootsig_1_1 -E MISSING a.hlsl").2.contains("macro 'MISSING' is not defined"));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_miscased_include_is_used_only_if_it_is_the_only_match() {
+    let files = [("a.hlsl", "#include NAME\n"), ("Dir/one.h", ""), ("two.h", ""), ("TWO.h", "")];
+    let folder = folder("case", &files);
+    assert_eq!(
+        run(&folder, "-P -Fo a.i -M -WX -DNAME=<dir/ONE.h> a.hlsl"),
+        (0, "a.i: a.hlsl \\\n  Dir/one.h\n".into(), String::new())
+    );
+    let (_, _, warning) = run(&folder, "-P -Wnonportable-include-path -DNAME=<dir/ONE.h> a.hlsl");
+    assert!(warning.contains("warning: the file is spelled 'Dir/one.h'"), "{warning}");
+    let (code, _, error) = run(&folder, "-P -DNAME=<Two.h> a.hlsl");
+    assert!(code == 1 && error.contains("could be 'TWO.h' or 'two.h'"), "{error}");
+}
+
+#[test]
+fn a_header_names_its_array_as_c_allows() {
+    let folder = folder("variable", &[("a.hlsl", "namespace n { void f() {} }")]);
+    assert_eq!(run(&folder, "-T vs_6_0 -E n::f -Fh a.h a.hlsl").0, 0);
+    assert!(fs::read_to_string(folder.join("a.h")).unwrap().contains(" g_n__f[]"));
+    assert!(run(&folder, "-T vs_6_0 -Vn a;b -Fh a.h a.hlsl").2.contains("a name that C allows"));
+}

@@ -165,3 +165,28 @@ pub enum Partitioning {
     FractionalOdd,
     FractionalEven,
 }
+
+// What the attributes call these.
+
+impl Topology {
+    pub const NAMES: [(&str, Self); 5] = [
+        ("point", Self::Point),
+        ("line", Self::Line),
+        ("triangle", Self::Triangle),
+        ("triangle_cw", Self::TriangleClockwise),
+        ("triangle_ccw", Self::TriangleCounterclockwise),
+    ];
+}
+
+impl TessellationDomain {
+    pub const NAMES: [(&str, Self); 3] = [("isoline", Self::Isoline), ("tri", Self::Triangle), ("quad", Self::Quad)];
+}
+
+impl Partitioning {
+    pub const NAMES: [(&str, Self); 4] = [
+        ("integer", Self::Integer),
+        ("pow2", Self::PowerOfTwo),
+        ("fractional_odd", Self::FractionalOdd),
+        ("fractional_even", Self::FractionalEven),
+    ];
+}

@@ -1,6 +1,6 @@
 //! Where data lies in a buffer, under each of Direct3D's and Vulkan's rules.
 
-use hlslc_base::{Format, HashMap, IndexVec, Target};
+use hlslc_base::{Diagnostic, Format, HashMap, IndexVec, Target};
 
 use crate::{Member, Origin, Resource, ResourceId, Scalar, Type, TypeId, Types};
 
@@ -106,6 +106,28 @@ impl Layouts {
     /// The offsets of a struct's members.
     pub fn offsets(&mut self, types: &Types, ty: TypeId) -> &[u32] {
         &self.struct_layout(types, ty).1
+    }
+
+    /// Refuses a constant buffer in which `packoffset` or `register(c)` puts two members in one place.
+    pub fn check_overlap(&mut self, types: &Types, ty: TypeId) -> Result<(), Diagnostic> {
+        let members = types.members(ty);
+        if members.iter().all(|member| member.pack_offset.is_none()) {
+            return Ok(());
+        }
+        let mut starts: Vec<_> = self.offsets(types, ty).iter().copied().zip(0..).collect();
+        starts.sort_unstable();
+        let mut clashes = Vec::new();
+        let mut furthest = (0, 0);
+        for (start, index) in starts {
+            let end = start.saturating_add(self.size(types, Placed::member(&members[index])));
+            clashes.extend((start < furthest.0.min(end)).then(|| (index.max(furthest.1), index.min(furthest.1))));
+            furthest = furthest.max((end, index));
+        }
+        clashes.into_iter().min().map_or(Ok(()), |(later, earlier)| {
+            let (later, earlier) = (&members[later], &members[earlier]);
+            let error = Diagnostic::error(later.span, format!("'{}' overlaps '{}'", later.name, earlier.name));
+            Err(error.with_note(earlier.span, "the other is here"))
+        })
     }
 
     /// The bytes from one of a matrix's rows to the next if it is row-major, or else from column to column.

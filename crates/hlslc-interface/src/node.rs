@@ -26,6 +26,11 @@ pub enum Launch {
     Thread,
 }
 
+impl Launch {
+    pub const NAMES: [(&str, Self); 3] =
+        [("broadcasting", Self::Broadcasting), ("coalescing", Self::Coalescing), ("thread", Self::Thread)];
+}
+
 #[derive(Clone, Debug)]
 pub struct NodeId {
     pub name: String,

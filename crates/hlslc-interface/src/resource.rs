@@ -242,6 +242,8 @@ pub struct Binding {
 
 #[derive(Clone, Debug, Default)]
 pub struct VulkanAttributes {
+    /// Of the attribute that makes it a push constant.
+    pub origin_span: Span,
     pub binding: Option<u32>,
     pub set: Option<u32>,
     /// The letter of the register, which picks its shift and need not be that of the resource's class.

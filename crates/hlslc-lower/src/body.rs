@@ -99,6 +99,14 @@ impl<'a, 'b> Body<'a, 'b> {
         self.anything(ty)
     }
 
+    /// DXC makes this a warning that is an error by default, since it can sometimes do without the model.
+    pub(crate) fn require_model(&mut self, minor: u8, what: &str) {
+        if !self.context.options.target.profile.model.at_least(6, minor) {
+            let message = format!("{what} needs shader model 6.{minor} or later");
+            self.context.diagnostics.warning("hlsl-availability", self.builder.span, message);
+        }
+    }
+
     pub(crate) fn anything(&mut self, ty: TypeId) -> Value {
         if ty == TypeId::VOID { Value::ABSENT } else { self.undefined(ty) }
     }

@@ -11,22 +11,19 @@ const FLOAT4: TypeId = TypeId::short_vector(Scalar::F32, 4);
 impl Body<'_, '_> {
     /// `outputs` has each output's pointer, and what is stored there.
     pub(crate) fn clip_by_planes(&mut self, point: &mut EntryPoint, planes: &Attribute, outputs: &[(Value, Value)]) {
-        self.span = planes.span;
         let position = outputs.iter().find_map(|&(pointer, value)| {
             let varying = &point.parameters[self.function[pointer].id()].varying;
             self.position_in(value, is_position(varying))
         });
         let Some(position) = position else {
-            self.error(TypeId::VOID, "clip planes need an output that is a float4 SV_Position");
+            self.error(TypeId::VOID, "a shader with clip planes needs an output that is a float4 SV_Position");
             return;
         };
+        self.span = planes.span;
         for (index, &plane) in self.program[planes.arguments].iter().enumerate() {
             let plane = self.value(plane);
+            // A literal stands for a plane that is not used.
             if self.type_of(plane) != FLOAT4 {
-                // A literal stands for a plane that is not used.
-                if !self.function.is_constant(plane) {
-                    self.error(TypeId::VOID, "a clip plane must be a float4");
-                }
                 continue;
             }
             let semantic = Some(Semantic { text: format!("SV_ClipDistance{index}"), span: planes.span });

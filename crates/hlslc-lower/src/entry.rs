@@ -1,6 +1,6 @@
 //! Entry points: finding them, describing their parameters, and wrapping them.
 
-use hlslc_base::{Diagnostic, IndexVec, Span, Stage};
+use hlslc_base::{Diagnostic, HashMap, HashSet, IndexVec, Span, Stage};
 use hlslc_interface::{EntryPoint, InputPrimitive, Parameter, ParameterId, Role, TypeId, Types};
 use hlslc_ir::{Entry, Function, FunctionId, Op, Value};
 use hlslc_sema::{self as sema, AttributeKind, Direction, Object, Storage, VariableId};
@@ -48,6 +48,7 @@ impl Context<'_> {
                     None => exports.push((function, name)),
                 }
             }
+            self.require_distinct_names(&found);
             exports.retain(|export| found.iter().all(|entry| entry.patch_constant_function != Some(export.0)));
             self.statics.are_kept = !exports.is_empty();
             self.declare_subobjects(types);
@@ -73,6 +74,8 @@ impl Context<'_> {
         }
         self.lower_pending(types);
 
+        found.iter().for_each(|entry| self.require_separate_phases(entry));
+
         // Only now is it known which statics the wrappers have to initialise.
         for Found { mut point, function, patch_constant_function } in found {
             let function = self.wrap(types, &mut point, function, false);
@@ -81,6 +84,31 @@ impl Context<'_> {
         }
         for (function, name) in exports {
             self.export(types, function, name);
+        }
+    }
+
+    /// Only the names of ray tracing shaders are mangled, so only those can be overloaded.
+    fn require_distinct_names(&mut self, found: &[Found]) {
+        let mut seen = HashMap::default();
+        for Found { point, .. } in found.iter().filter(|each| !each.point.stage.is_ray_tracing()) {
+            if let Some(earlier) = seen.insert((&point.name, self.is_vulkan().then_some(point.stage)), point.span) {
+                let error =
+                    Diagnostic::error(point.span, format!("the library has two shaders named '{}'", point.name));
+                self.diagnostics.report(error.with_note(earlier, "this is the other"));
+            }
+        }
+    }
+
+    /// The tessellator runs a hull shader and its patch constant function, so neither may call the other.
+    fn require_separate_phases(&mut self, entry: &Found) {
+        let Some(patch) = entry.patch_constant_function.filter(|_| !self.targets_bytecode()) else { return };
+        let [hull, patch] = [entry.function, patch].map(|function| self.require(function, Span::NONE));
+        if reaches(&self.module.functions, hull, patch) || reaches(&self.module.functions, patch, hull) {
+            let error = Diagnostic::error(
+                entry.point.span,
+                "a hull shader and its patch constant function cannot call each other",
+            );
+            self.diagnostics.report(error.with_note(self.module.functions[patch].span, "that function is here"));
         }
     }
 
@@ -94,15 +122,9 @@ impl Context<'_> {
         Found { point, function, patch_constant_function }
     }
 
-    fn declared_stage(&mut self, function: sema::FunctionId) -> Option<Stage> {
-        let Some((name, span)) = self.string_argument(self.program[function].attributes, AttributeKind::Shader) else {
-            return self.implied_stage(function);
-        };
-        let stage = Stage::from_name(name).filter(|stage| !matches!(stage, Stage::Library | Stage::RootSignature));
-        if stage.is_none() {
-            self.diagnostics.error(span, format!("'{name}' is not a shader stage"));
-        }
-        stage
+    fn declared_stage(&self, function: sema::FunctionId) -> Option<Stage> {
+        let named = self.string_argument(self.program[function].attributes, AttributeKind::Shader);
+        named.map_or_else(|| self.implied_stage(function), |(name, _)| Stage::from_name(name))
     }
 
     /// Libraries from before `[shader]` leave it to an attribute that only one stage has.
@@ -207,6 +229,20 @@ impl Context<'_> {
         let wrapper = body.builder.finish();
         self.module.functions.push(wrapper)
     }
+}
+
+fn reaches(functions: &IndexVec<FunctionId, Function>, from: FunctionId, to: FunctionId) -> bool {
+    let (mut seen, mut pending) = (HashSet::default(), vec![from]);
+    while let Some(function) = pending.pop().map(|id| &functions[id]) {
+        function.walk(function.body, &mut |value| {
+            pending.extend(
+                (function[value].op == Op::Call)
+                    .then(|| function[value].id::<FunctionId>())
+                    .filter(|&id| seen.insert(id)),
+            );
+        });
+    }
+    seen.contains(&to)
 }
 
 struct Wrapper<'a, 'b> {

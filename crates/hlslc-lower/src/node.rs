@@ -8,9 +8,6 @@ use hlslc_sema::{AttributeKind, FunctionId, Method, VariableId};
 use crate::body::Body;
 use crate::{Attributes, Context};
 
-const LAUNCHES: [(&str, Launch); 3] =
-    [("broadcasting", Launch::Broadcasting), ("coalescing", Launch::Coalescing), ("thread", Launch::Thread)];
-
 const MAX_GRID_SIDE: u32 = 0xffff;
 const MAX_GRID_GROUPS: u64 = 0xff_ffff;
 
@@ -26,7 +23,7 @@ impl Context<'_> {
         let (program, function) = (self.program, &self.program[function]);
         let attributes = function.attributes;
         let launch =
-            program.attribute(attributes, AttributeKind::NodeLaunch).and_then(|each| self.one_of(each, &LAUNCHES));
+            program.attribute(attributes, AttributeKind::NodeLaunch).and_then(|each| self.one_of(each, &Launch::NAMES));
         let mut node = Node {
             launch: launch.unwrap_or(Launch::Broadcasting),
             id: self.node_id(attributes, AttributeKind::NodeId).unwrap_or(NodeId { name: name.into(), index: 0 }),
@@ -152,6 +149,11 @@ fn port_fault(port: &Port, node: &Node) -> Option<&'static str> {
         NodeKind::Input { launch, .. } if launch != node.launch => "this kind of input does not suit the node's launch",
         NodeKind::Input { .. } if node.ports.iter().any(|earlier| !earlier.object.kind.is_output()) => {
             "a node has only one input"
+        }
+        NodeKind::Input { launch, writable }
+            if port.object.tracks_sharing && (launch != Launch::Broadcasting || !writable) =>
+        {
+            "only an RWDispatchNodeInputRecord can hold a record with [NodeTrackRWInputSharing]"
         }
         NodeKind::Output { is_array: false } if port.array_size > 0 => "only an array of outputs has a size",
         NodeKind::OutputRecords { .. } => "output records cannot be a node's parameter",

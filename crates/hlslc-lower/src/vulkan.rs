@@ -154,6 +154,11 @@ impl Body<'_, '_> {
             operands.push(match program[argument].kind {
                 sema::ExprKind::Output { place, .. } => self.pointer_to(place),
                 _ if is_inline_reference(program, parameter) => {
+                    if program[argument].category == sema::Category::Value
+                        && program.numeric(program[argument].ty).is_some()
+                    {
+                        self.error(TypeId::VOID, "a 'vk::ext_reference' parameter needs a variable, not a value");
+                    }
                     let place = self.place(argument);
                     place.pointer().unwrap_or_else(|| {
                         let value = self.read(&place);

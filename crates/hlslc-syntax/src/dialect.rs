@@ -65,6 +65,11 @@ impl Dialect {
         self >= Self::Hlsl2021
     }
 
+    /// Also the operators that change an operand, and also outside structs.
+    pub fn overloads_all_operators(self) -> bool {
+        self >= Self::Hlsl202x
+    }
+
     /// Structs of the same layout no longer convert to each other without a cast.
     pub fn has_strict_struct_casts(self) -> bool {
         self >= Self::Hlsl2021
@@ -97,6 +102,11 @@ impl Dialect {
 
     /// Defaults are constants, parameters have lengths, and a buffer places all its members or none.
     pub fn has_strict_declarations(self) -> bool {
+        self == Self::Fxc
+    }
+
+    /// Attributes, semantics, modifiers and strings are let pass where they mean nothing.
+    pub fn is_lax_about_modifiers(self) -> bool {
         self == Self::Fxc
     }
 

@@ -6,19 +6,26 @@ use std::time::Duration;
 
 use hlslc_base::{SourceMap, Span};
 
+use crate::diagnostic::Publisher;
 use crate::header::c_header;
 use crate::includes::IncludedFiles;
 use crate::pipeline::Pipeline;
-use crate::{Diagnostic, Includes, Options, Severity, diagnostic};
+use crate::stack::with_large_stack;
+use crate::{Diagnostic, Includes, Options, Severity};
 
 /// Compiles `source`. `name` is what diagnostics call it, and its folder is where `#include "..."` looks first.
 ///
 /// This never panics: a fault in the compiler comes back as an error that begins with "internal error".
+///
+/// Deeply nested input needs more stack than many threads have, so the work is done on a thread of its own. `includes`
+/// is still called from this one.
 pub fn compile(name: &str, source: impl AsRef<[u8]>, options: &Options, includes: &dyn Includes) -> Compilation {
-    compile_bytes(name, source.as_ref(), options, includes)
+    let source = source.as_ref();
+    with_large_stack(includes, |includes| compile_on_this_thread(name, source, options, includes))
 }
 
-fn compile_bytes(name: &str, source: &[u8], options: &Options, includes: &dyn Includes) -> Compilation {
+/// As [`compile`], without the cost of starting a thread. This one must have [`STACK_SIZE`](crate::STACK_SIZE) to spare.
+pub fn compile_on_this_thread(name: &str, source: &[u8], options: &Options, includes: &dyn Includes) -> Compilation {
     let files = IncludedFiles(includes);
     let mut pipeline = Pipeline::new(options, &files);
     let product = panic::catch_unwind(AssertUnwindSafe(|| pipeline.run(name, source))).unwrap_or_else(|payload| {
@@ -30,13 +37,14 @@ fn compile_bytes(name: &str, source: &[u8], options: &Options, includes: &dyn In
     if options.ignores_line_directives {
         pipeline.sources.forget_line_directives();
     }
-    let diagnostics = diagnostic::publish(
-        &pipeline.diagnostics,
-        &pipeline.sources,
-        &pipeline.warning_pragmas,
-        name,
-        &options.warnings,
-    );
+    if options.lists_dependencies && pipeline.sources.files().any(|file| file.name.contains(['\n', '\r'])) {
+        pipeline
+            .diagnostics
+            .error(Span::NONE, "a dependency file cannot name a file that has a line break in its name");
+    }
+    let (sources, pragmas) = (&pipeline.sources, &pipeline.warning_pragmas);
+    let diagnostics =
+        Publisher { sources, pragmas, main_file: name, flags: &options.warnings }.publish(&pipeline.diagnostics);
     let failed = diagnostics.iter().any(|each| each.severity() == Severity::Error);
     let product = product.filter(|_| !failed);
     let succeeded = product.is_some();
@@ -45,7 +53,7 @@ fn compile_bytes(name: &str, source: &[u8], options: &Options, includes: &dyn In
         outputs.push(Output::new(OutputKind::Trace, &None, pipeline.trace));
     }
     if options.files.errors.is_some() {
-        let text: String = diagnostics.iter().map(Diagnostic::rendered).collect();
+        let text: String = diagnostics.iter().map(|each| each.render(false)).collect();
         outputs.push(Output::new(OutputKind::Diagnostics, &options.files.errors, text));
     }
     Compilation { succeeded, outputs, diagnostics, phase_times: pipeline.phase_times }
@@ -73,7 +81,7 @@ fn outputs_of(product: Vec<u8>, name: &str, options: &Options, sources: &SourceM
 
 /// A rule for Make or Ninja that names every file that was read, once.
 fn make_rule(target: &str, sources: &SourceMap) -> String {
-    let escape = |name: &str| name.replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
+    let escape = |name: &str| name.replace(' ', "\\ ").replace('\t', "\\\t").replace('#', "\\#").replace('$', "$$");
     let mut seen = hlslc_base::HashSet::default();
     let names = sources.files().map(|file| &*file.name).filter(|name| !name.starts_with('<') && seen.insert(*name));
     format!("{}: {}\n", escape(target), names.map(escape).collect::<Vec<_>>().join(" \\\n  "))

@@ -4,6 +4,19 @@ use std::fmt::Write;
 
 const BYTES_PER_LINE: usize = 12;
 
+fn continues_identifier(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || letter == '_'
+}
+
+pub(crate) fn is_identifier(name: &str) -> bool {
+    name.starts_with(|first: char| !first.is_ascii_digit()) && name.chars().all(continues_identifier)
+}
+
+/// The entry point's name may have a namespace.
+pub(crate) fn default_variable(entry_point: &str) -> String {
+    format!("g_{}", entry_point.replace(|letter| !continues_identifier(letter), "_"))
+}
+
 pub(crate) fn c_header(variable: &str, object: &[u8]) -> String {
     let mut text = format!("const unsigned char {variable}[] = {{\n");
     for line in object.chunks(BYTES_PER_LINE) {

@@ -1,13 +1,20 @@
 //! How `#include` reaches files.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Supplies the files that a shader includes. Any `Fn(&Path) -> io::Result<Vec<u8>>` is one.
 pub trait Includes {
     /// The bytes of the file at `path`, which is the included name joined to the including file's folder or to a
     /// folder given with `-I`. [`io::ErrorKind::NotFound`] lets the search go on to the next folder.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// The files whose paths differ from `path` only in letter case. It is asked when no folder has the exact name,
+    /// which is common in shaders that were written on Windows. By default there are none.
+    fn other_spellings(&self, path: &Path) -> Vec<PathBuf> {
+        _ = path;
+        Vec::new()
+    }
 }
 
 impl<F: Fn(&Path) -> io::Result<Vec<u8>>> Includes for F {
@@ -32,5 +39,9 @@ pub(crate) struct IncludedFiles<'a>(pub(crate) &'a dyn Includes);
 impl hlslc_base::FileSystem for IncludedFiles<'_> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         self.0.read(path)
+    }
+
+    fn other_spellings(&self, path: &Path) -> Vec<PathBuf> {
+        self.0.other_spellings(path)
     }
 }

@@ -13,7 +13,7 @@
 //! # Ok::<(), hlslc::OptionsError>(())
 //! ```
 //!
-//! The library does no I/O and has no global state, so any number of compiles can run side by side. Each back end is a
+//! The library reads files only through [`Includes`], and has no global state, so any number of compiles can run side by side. Each back end is a
 //! Cargo feature: `dxil`, `spirv` and `d3dbc`, all on by default.
 
 #![warn(missing_docs)]
@@ -21,12 +21,16 @@
 mod back_ends;
 mod compilation;
 mod diagnostic;
+mod disk;
 mod header;
 mod includes;
 mod options;
 mod pipeline;
+mod stack;
 
-pub use compilation::{Compilation, Output, OutputKind, compile};
+pub use compilation::{Compilation, Output, OutputKind, compile, compile_on_this_thread};
 pub use diagnostic::{Diagnostic, Location, Severity};
+pub use disk::DiskIncludes;
 pub use includes::{Includes, NoIncludes};
 pub use options::{Options, OptionsError, Request};
+pub use stack::STACK_SIZE;

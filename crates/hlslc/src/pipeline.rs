@@ -66,6 +66,7 @@ impl<'a> Pipeline<'a> {
             dialect: options.dialect(),
             row_major_by_default: options.row_major,
             legacy: options.legacy(),
+            checks_payload_access: options.direct3d.payload_qualifiers.unwrap_or(target.profile.model.at_least(6, 7)),
         };
         let program = hlslc_sema::check(&mut parser, &checking);
         let mut parsed = parser.finish();

@@ -1,6 +1,6 @@
 //! The rules that a signature's elements must keep, each alone and all together.
 
-use hlslc_base::{Diagnostic, Format, HashMap, Target};
+use hlslc_base::{Diagnostic, Format, HashMap, Span, Target};
 
 use super::semantics::Scalars;
 use super::{Element, Interpolation, Interpretation, Signature, SignaturePoint, SystemValue};
@@ -8,7 +8,7 @@ use crate::{InterpolationModifiers, Scalar};
 
 const RENDER_TARGETS: u32 = 8;
 
-pub(super) fn check(signature: &Signature, target: Target) -> Result<(), Diagnostic> {
+pub(super) fn check(signature: &Signature, target: Target, entry_span: Span) -> Result<(), Diagnostic> {
     let mut seen = HashMap::default();
     for element in signature.elements.values().filter(|each| each.same_as.is_none() && each.built_in.is_none()) {
         let fault = element_fault(element).or_else(|| direct3d_fault(element, target));
@@ -24,10 +24,19 @@ pub(super) fn check(signature: &Signature, target: Target) -> Result<(), Diagnos
         };
         let name = element.name.to_ascii_uppercase();
         for &index in &element.indices[..named_rows] {
-            if let Some(earlier) = seen.insert((element.point, element.stream, name.clone(), index), element.span) {
+            if let Some(earlier) = seen.insert((element.point, element.stream, name.clone(), index), element) {
+                let [first, second] = [earlier, element].map(|each| each.path_to(index));
+                let (name, place) = (&element.name, element.point.description());
                 let message =
-                    format!("the semantic '{}{index}' is used twice on {}", element.name, element.point.description());
-                return Err(Diagnostic::error(element.span, message).with_note(earlier, "it is first used here"));
+                    format!("the semantic '{name}{index}' is used twice on {place}: by '{first}' and by '{second}'");
+                // As in DXC, a clash between two parameters is the whole shader's fault.
+                let is_shaders = earlier.parameter != element.parameter && target.format != Format::Spirv;
+                let mut error = Diagnostic::error(if is_shaders { entry_span } else { element.span }, message)
+                    .with_note(earlier.span, format!("'{first}' gets it here"));
+                if is_shaders {
+                    error = error.with_note(element.span, format!("'{second}' gets it here"));
+                }
+                return Err(error);
             }
         }
     }

@@ -3,11 +3,12 @@
 mod check;
 mod packing;
 mod semantics;
+mod stage_rules;
 #[cfg(test)]
 mod tests;
 mod traversal;
 
-use hlslc_base::{Diagnostic, IndexVec, Span, Target, define_index};
+use hlslc_base::{Diagnostic, Format, IndexVec, Span, Target, define_index};
 use smallvec::SmallVec;
 
 use crate::{EntryPoint, InlineDecoration, InterpolationModifiers, Norm, ParameterId, Scalar, TypeId, Types};
@@ -63,6 +64,8 @@ pub struct Element {
     pub blend_index: Option<u32>,
     pub built_in: Option<String>,
     pub decorations: Vec<InlineDecoration>,
+    /// How the source reaches it, such as `input.lights[].color`, for messages.
+    pub path: String,
     /// Of the semantic.
     pub span: Span,
 }
@@ -84,7 +87,10 @@ impl Signature {
     /// With `legacy_names`, Direct3D 9's `POSITION`, `VPOS`, `COLOR` and `DEPTH` are system values.
     pub fn of(entry: &EntryPoint, types: &Types, target: Target, legacy_names: bool) -> Result<Self, Diagnostic> {
         let signature = traversal::traverse(entry, types, legacy_names)?;
-        check::check(&signature, target)?;
+        check::check(&signature, target, entry.span)?;
+        if matches!(target.format, Format::Dxil | Format::Dxbc) {
+            stage_rules::check(entry, &signature)?;
+        }
         Ok(signature)
     }
 
@@ -107,5 +113,19 @@ impl Signature {
 impl Element {
     pub fn rows(&self) -> u32 {
         self.indices.len() as u32
+    }
+
+    /// The path with its subscripts filled in, for the row that has this semantic index.
+    fn path_to(&self, index: u32) -> String {
+        let row = self.indices.iter().rposition(|&each| each == index).unwrap_or(0) as u32;
+        let (mut rows, mut lengths) = (self.rows(), self.dimensions.iter());
+        let fill = |piece: &str| match piece.strip_suffix("[]").zip(lengths.next()) {
+            Some((name, &len)) => {
+                rows /= len;
+                format!("{name}[{}]", row / rows % len)
+            }
+            None => piece.into(),
+        };
+        self.path.split_inclusive("[]").map(fill).collect()
     }
 }

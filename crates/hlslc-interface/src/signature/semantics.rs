@@ -203,6 +203,10 @@ impl SystemValue {
         ROWS.iter().find(|row| row.name.eq_ignore_ascii_case(name)).map(|row| row.value)
     }
 
+    pub(super) fn names() -> impl Iterator<Item = &'static str> {
+        ROWS.iter().map(|row| row.name)
+    }
+
     pub(super) fn from_legacy_name(name: &str, point: SignaturePoint) -> Option<Self> {
         LEGACY_NAMES.iter().find(|row| row.0 == point && row.1.eq_ignore_ascii_case(name)).map(|row| row.2)
     }

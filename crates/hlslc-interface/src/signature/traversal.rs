@@ -21,7 +21,7 @@ pub(super) fn traverse(entry: &EntryPoint, types: &Types, legacy_names: bool) ->
             Type::Array { element, len } if is_arrayed => (element, len),
             _ => (parameter.ty, None),
         };
-        let name = if parameter.name.is_empty() { "the return value" } else { &parameter.name };
+        let name = if parameter.name.is_empty() { "(result)" } else { &parameter.name };
         if row_count(types, ty, parameter.qualifiers) > MAX_ROWS {
             return Err(Diagnostic::error(parameter.span, format!("'{name}' is too large to pass between stages")));
         }
@@ -35,6 +35,8 @@ pub(super) fn traverse(entry: &EntryPoint, types: &Types, legacy_names: bool) ->
             vertices,
             members: SmallVec::new(),
             dimensions: SmallVec::new(),
+            path: String::new(),
+            span: parameter.span,
         };
         let declaration =
             Declaration { name, span: parameter.span, qualifiers: parameter.qualifiers, varying: &parameter.varying };
@@ -110,6 +112,9 @@ struct Walk<'a> {
     vertices: Option<u32>,
     members: SmallVec<[u32; 4]>,
     dimensions: SmallVec<[u32; 2]>,
+    path: String,
+    /// Of the parameter.
+    span: Span,
 }
 
 impl<'a> Walk<'a> {
@@ -133,10 +138,12 @@ impl<'a> Walk<'a> {
         }
         inherited.precise |= varying.precise;
 
-        let depth = self.dimensions.len();
+        let (depth, outer_path) = (self.dimensions.len(), self.path.len());
+        self.path.extend([if outer_path > 0 { "." } else { "" }, declaration.name]);
         while let Type::Array { element, len: Some(len) } = self.types[ty] {
             inherited.first_indices = spread(&inherited.first_indices, len, row_count(self.types, element, qualifiers));
             self.dimensions.push(len);
+            self.path += "[]";
             ty = element;
         }
         if let Some(scalar) = self.types.scalar_of(ty) {
@@ -157,6 +164,7 @@ impl<'a> Walk<'a> {
             inherited.first_indices.iter_mut().for_each(|index| *index = index.saturating_add(rows));
         }
         self.dimensions.truncate(depth);
+        self.path.truncate(outer_path);
         Ok(())
     }
 
@@ -169,12 +177,17 @@ impl<'a> Walk<'a> {
     ) -> Result<Element, Diagnostic> {
         let (point, varying) = (self.point, declaration.varying);
         let Some(semantic) = inherited.semantic else {
-            let message = format!("'{}' needs a semantic, as it is {}", declaration.name, point.description());
-            return Err(Diagnostic::error(declaration.span, message));
+            let message = format!("'{}' needs a semantic, as it is {}", self.path, point.description());
+            let error = Diagnostic::error(declaration.span, message);
+            return Err(if self.members.is_empty() { error } else { error.with_note(self.span, "it belongs to this") });
         };
         let legacy = SystemValue::from_legacy_name(semantic.name(), point).filter(|_| self.legacy_names);
         let Some(named) = legacy.or_else(|| SystemValue::from_name(semantic.name())) else {
-            return Err(Diagnostic::error(semantic.span, format!("'{}' is not a system value", semantic.text)));
+            let error = Diagnostic::error(semantic.span, format!("'{}' is not a system value", semantic.text));
+            return Err(match hlslc_base::nearest(semantic.name(), SystemValue::names()) {
+                Some(name) => error.with_note(Span::NONE, format!("did you mean '{name}'?")),
+                None => error,
+            });
         };
         // A Vulkan built-in needs a semantic, but any will do.
         let Some(interpretation) =
@@ -225,6 +238,7 @@ impl<'a> Walk<'a> {
             blend_index: varying.blend_index,
             built_in: varying.built_in.clone(),
             decorations: varying.decorations.clone(),
+            path: self.path.clone(),
             span: semantic.span,
         })
     }

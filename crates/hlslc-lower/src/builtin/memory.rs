@@ -99,12 +99,14 @@ impl Body<'_, '_> {
         ) else {
             return self.error(TypeId::VOID, "the flags of a barrier must be constant");
         };
-        if memory > 15 || semantics > 15 {
+        let model = self.context.options.target.profile.model;
+        if !self.context.is_vulkan() {
+            self.require_model(8, "Barrier");
+        }
+        if memory > 15 || semantics > if model.at_least(6, 9) { 15 } else { 7 } {
             return self.error(TypeId::VOID, "these are not the flags of a barrier");
         }
-        if !self.context.is_vulkan()
-            && (self.context.options.target.profile.model.at_least(6, 8) || is_object || semantics > 7)
-        {
+        if !self.context.is_vulkan() && (model.at_least(6, 8) || is_object) {
             return self.void(Op::ScopedBarrier, &operands);
         }
         let (resources, shared) = (memory & 1 != 0, memory & 2 != 0);

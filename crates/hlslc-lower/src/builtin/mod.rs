@@ -155,6 +155,9 @@ impl Body<'_, '_> {
     pub(crate) fn intrinsic(&mut self, intrinsic: Intrinsic, ty: TypeId, arguments: List<ExprId>) -> Value {
         use Intrinsic as I;
         let arguments = &self.program[arguments];
+        if self.types[ty] == hlslc_interface::Type::Hit && !self.context.is_library() {
+            return self.error(ty, "only a ray generation, closest hit or miss shader can make a dx::HitObject");
+        }
         if let Some((op, immediate)) = instruction_of(intrinsic) {
             let mut operands = self.inputs(arguments);
             operands.resize(*op.operand_counts().start(), Value::ABSENT);

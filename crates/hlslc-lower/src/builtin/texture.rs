@@ -47,6 +47,12 @@ impl Body<'_, '_> {
     ) -> Option<Value> {
         let [first, second, third] = [0, 1, 2].map(|index| arguments.input(index));
         let texel = self.resource_type(handle).element;
+        if matches!(method, Method::CalculateLevelOfDetail | Method::CalculateLevelOfDetailUnclamped)
+            && self.context.options.target.format == hlslc_base::Format::Dxil
+            && self.resource_type(first).kind == (hlslc_interface::ResourceKind::Sampler { comparison: true })
+        {
+            self.require_model(8, "a level of detail from a comparison sampler");
+        }
         let access = match method {
             Method::GetDimensions => return Some(self.dimensions(handle, arguments)),
             Method::GetSamplePosition => self.emit(Op::SamplePosition, ty, &[handle, first]),

@@ -303,6 +303,10 @@ impl Context<'_> {
             reorder_coherent,
             vulkan: VulkanAttributes {
                 binding: number(AttributeKind::VkBinding, 0).map(|first| first.saturating_add(all_taken)),
+                origin_span: self
+                    .program
+                    .attribute(attributes, AttributeKind::VkPushConstant)
+                    .map_or(span, |each| each.span),
                 register_type: slot.map(|slot| slot.0.into()),
                 set: number(AttributeKind::VkBinding, 1),
                 counter_binding: number(AttributeKind::VkCounterBinding, 0),

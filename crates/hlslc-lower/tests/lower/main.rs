@@ -41,6 +41,7 @@ impl<'a> Setup<'a> {
             dialect,
             row_major_by_default: false,
             legacy: hlslc_sema::Legacy::Compatible,
+            checks_payload_access: false,
         };
         let program = hlslc_sema::check(&mut parser, &checking);
         let mut parsed = parser.finish();

@@ -1,6 +1,6 @@
 //! Whether an entry point's parameters and attributes fit each other, its stage, and Direct3D's limits.
 
-use hlslc_base::{Diagnostics, Format, Span, Stage};
+use hlslc_base::{Diagnostic, Diagnostics, Format, Span, Stage};
 use hlslc_interface::{EntryPoint, LayoutRule, Layouts, Parameter, Placed, Role, Scalar, Topology, Type, TypeId};
 use hlslc_ir::{Function, Module, Op, Value};
 
@@ -21,9 +21,16 @@ pub(super) fn check(module: &Module, point: &EntryPoint, function: &Function, di
             .find(|other| std::mem::discriminant(&other.role) == std::mem::discriminant(&parameter.role));
         if let Some(fault) = checker.parameter_fault(parameter, earlier) {
             checker.diagnostics.error(parameter.span, format!("'{}' {fault}", parameter.name));
+        } else if let Some((other, fault)) = checker.conflict(parameter, earlier) {
+            let error = Diagnostic::error(point.span, format!("'{}' and '{}' {fault}", other.name, parameter.name));
+            let notes = [other, parameter].map(|each| (each.span, format!("'{}' is declared here", each.name)));
+            checker
+                .diagnostics
+                .report(notes.into_iter().fold(error, |error, (span, note)| error.with_note(span, note)));
         }
     }
     match point.stage {
+        Stage::Geometry if module.target.format == Format::Dxbc => checker.geometry(),
         Stage::Mesh => checker.mesh(function),
         Stage::Amplification => checker.amplification(function),
         _ => {}
@@ -65,20 +72,8 @@ impl<'a> Checker<'a> {
                 let vertices = [1, 2, 3, 4, 6][primitive as usize];
                 (len != Some(vertices)).then(|| format!("must be an array of {vertices} vertices"))?
             }
-            Role::Stream { topology, .. } if self.is_direct3d => {
-                let is_points = |role| matches!(role, Role::Stream { topology: Topology::Point, .. });
-                let is_mixed = earlier.is_some_and(|earlier| topology != Topology::Point || !is_points(earlier.role));
-                is_mixed.then_some("is one of several streams, which must all be of points")?.into()
-            }
             Role::InputPatch | Role::OutputPatch if self.is_direct3d && len > Some(MAX_CONTROL_POINTS) => {
                 format!("can have at most {MAX_CONTROL_POINTS} control points")
-            }
-            Role::InputPatch | Role::OutputPatch
-                if earlier.is_some_and(|earlier| {
-                    earlier.of_patch_constant_function == parameter.of_patch_constant_function
-                }) =>
-            {
-                "is the second patch of its kind".into()
             }
             Role::InputPatch | Role::OutputPatch if parameter.of_patch_constant_function => {
                 let is_input = parameter.role == Role::InputPatch;
@@ -104,12 +99,41 @@ impl<'a> Checker<'a> {
                 let fits = fits(Scalar::U32) || !self.is_direct3d && fits(Scalar::I32);
                 (!fits).then(|| format!("must be an array of '{name}' for this topology"))?
             }
-            Role::MeshPrimitives => {
-                let wanted = self.len_of(self.with_role(Role::MeshIndices)?)?;
-                (len != Some(wanted)).then(|| format!("must have {wanted} elements, like the indices"))?
-            }
             _ => return None,
         })
+    }
+
+    /// Another parameter that this one does not go with, and why.
+    fn conflict(&self, parameter: &Parameter, earlier: Option<&'a Parameter>) -> Option<(&'a Parameter, &'static str)> {
+        let is_points = |each: &Parameter| matches!(each.role, Role::Stream { topology: Topology::Point, .. });
+        let other = if parameter.role == Role::MeshPrimitives { self.with_role(Role::MeshIndices) } else { earlier }?;
+        let (clashes, fault) = match parameter.role {
+            Role::Stream { .. } => (
+                self.is_direct3d && !(is_points(parameter) && is_points(other)),
+                "are several streams, which must all be of points",
+            ),
+            Role::InputPatch | Role::OutputPatch => (
+                other.of_patch_constant_function == parameter.of_patch_constant_function,
+                "are patches of one kind, and there can be only one",
+            ),
+            Role::MeshPrimitives => {
+                (self.len_of(other)? != self.len_of(parameter)?, "must have the same number of elements")
+            }
+            _ => return None,
+        };
+        clashes.then_some((other, fault))
+    }
+
+    fn geometry(&mut self) {
+        let (point, span) = (self.point, self.point.span);
+        let has_input =
+            point.parameters.values().any(|each| matches!(each.role, Role::InputPrimitive(_) | Role::InputPatch));
+        self.require(has_input, span, || {
+            "a geometry shader needs a point, line, triangle or patch as its input".into()
+        });
+        self.require(point.properties.max_vertex_count != Some(0), span, || {
+            "'maxvertexcount' must be at least 1".into()
+        });
     }
 
     fn mesh(&mut self, function: &Function) {
@@ -121,7 +145,7 @@ impl<'a> Checker<'a> {
             return;
         }
         let [vertices, primitives, payload] = [Role::MeshVertices, Role::MeshPrimitives, Role::MeshPayload]
-            .map(|role| self.with_role(role).map_or(0, |parameter| self.size_of(parameter.ty)));
+            .map(|role| self.with_role(role).map_or(0, |parameter| self.mesh_size_of(parameter)));
         let outputs = vertices.saturating_add(primitives);
         self.limit("the payload", payload, MAX_PAYLOAD_BYTES, span);
         self.limit("the vertices and primitives", outputs, MAX_MESH_OUTPUT_BYTES, span);
@@ -167,6 +191,14 @@ impl<'a> Checker<'a> {
 
     fn len_of(&self, parameter: &Parameter) -> Option<u32> {
         if let Type::Array { len, .. } = self.module.types[parameter.ty] { len } else { None }
+    }
+
+    /// Vertices and primitives are allotted 32 at a time.
+    fn mesh_size_of(&self, parameter: &Parameter) -> u32 {
+        match self.len_of(parameter).filter(|&len| len > 0 && parameter.role != Role::MeshPayload) {
+            Some(len) => (self.size_of(parameter.ty) / len).saturating_mul(len.next_multiple_of(32)),
+            None => self.size_of(parameter.ty),
+        }
     }
 
     fn size_of(&self, ty: TypeId) -> u32 {

@@ -3,7 +3,7 @@
 mod entry;
 
 use hlslc_base::{Diagnostics, Format, HashMap, HashSet, ShaderModel, Stage, Target};
-use hlslc_interface::{Access, ResourceKind, Type};
+use hlslc_interface::{Access, EntryPoint, Launch, Layouts, Origin, ResourceKind, Type};
 use hlslc_ir::{BarrierFlags, Function, Hint, Label, Module, Op, Storage, Value};
 
 /// The module must be optimised.
@@ -11,23 +11,56 @@ pub fn audit(module: &Module, diagnostics: &mut Diagnostics) {
     for entry in &module.entries {
         entry::check(module, &entry.point, &module.functions[entry.function], diagnostics);
     }
+    check_offsets(module, diagnostics);
     let of_entries = module.entries.iter().flat_map(|entry| {
-        [Some(entry.function), entry.patch_constant_function].into_iter().flatten().map(|id| (id, entry.point.stage))
+        [Some(entry.function), entry.patch_constant_function].into_iter().flatten().map(|id| (id, Some(&entry.point)))
     });
     // Inlining and unrolling make many copies of one mistake.
     let mut reported = HashSet::default();
-    for (id, stage) in of_entries.chain(module.exports.iter().map(|export| (export.function, Stage::Library))) {
-        let function = &module.functions[id];
+    for (id, point) in of_entries.chain(module.exports.iter().map(|export| (export.function, None))) {
+        let (function, stage) = (&module.functions[id], point.map_or(Stage::Library, |point| point.stage));
         let mut counters = HashMap::default();
         function.walk(function.body, &mut |value| {
-            if let Some(message) =
-                fault(module, stage, function, value).or_else(|| counter_fault(module, function, value, &mut counters))
+            if let Some(message) = fault(module, stage, function, value)
+                .or_else(|| quad_fault(module, point?, function[value].op))
+                .or_else(|| counter_fault(module, function, value, &mut counters))
                 && reported.insert(function[value].span)
             {
                 diagnostics.error(function[value].span, message);
             }
         });
     }
+}
+
+/// Vulkan's offsets depend on flags, and Direct3D 9 minds only the constants that are used.
+fn check_offsets(module: &Module, diagnostics: &mut Diagnostics) {
+    if matches!(module.target.format, Format::Dxil | Format::Dxbc) {
+        let mut layouts = Layouts::of_constants(module.target, &module.types, &module.resources);
+        for resource in module.resources.values().filter(|each| each.origin == Origin::Block) {
+            let contents = module.types.resource(resource.ty).map(|buffer| buffer.element);
+            if let Some(Err(error)) = contents.map(|contents| layouts.check_overlap(&module.types, contents)) {
+                diagnostics.report(error);
+            }
+        }
+    }
+}
+
+/// Whether the threads of a group fall into the quads that a derivative needs.
+fn quad_fault(module: &Module, point: &EntryPoint, op: Op) -> Option<String> {
+    let [x, y, z] = point.properties.thread_group_size.filter(|_| module.target.format == Format::Dxil)?;
+    let has_quads = if (y, z) == (1, 1) { x % 4 == 0 } else { x % 2 == 0 && y % 2 == 0 };
+    let fault = match op {
+        Op::Sample | Op::LevelOfDetail | Op::DerivativeX | Op::DerivativeY if !has_quads => {
+            "derivatives need threads in quads: a row that is a multiple of 4, or an even width and height"
+        }
+        Op::Sample | Op::LevelOfDetail | Op::DerivativeX | Op::DerivativeY
+            if point.properties.node.as_ref()?.launch != Launch::Broadcasting =>
+        {
+            "only a broadcasting node has derivatives"
+        }
+        _ => return None,
+    };
+    Some(fault.into())
 }
 
 fn fault(module: &Module, stage: Stage, function: &Function, value: Value) -> Option<String> {
@@ -42,6 +75,18 @@ fn fault(module: &Module, stage: Stage, function: &Function, value: Value) -> Op
         }
         Op::MissingReturn => Some("the function can reach its end without returning a value".into()),
         Op::Loop if is_direct3d && !can_end(function, instruction.label()) => Some("this loop never ends".into()),
+        Op::Atomic | Op::RawAtomic | Op::TexelAtomic
+            if is_direct3d
+                && !target.profile.model.at_least(6, 6)
+                && module.types.scalar_of(instruction.ty).is_some_and(|scalar| scalar.size() == 8) =>
+        {
+            Some("a 64-bit atomic operation needs shader model 6.6 or later".into())
+        }
+        Op::ScopedBarrier if !matches!(stage, Stage::Node | Stage::Library) => {
+            // The bits of a node's input and output. With all the others, they mean as much as the stage has.
+            matches!(function.constant_bits(first_operand())?, 4..15)
+                .then(|| "only a node has records for a barrier to order".into())
+        }
         Op::Load | Op::Store | Op::Atomic if lacks_groups => {
             let root = &function[function.root_of(first_operand())];
             let is_shared =

@@ -50,6 +50,10 @@ macro_rules! table {
                 &ROWS[self as usize]
             }
 
+            pub fn all() -> impl Iterator<Item = $table> {
+                ROWS.iter().map(|row| row.id)
+            }
+
             /// The first row of this name.
             pub(crate) fn find(name: &str) -> Option<$table> {
                 ROWS.iter().find(|row| row.name == name).map(|row| row.id)

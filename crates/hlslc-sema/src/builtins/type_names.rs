@@ -207,7 +207,6 @@ const EFFECT_OBJECTS: &[&str] = &[
     "texture", "Texture", "BlendState", "DepthStencilState",
     "DepthStencilView", "RasterizerState", "RenderTargetView", "ComputeShader", "DomainShader", "GeometryShader",
     "HullShader", "PixelShader", "pixelshader", "VertexShader", "vertexshader", "pixelfragment", "vertexfragment",
-    "stateblock", "StateBlock",
 ];
 
 const TYPED_SAMPLERS: [(&str, TextureShape); 4] =
@@ -226,6 +225,7 @@ pub(crate) fn find_old_type(name: &str, scalars: ScalarNames) -> Option<BuiltinT
         .or_else(|| {
             OLD_TEXTURES.iter().find(|row| row.0 == name).map(|row| BuiltinType::Resource(Texture(row.1), Read))
         })
+        .or_else(|| name.eq_ignore_ascii_case("stateblock").then_some(BuiltinType::Effect))
         .or_else(|| find_type(IN_ANY_CASE.iter().find(|own| own.eq_ignore_ascii_case(name))?, scalars))
 }
 
@@ -250,6 +250,15 @@ pub(crate) fn find_type(name: &str, scalars: ScalarNames) -> Option<BuiltinType>
         })
         .or_else(|| SUBOBJECTS.iter().find(|row| row.0 == name).map(|row| BuiltinType::Subobject(row.1)))
         .or_else(|| EFFECT_OBJECTS.contains(&name).then_some(BuiltinType::Effect))
+}
+
+/// The built-in type that `name` is most likely a misspelling of.
+pub(crate) fn nearest_type(name: &str) -> Option<String> {
+    let stem = name.trim_end_matches(['1', '2', '3', '4', 'x']);
+    let number =
+        hlslc_base::nearest(stem, SCALARS.iter().map(|row| row.0)).map(|scalar| [scalar, &name[stem.len()..]].concat());
+    let objects = RESOURCES.iter().map(|row| row.0).chain(OTHERS.iter().map(|row| row.0));
+    number.or_else(|| hlslc_base::nearest(name, objects).map(String::from))
 }
 
 pub(crate) fn node_name(kind: NodeKind, is_empty: bool) -> &'static str {

@@ -11,7 +11,7 @@ mod statement;
 mod template;
 mod vulkan;
 
-use hlslc_base::{Diagnostic, Diagnostics, HashMap, IndexVec, Interner, Span, Symbol, Target};
+use hlslc_base::{Diagnostic, Diagnostics, HashMap, HashSet, IndexVec, Interner, Span, Symbol, Target};
 use hlslc_syntax::ast::{Ast, Item};
 use hlslc_syntax::{Dialect, Parser, Parts};
 
@@ -29,6 +29,8 @@ pub struct Options {
     pub dialect: Dialect,
     pub row_major_by_default: bool,
     pub legacy: Legacy,
+    /// Whether `read` and `write` on the fields of a ray payload count.
+    pub checks_payload_access: bool,
 }
 
 /// How much of Direct3D 9's HLSL is accepted.
@@ -68,6 +70,7 @@ pub fn check(parser: &mut Parser, options: &Options) -> Program {
             body: Body::default(),
             instantiation_depth: 0,
             open_structs: 0,
+            trials: 0,
         };
         match item {
             Some(Item::OpenNamespace(name)) => checker.open_namespace(name),
@@ -101,6 +104,10 @@ struct Tables {
     /// `std::false_type` and `std::true_type`.
     truth_types: Vec<Ty>,
     static_members: HashMap<VariableId, Redeclaration>,
+    /// Parameters that reach `GetAttributeAtVertex`.
+    read_at_vertices: HashSet<VariableId>,
+    /// The first attribute that names each of SPIR-V's built-ins.
+    inline_built_ins: HashMap<i64, crate::Attribute>,
 }
 
 struct Checker<'a> {
@@ -115,6 +122,8 @@ struct Checker<'a> {
     body: Body,
     instantiation_depth: u32,
     open_structs: u32,
+    /// How many calls of `quietly` are under way.
+    trials: u32,
 }
 
 impl<'a> Checker<'a> {
@@ -186,7 +195,9 @@ impl<'a> Checker<'a> {
     /// Runs `work` as a trial: what it reports is dropped, and an error makes it fail.
     fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let (reported, errors) = (self.diagnostics.as_slice().len(), self.diagnostics.error_count());
+        self.trials += 1;
         let result = work(self).filter(|_| self.diagnostics.error_count() == errors);
+        self.trials -= 1;
         self.diagnostics.split_off(reported);
         result
     }

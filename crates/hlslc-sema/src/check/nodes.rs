@@ -14,6 +14,8 @@ impl Checker<'_> {
             self.refuse(span, "work graphs can only be compiled to DXIL")
         } else if record != Ty::VOID && !is_record {
             self.refuse(span, format!("a record must be a struct of numbers, and '{}' is not", self.type_name(record)))
+        } else if is_record && self.leaf_count(record) == 0 {
+            self.refuse(span, "a record cannot be empty; use EmptyNodeInput or EmptyNodeOutput")
         } else if let Type::Struct(id) = self.program[record]
             && let Some(&field) =
                 self.program[id].fields.iter().find(|&&field| self.is_misshapen_grid(&self.program[field]))
@@ -53,6 +55,9 @@ impl Checker<'_> {
                 return None;
             }
             NodeKind::Input { writable: false, .. } => (record, Category::ReadOnlyPlace),
+            _ if matches!(self.program[object].kind, ExprKind::Variable(id) if self.program[id].ty.is_const) => {
+                (record, Category::ReadOnlyPlace)
+            }
             _ => (record, Category::Place),
         };
         let coordinate = match index {

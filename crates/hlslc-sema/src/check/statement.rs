@@ -5,7 +5,7 @@ use hlslc_syntax::ast;
 use smallvec::SmallVec;
 
 use super::Checker;
-use super::declare::Site;
+use super::declare::{Site, Subject};
 use super::name::ScopeKind;
 use crate::{
     Arm, Base, Case, Category, Constant, ExprId, ExprKind, FunctionId, Shape, Stmt, StmtId, StmtKind, Ty, VariableId,
@@ -135,6 +135,12 @@ impl Checker<'_> {
         self.body.pending.push(statement);
     }
 
+    fn statement_attributes(&mut self, written: List<ast::Attribute>) -> List<crate::Attribute> {
+        let attributes = self.attributes(written);
+        self.check_attributes(attributes, Subject::Statement);
+        attributes
+    }
+
     fn local_declaration(&mut self, declaration: ast::DeclId) {
         let mut pending = std::mem::take(&mut self.body.pending);
         self.declaration(declaration, &mut Site::Local(&mut pending));
@@ -147,7 +153,7 @@ impl Checker<'_> {
             if arm.condition.declaration.is_some() {
                 self.scope = self.scopes.add(ScopeKind::Block, self.scope);
             }
-            let attributes = self.attributes(arm.attributes);
+            let attributes = self.statement_attributes(arm.attributes);
             arms.push(Arm { attributes, condition: self.condition(arm.condition), body: self.block(arm.body) });
         }
         StmtKind::If { arms: self.program.list(&arms), otherwise: otherwise.map(|body| self.block(body)) }
@@ -187,7 +193,7 @@ impl Checker<'_> {
         body: ast::StmtId,
         tests_first: bool,
     ) -> StmtKind {
-        let attributes = self.attributes(attributes);
+        let attributes = self.statement_attributes(attributes);
         let early = condition.filter(|_| tests_first).map(|condition| self.condition(condition));
         let step = step.map(|step| self.concrete_expression(step));
         let outer = (self.body.can_break, self.body.can_continue);
@@ -204,7 +210,7 @@ impl Checker<'_> {
         selector: ast::Condition,
         body: List<ast::StmtId>,
     ) -> StmtKind {
-        let attributes = self.attributes(attributes);
+        let attributes = self.statement_attributes(attributes);
         let selector = self.selector(selector);
         let could_break = std::mem::replace(&mut self.body.can_break, true);
         let ast = self.ast;

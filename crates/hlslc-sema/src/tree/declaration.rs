@@ -145,6 +145,8 @@ pub struct Summary {
     /// The number of scalars and objects.
     pub leaves: u64,
     pub has_objects: bool,
+    pub has_hit_object: bool,
+    pub has_long_vector: bool,
     /// How many structs lie within each other.
     pub depth: u32,
 }

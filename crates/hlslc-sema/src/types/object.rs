@@ -98,3 +98,16 @@ pub enum SubobjectKind {
     TriangleHitGroup,
     ProceduralHitGroup,
 }
+
+impl SubobjectKind {
+    /// How many fields it has, and whether they are strings rather than numbers.
+    pub(crate) fn fields(self) -> (usize, bool) {
+        match self {
+            Self::StateObjectConfig | Self::PipelineConfig => (1, false),
+            Self::ShaderConfig | Self::PipelineConfig1 => (2, false),
+            Self::GlobalRootSignature | Self::LocalRootSignature => (1, true),
+            Self::ExportsAssociation | Self::TriangleHitGroup => (2, true),
+            Self::ProceduralHitGroup => (3, true),
+        }
+    }
+}

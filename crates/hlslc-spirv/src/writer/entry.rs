@@ -71,6 +71,7 @@ impl<'a> Writer<'a> {
     pub(super) fn entry_point(&mut self, entry: &'a Entry) -> Result<(), Diagnostic> {
         let (point, function) = (&entry.point, &self.module.functions[entry.function]);
         let signature = Signature::of(point, self.types, self.module.target, self.options.legacy_semantics)?;
+        super::rules::check_signature(&signature)?;
         let survey = Survey::of(function, self.types);
         let id = self.out.fresh_id();
         self.span = point.span;

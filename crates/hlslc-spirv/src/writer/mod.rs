@@ -19,6 +19,7 @@ mod places;
 mod raw_buffers;
 mod rays;
 mod reflection;
+mod rules;
 mod stage;
 mod types;
 mod waves;
@@ -65,6 +66,7 @@ pub(crate) fn write(module: &Module, options: &VulkanOptions) -> Result<Vec<u8>,
         span: Span::NONE,
         precise: false,
     };
+    writer.check_declarations()?;
     writer.require(Capability::Shader);
     if options.vulkan_memory_model {
         writer.require(Capability::VulkanMemoryModel);

@@ -242,6 +242,13 @@ impl Cursor<'_> {
             self.bump();
             return Name { symbol, span };
         }
+        // What the next line holds is rarely the mistake.
+        if self.token.flags.contains(crate::token::Flags::LINE_START)
+            && self.previous().is_name()
+            && self.token.kind != Kind::Identifier
+        {
+            self.lose_track(self.previous().span, format!("expected a name after {}", self.describe(self.previous())));
+        }
         self.expected("a name");
         Name { symbol: names::EMPTY, span }
     }

@@ -139,7 +139,10 @@ impl Cursor<'_> {
         let scoped = self.eat_word(names::CLASS) || self.eat_word(names::STRUCT);
         let mut own_attributes = Attributes::new();
         self.attributes(&mut own_attributes);
-        if self.at_path() && !matches!(self.peek(1).kind, Kind::OpenBrace | Kind::Colon | Kind::Semicolon) {
+        let has_width = self.peek(1).kind == Kind::Colon && self.peek(2).kind == Kind::Number;
+        if self.at_path()
+            && (has_width || !matches!(self.peek(1).kind, Kind::OpenBrace | Kind::Colon | Kind::Semicolon))
+        {
             return TypeExprKind::Named(self.path(Role::Type));
         }
         let name = (!matches!(self.token.kind, Kind::OpenBrace | Kind::Colon)).then(|| self.name());

@@ -107,7 +107,14 @@ impl Cursor<'_> {
         if matches!((first.symbol, kind), (names::STRUCT | names::CLASS, TypeExprKind::Named(_))) {
             modifiers |= Modifiers::STRUCT;
         }
-        self.modifiers(&mut modifiers);
+        let mut after = Modifiers::empty();
+        self.modifiers(&mut after);
+        if after.intersects(Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR | Modifiers::SNORM | Modifiers::UNORM)
+            && !self.dialect.is_lax_about_modifiers()
+        {
+            self.error(self.previous().span, "this modifier must come before the type");
+        }
+        modifiers |= after;
         if matches!(self.token.kind, Kind::Star | Kind::Amp | Kind::AmpAmp) {
             let operator = self.bump();
             let what = if operator.kind == Kind::Star { "pointers" } else { "references" };

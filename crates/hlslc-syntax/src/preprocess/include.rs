@@ -22,6 +22,8 @@ pub(super) struct Headers {
     all: IndexVec<HeaderId, Header>,
     /// By normalised path, with `None` where there is no file.
     by_path: HashMap<PathBuf, Option<HeaderId>>,
+    /// For each path that has no file, those that do in another letter case.
+    spellings: HashMap<PathBuf, Vec<PathBuf>>,
     inclusions: u32,
 }
 
@@ -121,7 +123,29 @@ impl Preprocessor<'_> {
         let position = if quoted { folders.len() } else { 0 };
         folders.splice(position..position, self.options.include_dirs.iter().map(PathBuf::as_path));
         folders.push(Path::new(""));
-        folders.into_iter().find_map(|folder| self.load(&folder.join(&name), span))
+        let exact = folders.iter().find_map(|folder| self.load(&folder.join(&name), span));
+        exact.or_else(|| {
+            folders.iter().find_map(|folder| self.load_in_other_case(&normalize(&folder.join(&name)), span))
+        })
+    }
+
+    #[cold]
+    fn load_in_other_case(&mut self, path: &Path, span: Span) -> Option<HeaderId> {
+        let spellings =
+            self.headers.spellings.entry(path.into()).or_insert_with(|| self.file_system.other_spellings(path));
+        let (first, second) = (spellings.first()?.clone(), spellings.get(1).cloned());
+        if let Some(second) = second {
+            let message = format!(
+                "this could be '{}' or '{}', which differ only in letter case",
+                first.display(),
+                second.display()
+            );
+            self.halt(span, message);
+        } else {
+            let message = format!("the file is spelled '{}', in another letter case", first.display());
+            self.diagnostics.warning("nonportable-include-path", span, message);
+        }
+        self.load(&first, span)
     }
 
     fn load(&mut self, path: &Path, span: Span) -> Option<HeaderId> {

@@ -5,6 +5,7 @@ use hlslc_interface::{BindingShift, BufferLayout, Environment, RegisterBinding};
 use hlslc_syntax::Dialect;
 
 use super::{Options, Request};
+use crate::diagnostic::Format;
 
 pub(super) struct Group {
     pub(super) title: &'static str,
@@ -89,7 +90,10 @@ const INPUT: &[Flag] = &[
 const OUTPUT: &[Flag] = &[
     text("Fo", "FILE", "Write the compiled shader", |o, v| o.files.object = Some(v.into())),
     text("Fh", "FILE", "Write the compiled shader as a C header", |o, v| o.files.header = Some(v.into())),
-    text("Vn", "NAME", "Name the header's array (default: g_ and the entry point)", |o, v| o.header_variable = Some(v)),
+    checked("Vn", "NAME", "Name the header's array (default: g_ and the entry point)", |o, v| {
+        o.header_variable = Some(v[0].into());
+        crate::header::is_identifier(v[0]).then_some(()).ok_or("a name that C allows".into())
+    }),
     text("Fe", "FILE", "Write errors and warnings to a file", |o, v| o.files.errors = Some(v.into())),
     switch("P", "Only preprocess, to standard output unless a file is named", |o| o.preprocesses_only = true),
     text("Fi", "FILE", "Write the preprocessed source (with -P)", |o, v| o.files.preprocessed = Some(v.into())),
@@ -117,10 +121,16 @@ const WARNINGS: &[Flag] = &[
     switch("WX", "Treat warnings as errors", |o| o.warnings.all_are_errors = true),
     switch("no-warnings w", "Hide all warnings", |o| o.warnings.all_hidden = true),
     text("W", "[no-][error=]NAME", "Show, hide or promote one warning, as in -Wno-conversion", |o, v| o.warnings.add_flag(&v)),
-    checked("fdiagnostics-format=", "FORMAT", "Write places as file:line:column (clang, the default) or for msvc", |o, v| {
-        one_of(v[0], &["clang", "msvc"]).map(|format| o.warnings.in_msvc_form = format == "msvc")
+    checked("fdiagnostics-format=", "FORMAT", "The form of messages: clang (default), msvc or json", |o, v| {
+        one_of(v[0], &["clang", "msvc", "json"]).map(|name| o.warnings.style.format = match name {
+            "msvc" => Format::Msvc,
+            "json" => Format::Json,
+            _ => Format::Clang,
+        })
     }),
-    checked("ferror-limit=", "N", "Show at most N errors (default: 100; 0 for all)", |o, v| {
+    switch("fcolor-diagnostics", "Colour messages (default on a terminal, unless NO_COLOR is set)", |o| o.warnings.style.is_coloured = true),
+    switch("fno-color-diagnostics", "Never colour messages", |o| o.warnings.style.is_coloured = false),
+    checked("ferror-limit=", "N", "Show at most N errors (default: 2000; 0 for all)", |o, v| {
         number(v[0]).map(|limit| o.warnings.error_limit = limit as usize)
     }),
 ];
@@ -227,7 +237,7 @@ const IGNORED: &[Flag] = &[
              ignore-opt-semdefs disable-exception-handling fspv-reduce-load-size fspv-fix-func-call-arguments", "", "The same"),
     ignored("ffinite-math-only funsafe-math-optimizations fassociative-math", "", "Floats fold freely unless precise"),
     ignored("nologo Cc Ni No Lx verbose v Qunused-arguments all-warnings fdiagnostics-color fno-diagnostics-color \
-             fno-color-diagnostics fdiagnostics-show-option fno-diagnostics-show-option fno-caret-diagnostics \
+             fdiagnostics-show-option fno-diagnostics-show-option fno-caret-diagnostics \
              fshow-column fno-show-column fshow-source-location fspell-checking fno-spell-checking", "", "Messages have one style"),
     ignored("fdiagnostics-color= fdiagnostics-show-category= fspell-checking-limit= encoding", "VALUE", "The same"),
 ];

@@ -171,7 +171,7 @@ impl Options {
         let profile =
             self.target().filter(|target| target.format == Format::D3d9).map(|target| target.profile.to_string());
         let prefix = profile.map_or(String::new(), |name| name.replace('_', "").replace(['a', 'b'], "1") + "_");
-        self.header_variable.clone().unwrap_or_else(|| format!("g_{prefix}{}", self.entry_point()))
+        self.header_variable.clone().unwrap_or_else(|| crate::header::default_variable(&(prefix + self.entry_point())))
     }
 
     pub(crate) fn target(&self) -> Option<Target> {

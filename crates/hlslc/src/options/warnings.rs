@@ -3,16 +3,17 @@
 use hlslc_syntax::WarningLevel;
 
 use crate::Severity;
+use crate::diagnostic::Style;
 
 /// These fail a compile unless a flag or a pragma says otherwise.
-const ERRORS_BY_DEFAULT: [&str; 1] = ["return-type"];
+const ERRORS_BY_DEFAULT: [&str; 2] = ["return-type", "hlsl-availability"];
+const HIDDEN_BY_DEFAULT: [&str; 1] = ["nonportable-include-path"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Warnings {
     pub(super) all_hidden: bool,
     pub(super) all_are_errors: bool,
-    /// Places are written `file(line,column)`, which Visual Studio recognises.
-    pub(crate) in_msvc_form: bool,
+    pub(crate) style: Style,
     /// Zero for no limit.
     pub(crate) error_limit: usize,
     /// In the order given, so that the last wins.
@@ -25,8 +26,8 @@ impl Default for Warnings {
         Self {
             all_hidden: false,
             all_are_errors: false,
-            in_msvc_form: false,
-            error_limit: 100,
+            style: Style::default(),
+            error_limit: 2000,
             shown: Vec::new(),
             promoted: Vec::new(),
         }
@@ -60,7 +61,7 @@ impl Warnings {
             Some(WarningLevel::Ignored) => false,
             Some(WarningLevel::Warning) => !self.all_hidden,
             Some(WarningLevel::Error) => true,
-            None => (is_grave || !self.all_hidden) && last(&self.shown).unwrap_or(true),
+            None => (is_grave || !self.all_hidden) && last(&self.shown).unwrap_or(!HIDDEN_BY_DEFAULT.contains(&name)),
         };
         is_shown.then_some(if is_error { Severity::Error } else { Severity::Warning })
     }

@@ -1,7 +1,7 @@
 //! Compiles each shader under `tests/diagnostics/`, and compares what is reported with the marks in its comments.
 //!
 //! `// error: text` or `// warning: text` says that its line gets one such diagnostic, whose message contains the text.
-//! Nothing else may be reported. The first line gives the arguments, as `// hlslc -T ps_6_0`.
+//! Nothing else may be reported. A line such as `// hlslc -T ps_6_0` begins a shader, and gives its arguments.
 
 use std::path::Path;
 
@@ -16,10 +16,20 @@ fn diagnostics_are_those_that_the_sources_mark() {
 }
 
 fn faults(path: &Path) -> Vec<String> {
-    let (name, source) = (path.file_name().unwrap().to_str().unwrap(), std::fs::read_to_string(path).unwrap());
-    let arguments = source.lines().next().and_then(|line| line.strip_prefix("// hlslc ")).expect(name);
+    let (name, text) = (path.file_name().unwrap().to_str().unwrap(), std::fs::read_to_string(path).unwrap());
+    let mut starts: Vec<usize> = text.match_indices("// hlslc ").map(|found| found.0).collect();
+    assert_eq!(starts.first(), Some(&0), "{name}");
+    starts.push(text.len());
+    // Blank lines keep the numbers those of the file.
+    let shader = |pair: &[usize]| "\n".repeat(text[..pair[0]].lines().count()) + &text[pair[0]..pair[1]];
+    starts.windows(2).flat_map(|pair| faults_in(name, &shader(pair))).collect()
+}
+
+fn faults_in(name: &str, source: &str) -> Vec<String> {
+    let (arguments, first_line) =
+        source.lines().zip(1..).find_map(|(line, number)| Some((line.strip_prefix("// hlslc ")?, number))).unwrap();
     let compilation =
-        hlslc::compile(name, &source, &Options::from_args(arguments.split_whitespace()).unwrap(), &NoIncludes);
+        hlslc::compile(name, source, &Options::from_args(arguments.split_whitespace()).unwrap(), &NoIncludes);
     let mut marks = Vec::new();
     for (line, number) in source.lines().zip(1..) {
         for comment in line.split("// ").skip(1) {
@@ -30,7 +40,7 @@ fn faults(path: &Path) -> Vec<String> {
     }
     let mut faults = Vec::new();
     for diagnostic in compilation.diagnostics() {
-        let place = (diagnostic.location().map_or(1, |location| location.line()), diagnostic.severity());
+        let place = (diagnostic.location().map_or(first_line, |location| location.line()), diagnostic.severity());
         match marks.iter().position(|mark| (mark.0, mark.1) == place && diagnostic.message().contains(mark.2)) {
             Some(index) => _ = marks.remove(index),
             None => faults.push(format!("not marked: {}", diagnostic.rendered())),

@@ -3,4 +3,6 @@
 mod diagnostics;
 mod direct3d12;
 mod dxbc;
+mod limits;
 mod old_targets;
+mod rendering;

@@ -26,7 +26,7 @@ void main() {
     dot(v);                       // error: no matching function for the call 'dot(float3)'
     picture.Store(0, 1);          // error: no member named 'Store' in 'Texture2D<float4>'
     i = v.x & 1;                  // error: '&' needs integers
-    v = v > 0 ? v : -v;           // error: use select() for vectors
+    v = v > 0 ? v : -v;           // error: takes a scalar condition
     v = v && v;                   // error: use and() for vectors
     v[3] = 0;                     // error: the index 3 is out of bounds
     int cells[i];                 // error: the length of an array must be a constant

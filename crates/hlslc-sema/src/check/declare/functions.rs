@@ -4,6 +4,7 @@ use hlslc_base::{Diagnostic, List, Span};
 use hlslc_syntax::ast::{self, Modifiers, Name};
 use smallvec::SmallVec;
 
+use super::Subject;
 use crate::check::Checker;
 use crate::check::name::{Callee, Entity, ScopeId, ScopeKind};
 use crate::check::statement::Body;
@@ -41,6 +42,8 @@ impl Checker<'_> {
         let scope = if qualifiers.is_empty() { self.scope } else { self.scope_inside(home) };
         let signature = self.signature(id, scope);
         let attributes = self.attributes(attributes);
+        self.check_attributes(attributes, Subject::Function);
+        self.check_function(written, signature.result, matches!(self.scopes.kind(home), ScopeKind::Struct(_)));
         let earlier = self.own_overloads(home, name.symbol).into_iter().find_map(|callee| match callee {
             Callee::Function(other) if self.redeclares(other, id, &signature, home) => Some(other),
             _ => None,
@@ -60,6 +63,9 @@ impl Checker<'_> {
                 function
             }
         };
+        if written.body.is_some() && !attributes.is_empty() {
+            self.check_entry_signature(function);
+        }
         match written.body {
             Some(_) if self.tables.function_sources[function].is_lazy => {}
             Some(_) if self.open_structs > 0 => self.tables.waiting_methods.push(function),
@@ -100,7 +106,7 @@ impl Checker<'_> {
             self.error(self.ast[written.ty].span, "a parameter cannot be 'void'");
         }
         self.initialize_variable(id, written.declarator.initializer);
-        self.check_placement(id);
+        self.check_variable(id);
         self.check_old_declaration(id, &written.declarator);
         id
     }

@@ -1,12 +1,15 @@
 //! Declarations, at any scope.
 
 mod annotations;
+mod attribute_rules;
+mod boundaries;
 mod functions;
 mod placement;
 mod rules;
 mod structs;
 mod variables;
 
+pub(super) use attribute_rules::Subject;
 pub(super) use functions::FunctionSource;
 use hlslc_syntax::ast::{self, DeclId, DeclKind};
 pub(super) use variables::Redeclaration;
@@ -38,6 +41,7 @@ impl Checker<'_> {
                     {
                         self.error(declarator.name.span, "a typedef of an array needs a length");
                     }
+                    self.refuse_semantic(declarator, "a typedef");
                     self.name_if_unnamed(ty.ty, declarator.name.symbol);
                     self.define(self.scope, declarator.name, Entity::Type(ty));
                 }
@@ -81,6 +85,7 @@ impl Checker<'_> {
             return self.error(buffer.name.span, "a cbuffer or tbuffer must be declared outside functions and structs");
         }
         let attributes = self.attributes(declaration.attributes);
+        self.check_attributes(attributes, Subject::Buffer);
         let annotations = self.annotations(buffer.annotations);
         let id = self.program.buffers.push(Buffer {
             name: buffer.name.symbol,

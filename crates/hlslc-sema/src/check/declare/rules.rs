@@ -1,11 +1,12 @@
 //! What a declaration may not say, because nothing could honour it.
 
 use hlslc_base::Span;
-use hlslc_interface::Access;
-use hlslc_syntax::ast::Modifiers;
+use hlslc_interface::{Access, ResourceKind};
+use hlslc_syntax::ast::{self, AnnotationKind, Declarator, Modifiers, TypeExprKind};
 
+use super::Subject;
 use crate::check::Checker;
-use crate::{Object, Shape, Storage, Ty, Type, Variable, VariableId};
+use crate::{Direction, Object, Storage, Ty, Type, Variable, VariableId};
 
 const OPPOSITES: [(Modifiers, &str); 6] = [
     (Modifiers::NOINTERPOLATION.union(Modifiers::CENTROID), "'nointerpolation' and 'centroid'"),
@@ -15,6 +16,8 @@ const OPPOSITES: [(Modifiers, &str); 6] = [
     (Modifiers::SNORM.union(Modifiers::UNORM), "'snorm' and 'unorm'"),
     (Modifiers::STATIC.union(Modifiers::UNIFORM), "'static' and 'uniform'"),
 ];
+
+const OVERLOADABLE: &str = "+ - * / % & | ^ ~ ! == != < > <= >= && || , () []";
 
 impl Checker<'_> {
     pub(in crate::check) fn check_modifiers(&mut self, ty: Ty, modifiers: Modifiers, span: Span) {
@@ -29,7 +32,8 @@ impl Checker<'_> {
         }
         let is_writable = match element {
             Type::Object(Object::Resource(resource)) => resource.access != Access::Read,
-            other => matches!(other, Type::Error | Type::Object(Object::Node { .. })),
+            Type::Object(Object::Node { .. }) => !modifiers.contains(Modifiers::REORDERCOHERENT),
+            other => other == Type::Error,
         };
         if modifiers.intersects(Modifiers::GLOBALLYCOHERENT | Modifiers::REORDERCOHERENT) && !is_writable {
             self.error(
@@ -39,7 +43,40 @@ impl Checker<'_> {
         }
     }
 
+    pub(super) fn refuse_semantic(&mut self, declarator: &Declarator, owner: &str) {
+        let semantic =
+            self.ast[declarator.annotations].iter().find(|each| matches!(each.kind, AnnotationKind::Semantic(_)));
+        if let Some(semantic) = semantic.filter(|_| !self.dialect().is_lax_about_modifiers()) {
+            self.error(semantic.span, format!("{owner} cannot have a semantic"));
+        }
+    }
+
+    /// What a function's own declaration may not say.
+    pub(super) fn check_function(&mut self, written: &ast::Function, result: VariableId, is_member: bool) {
+        let Variable { name, span, ty, .. } = self.program[result];
+        let operator = self
+            .text(name)
+            .strip_prefix("operator")
+            .filter(|rest| rest.starts_with(|letter: char| letter.is_ascii_punctuation() && letter != '_'));
+        let fault = match operator {
+            _ if self.dialect().is_lax_about_modifiers() => return,
+            _ if matches!(self.ast[written.return_type].kind, TypeExprKind::Defined(_)) => {
+                "a type cannot be defined in a function's result".into()
+            }
+            _ if ty.ty == Ty::STRING => "a function cannot return a string".into(),
+            Some(_) if self.dialect().overloads_all_operators() => return,
+            Some(operator) if !OVERLOADABLE.split(' ').any(|each| each == operator) => {
+                format!("'operator{operator}' cannot be overloaded before HLSL 202x")
+            }
+            Some(_) if !is_member => "an operator must be a struct's member before HLSL 202x".into(),
+            _ => return,
+        };
+        self.error(span, fault);
+    }
+
     pub(super) fn check_variable(&mut self, id: VariableId) {
+        self.check_attributes(self.program[id].attributes, Subject::Variable(id));
+        self.check_storage(id);
         if let Some(fault) = self.variable_fault(&self.program[id]) {
             self.error(self.program[id].span, fault);
         }
@@ -48,6 +85,7 @@ impl Checker<'_> {
     fn variable_fault(&self, variable: &Variable) -> Option<String> {
         let storage = variable.storage;
         let element = self.program[self.program.types.innermost(variable.ty.ty)];
+        let is_global = matches!(storage, Storage::Uniform { .. } | Storage::Static);
         let fault = match (storage, element) {
             (Storage::Field { bit_width: Some(0) }, _) if variable.name != hlslc_syntax::names::EMPTY => {
                 "a bit-field with a name needs at least one bit"
@@ -56,11 +94,23 @@ impl Checker<'_> {
             (Storage::Field { .. }, _) if matches!(self.program[variable.ty.ty], Type::Array { len: None, .. }) => {
                 "a field that is an array needs a length"
             }
-            (Storage::Uniform { .. } | Storage::GroupShared, Type::Object(Object::Hit | Object::Node { .. })) => {
+            (Storage::Uniform { .. } | Storage::GroupShared, Type::Object(Object::Node { .. })) => {
                 "this object belongs to one thread, so it cannot be shared or come from the application"
             }
-            (Storage::Uniform { .. }, Type::Numeric(_, Shape::Vector(5..))) => {
-                "a constant buffer cannot hold a vector of more than four components"
+            (_, Type::String)
+                if !self.dialect().is_lax_about_modifiers() && (variable.ty.ty != Ty::STRING || !is_global) =>
+            {
+                "a string can only be a global variable, and not an array"
+            }
+            (Storage::Parameter(Direction::In), Type::Object(Object::Stream { .. }))
+                if !self.dialect().is_lax_about_modifiers() =>
+            {
+                "a stream must be an 'inout' parameter"
+            }
+            (Storage::Static, Type::Object(Object::Resource(resource)))
+                if matches!(resource.kind, ResourceKind::SubpassInput { .. }) && variable.initializer.is_none() =>
+            {
+                "a subpass input comes from the application, so it cannot be 'static'"
             }
             _ => return self.placement_fault(variable),
         };

@@ -73,6 +73,9 @@ impl Checker<'_> {
         }
         self.check_variable(id);
         self.check_old_declaration(id, declarator);
+        if matches!(site, Site::Local(_)) {
+            self.refuse_semantic(declarator, "a local variable");
+        }
         if self.is_ignored_effect_state(id) {
             return;
         }
@@ -214,7 +217,7 @@ impl Checker<'_> {
         let is_empty_constructor =
             matches!(self.ast[initializer].kind, ast::ExprKind::Construct { arguments, .. } if arguments.is_empty());
         match self.program[self.program.types.innermost(ty.ty)] {
-            Type::Object(Object::Effect) => return,
+            Type::Error | Type::Object(Object::Effect) => return,
             Type::Object(Object::RayQuery { .. }) if is_empty_constructor => return,
             _ => {}
         }

@@ -2,7 +2,7 @@
 
 use hlslc_base::{Format, Span};
 use hlslc_interface::{Access, Launch, NodeKind, ResourceKind, Scalar, TextureShape};
-use hlslc_syntax::ast::Segment;
+use hlslc_syntax::ast::{Name, Segment};
 use smallvec::SmallVec;
 
 use super::Arguments;
@@ -84,6 +84,9 @@ impl Checker<'_> {
             (Intrinsic::Mul, &[a, b]) => (first, self.match_product(a, b)?),
             _ => first.namesakes().find_map(|row| Some((row.id, self.match_any(row.signatures, bindings, given)?)))?,
         };
+        if intrinsic == Intrinsic::GetAttributeAtVertex {
+            self.require_uninterpolated(arguments[0]);
+        }
         let arguments = self.program.list(&arguments);
         Some(self.value(ExprKind::Intrinsic { intrinsic, arguments }, ty, span))
     }
@@ -104,15 +107,28 @@ impl Checker<'_> {
         let row = Method::find(name)
             .and_then(|first| first.namesakes().find(|row| row.receivers.intersects(receivers(kind))));
         let Some(row) = row else {
-            return self
-                .fail(segment.name.span, format!("no member named '{name}' in '{}'", self.type_name(self.ty(object))));
+            let known = Method::all().filter(|each| each.row().receivers.intersects(receivers(kind)));
+            self.no_member(
+                segment.name,
+                &self.type_name(self.ty(object)),
+                None,
+                &known.map(Method::name).collect::<Vec<_>>(),
+            );
+            return self.invalid(span);
         };
+        let takes_type =
+            row.signatures.iter().any(|each| each.result == Pattern::Data || each.required.contains(&Pattern::Data));
+        if segment.arguments.is_some_and(|arguments| arguments.len() > usize::from(takes_type)) {
+            return self.fail(segment.name.span, format!("too many template arguments for '{name}'"));
+        }
         let bindings = Bindings { data: self.data_argument(segment), object: Some(kind), ..Bindings::default() };
         let matched = match row.id {
             Method::GetDimensions => self.match_dimensions(bindings, given),
             _ => self.match_any(row.signatures, bindings, given),
         };
-        let Some((mut arguments, ty)) = matched else { return self.no_match(segment.name, given) };
+        let Some((mut arguments, ty)) = matched else {
+            return self.no_builtin_match(segment.name, given, row.signatures.iter(), Some(kind));
+        };
         let data =
             bindings.data.or_else(|| Some(self.ty(*arguments.last().filter(|_| row.id == Method::Store)?).into()));
         // DXC reads a lone matrix by rows, whatever the default order, and applications lay out their data for that.
@@ -128,6 +144,51 @@ impl Checker<'_> {
         arguments.insert(0, object);
         let arguments = self.program.list(&arguments);
         self.value(ExprKind::Method { method: row.id, arguments, row_major }, ty, span)
+    }
+
+    /// Reports that no signature fits, and lists them.
+    #[cold]
+    pub(super) fn no_builtin_match<'s>(
+        &mut self,
+        name: Name,
+        given: &[ExprId],
+        signatures: impl Iterator<Item = &'s Signature>,
+        object: Option<Object>,
+    ) -> ExprId {
+        let (mut error, bindings) = (self.no_match_error(name, given), Bindings { object, ..Bindings::default() });
+        for signature in signatures {
+            let mut spell = |patterns: &[Pattern]| {
+                let written = patterns.iter().filter(|&&each| bindings.has_parameter(each) && !bindings.supplies(each));
+                written.map(|&pattern| self.pattern_name(&bindings, pattern)).collect::<Vec<_>>()
+            };
+            let required = spell(signature.required).join(", ");
+            let optional: String = spell(signature.optional).iter().map(|each| format!("[, {each}]")).collect();
+            error = error
+                .with_note(Span::NONE, format!("it can be called as {}({required}{optional})", self.text(name.symbol)));
+        }
+        self.diagnostics.report(error);
+        self.invalid(name.span)
+    }
+
+    fn pattern_name(&mut self, bindings: &Bindings, pattern: Pattern) -> String {
+        let direction = if matches!(pattern, Pattern::Out(..) | Pattern::RecordOut) { "out " } else { "" };
+        let name = match pattern {
+            Pattern::Number(element, form) | Pattern::Out(element, form) => {
+                let base = if let Element::Is(base) = element { base.name() } else { "T" };
+                match (form, bindings.shape_of(form)) {
+                    (Form::Vector, _) => format!("{base}N"),
+                    (Form::Square, _) => format!("{base}NxN"),
+                    (_, Some(Shape::Vector(lanes))) => format!("{base}{lanes}"),
+                    (_, Some(Shape::Matrix { rows, columns })) => format!("{base}{rows}x{columns}"),
+                    _ => base.into(),
+                }
+            }
+            Pattern::Destination | Pattern::Data => "T".into(),
+            Pattern::Record | Pattern::RecordInOut | Pattern::RecordOut => "a struct".into(),
+            Pattern::AnySampler => "a sampler".into(),
+            _ => self.pattern_type(bindings, pattern).map_or("an object".into(), |ty| self.type_name(ty)),
+        };
+        [direction, &name].concat()
     }
 
     fn data_argument(&mut self, segment: &Segment) -> Option<Qualified> {
@@ -238,6 +299,7 @@ impl Checker<'_> {
                 (Form::Scalar, Shape::Vector(2..)) if !is_atomic && !is_cut => return None,
                 _ => {}
             }
+            (class != Class::ExactDouble || base == Base::Double || base.is_literal()).then_some(())?;
             if base.is_literal() && !keeps_literals {
                 base = self.natural_base(argument, base, class);
             }
@@ -301,7 +363,17 @@ impl Checker<'_> {
             }
             Pattern::Record | Pattern::RecordInOut | Pattern::RecordOut => {
                 let ty = self.contents_type(given).unwrap_or(given);
-                return matches!(self.program[ty], Type::Struct(_)).then_some(ty);
+                let is_struct = matches!(self.program[ty], Type::Struct(_));
+                // A mesh payload, unlike a ray's, is plain memory.
+                if is_struct
+                    && !matches!(self.program[argument].kind, ExprKind::Variable(id) if self.program[id].storage == crate::Storage::GroupShared)
+                {
+                    self.require_portable(ty, "a payload or a hit's attributes", self.span(argument));
+                }
+                if !is_struct {
+                    self.error(self.span(argument), format!("this must be a struct, not '{}'", self.type_name(ty)));
+                }
+                return Some(ty);
             }
             Pattern::AnySampler => {
                 let comparison = self.pattern_type(bindings, Pattern::ComparisonSampler)?;

@@ -86,8 +86,10 @@ impl Checker<'_> {
         };
         if callees.is_empty() {
             return match intrinsic {
-                Some(_) => self.no_match(last.name, &arguments),
-                None => self.fail(last.name.span, format!("use of undeclared identifier '{}'", self.text(name))),
+                Some(first) => {
+                    self.no_builtin_match(last.name, &arguments, first.namesakes().flat_map(|row| row.signatures), None)
+                }
+                None => self.undeclared(last.name, Want::Anything).unwrap_or_else(|| self.invalid(span)),
             };
         }
         let this = if is_method { self.this(span) } else { None };

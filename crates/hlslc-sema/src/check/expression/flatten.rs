@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::check::Checker;
-use crate::{Base, Object, Storage, StructId, Summary, Ty, Type};
+use crate::{Base, Object, Shape, Storage, StructId, Summary, Ty, Type};
 
 /// Each scalar or object type, with how often it repeats.
 pub(super) type Runs = SmallVec<[(Ty, u64); 8]>;
@@ -16,12 +16,18 @@ pub(super) struct Layout {
 }
 
 impl Checker<'_> {
-    fn summary(&self, ty: Ty) -> Summary {
+    pub(in crate::check) fn summary(&self, ty: Ty) -> Summary {
         match self.program[ty] {
-            Type::Numeric(_, shape) => Summary { leaves: shape.size().into(), ..Summary::default() },
-            Type::Object(Object::Inline(index)) => {
-                Summary { leaves: 1, has_objects: self.program.inline_types[index as usize].size == 0, depth: 0 }
-            }
+            Type::Numeric(_, shape) => Summary {
+                leaves: shape.size().into(),
+                has_long_vector: matches!(shape, Shape::Vector(5..)),
+                ..Summary::default()
+            },
+            Type::Object(Object::Inline(index)) => Summary {
+                leaves: 1,
+                has_objects: self.program.inline_types[index as usize].size == 0,
+                ..Summary::default()
+            },
             Type::Enum(_) | Type::Error | Type::Object(Object::DevicePointer { .. }) => {
                 Summary { leaves: 1, ..Summary::default() }
             }
@@ -30,7 +36,12 @@ impl Checker<'_> {
                 let each = self.summary(element);
                 Summary { leaves: each.leaves.saturating_mul(len.unwrap_or(0).into()), ..each }
             }
-            Type::Void | Type::String | Type::Object(_) => Summary { leaves: 1, has_objects: true, depth: 0 },
+            other @ (Type::Void | Type::String | Type::Object(_)) => Summary {
+                leaves: 1,
+                has_objects: true,
+                has_hit_object: other == Type::Object(Object::Hit),
+                ..Summary::default()
+            },
         }
     }
 
@@ -38,6 +49,8 @@ impl Checker<'_> {
         self.program.parts(id).map(|part| self.summary(part)).fold(Summary::default(), |all, part| Summary {
             leaves: all.leaves.saturating_add(part.leaves),
             has_objects: all.has_objects || part.has_objects,
+            has_hit_object: all.has_hit_object || part.has_hit_object,
+            has_long_vector: all.has_long_vector || part.has_long_vector,
             depth: all.depth.max(part.depth + 1),
         })
     }

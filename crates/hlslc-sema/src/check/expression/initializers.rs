@@ -130,10 +130,16 @@ impl Checker<'_> {
     }
 
     fn subobject(&mut self, ty: Ty, operands: &mut [ExprId], span: Span) -> ExprId {
+        let Type::Object(Object::Subobject(kind)) = self.program[ty] else { return self.invalid(span) };
+        let (count, takes_strings) = kind.fields();
+        if operands.len() != count {
+            return self.fail(span, format!("'{}' has {count} fields, not {}", self.type_name(ty), operands.len()));
+        }
         for operand in operands.iter_mut() {
             let span = self.span(*operand);
-            *operand = match self.string_value(*operand) {
+            *operand = match self.string_value(*operand).filter(|_| takes_strings) {
                 Some(text) => self.value(ExprKind::String(text), Ty::STRING, span),
+                None if takes_strings => return self.fail(span, "this field must be a constant string"),
                 None => match self.require_integer(*operand, "a subobject's field") {
                     Some(value) => {
                         self.value(ExprKind::Constant(Constant::Integer(value).wrapped(Base::Uint)), Ty::UINT, span)

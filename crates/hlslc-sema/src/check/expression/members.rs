@@ -17,6 +17,10 @@ impl Checker<'_> {
         let (ty, name) = (self.ty(object), self.text(last.name.symbol));
         let found = match self.program[ty] {
             Type::Error => return self.invalid(span),
+            Type::Numeric(_, Shape::Vector(5..)) => {
+                return self
+                    .fail(last.name.span, "a vector of more than four components has no swizzles; use a subscript");
+            }
             Type::Numeric(base, shape) => self.swizzle(object, base, shape, name, span),
             Type::Struct(id) => match self.struct_member(id, path) {
                 Some(Entity::Field { owner, part }) => {
@@ -33,7 +37,8 @@ impl Checker<'_> {
             _ => None,
         };
         found.unwrap_or_else(|| {
-            self.fail(last.name.span, format!("no member named '{name}' in '{}'", self.type_name(ty)))
+            self.no_member(last.name, &self.type_name(ty), self.scope_of_members(ty), &[]);
+            self.invalid(span)
         })
     }
 

@@ -70,8 +70,9 @@ impl Checker<'_> {
                 self.size_of(ty, span)
             }
             ast::ExprKind::SizeOfValue(operand) => {
-                let operand = self.concrete_expression(operand);
-                self.size_of(self.ty(operand), span)
+                let is_cast = matches!(self.ast[operand].kind, ast::ExprKind::Cast { .. });
+                let operand = self.expression(operand);
+                if is_cast { self.size_of(self.ty(operand), span) } else { self.size_of_value(operand, span) }
             }
             ast::ExprKind::InitializerList(_) => self.fail(span, "a list in braces can only initialise a variable"),
             ast::ExprKind::Effect(_) => self.effect_operand(id, span),
@@ -139,6 +140,23 @@ impl Checker<'_> {
 
     fn uint(&mut self, value: u32, span: Span) -> ExprId {
         self.value(ExprKind::Constant(Constant::Integer(value.into())), Ty::UINT, span)
+    }
+
+    fn size_of_value(&mut self, mut operand: ExprId, span: Span) -> ExprId {
+        if let ExprKind::Update { target, .. } = self.program[operand].kind {
+            operand = target;
+        }
+        if self.program.numeric(self.ty(operand)).is_some_and(|(base, _)| base.is_literal()) {
+            return self.fail(span, "a literal has no size, since its type adapts to its use; give it a suffix");
+        }
+        if let ExprKind::Field { object, part } = self.program[operand].kind
+            && let Type::Struct(owner) = self.program[self.ty(object)]
+            && part as usize >= self.program[owner].bases.len()
+            && matches!(self.program[self.field_of(owner, part)].storage, Storage::Field { bit_width: Some(_) })
+        {
+            return self.fail(span, "a bit-field has no size in bytes");
+        }
+        self.size_of(self.ty(operand), span)
     }
 
     fn size_of(&mut self, ty: Ty, span: Span) -> ExprId {

@@ -1,6 +1,6 @@
 //! Unary, binary, assignment and conditional operators.
 
-use hlslc_base::Span;
+use hlslc_base::{Diagnostic, Span};
 use hlslc_syntax::ast::{self, BinaryOp};
 use smallvec::SmallVec;
 
@@ -232,8 +232,9 @@ impl Checker<'_> {
         let (_, tested) = self.operand(condition, "?:", self.span(condition))?;
         let short_circuit = self.dialect().short_circuits();
         if short_circuit && tested.size() > 1 {
-            return self
-                .refuse(self.span(condition), "'?:' takes a scalar condition in HLSL 2021; use select() for vectors");
+            let error = Diagnostic::error(self.span(condition), "'?:' takes a scalar condition in HLSL 2021");
+            self.diagnostics.report(error.with_note(Span::NONE, "for vectors, write select(condition, a, b)"));
+            return None;
         }
         let (a, b) = (self.ty(then), self.ty(otherwise));
         let (ty, tested) = match (self.program.numeric(a), self.program.numeric(b)) {

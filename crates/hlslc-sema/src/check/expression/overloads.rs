@@ -10,7 +10,9 @@ use super::Arguments;
 use super::promotion::{Cost, base_cost};
 use crate::check::Checker;
 use crate::check::name::Callee;
-use crate::{Category, Direction, ExprId, ExprKind, FunctionId, Object, Storage, Ty, Type, Variable};
+use crate::{Category, Direction, ExprId, ExprKind, FunctionId, Object, Storage, Ty, Type, Variable, VariableId};
+
+const MAX_CANDIDATE_NOTES: usize = 8;
 
 pub(super) struct Call<'c> {
     pub segment: Segment,
@@ -51,14 +53,13 @@ impl Checker<'_> {
                     .with_note(self.program[function].span, "it could be this one")
                     .with_note(self.program[rival].span, "or this one")
             }
-            (None, _) => {
-                callees.iter().take(4).fold(self.no_match_error(name, call.arguments), |error, &callee| match callee {
-                    Callee::Function(id) => error.with_note(self.program[id].span, "this one does not fit"),
-                    Callee::Template(id) => {
-                        error.with_note(self.tables.templates[id].name.span, "this template does not fit")
-                    }
-                })
-            }
+            (None, _) => callees.iter().take(MAX_CANDIDATE_NOTES).fold(
+                self.no_match_error(name, call.arguments),
+                |error, &callee| {
+                    let (span, reason) = self.misfit(callee, call);
+                    error.with_note(span, reason)
+                },
+            ),
         };
         self.diagnostics.report(error);
         self.invalid(call.span)
@@ -68,12 +69,59 @@ impl Checker<'_> {
         callees.iter().any(|&callee| self.candidate(callee, call, true).is_some())
     }
 
-    pub(super) fn no_match(&mut self, name: Name, arguments: &[ExprId]) -> ExprId {
-        self.diagnostics.report(self.no_match_error(name, arguments));
-        self.invalid(name.span)
+    /// Where a candidate is, and why the call cannot mean it.
+    #[cold]
+    fn misfit(&mut self, callee: Callee, call: &Call<'_>) -> (Span, String) {
+        let function = match callee {
+            Callee::Function(id) if call.segment.arguments.is_some() => {
+                return (self.program[id].span, "this one is not a template".into());
+            }
+            Callee::Function(id) => id,
+            Callee::Template(id) => match self.template_function(id, &call.segment, call.arguments) {
+                Some(instance) => instance,
+                None => {
+                    return (self.tables.templates[id].name.span, "no arguments for this template make it fit".into());
+                }
+            },
+        };
+        let (parameters, given) = (&self.program[self.program[function].parameters], call.arguments.len());
+        let required = parameters.iter().filter(|&&each| self.program[each].initializer.is_none()).count();
+        if !(required..=parameters.len()).contains(&given) {
+            let (bound, count) = match required == parameters.len() {
+                true => ("", required),
+                false if given < required => ("at least ", required),
+                false => ("at most ", parameters.len()),
+            };
+            let plural = if count == 1 { "" } else { "s" };
+            return (
+                self.program[function].span,
+                format!("this one takes {bound}{count} argument{plural}, not {given}"),
+            );
+        }
+        let fault = |((&parameter, &argument), number): ((&VariableId, &ExprId), usize)| {
+            let Variable { storage, span, ty, .. } = self.program[parameter];
+            let (from, is_output) = (self.ty(argument), storage != Storage::Parameter(Direction::In));
+            let [given, wanted] = [from, ty.ty].map(|ty| self.type_name(ty));
+            let reason = if storage != Storage::Parameter(Direction::Out) && !self.converts(from, ty.ty) {
+                format!("is a '{given}', which does not convert to this '{wanted}'")
+            } else if is_output && !self.converts(ty.ty, from) {
+                format!("is a '{given}', which cannot take this '{wanted}' back")
+            } else {
+                (is_output && self.program[argument].category != Category::Place)
+                    .then_some("cannot be assigned to, but this is an output")?
+                    .into()
+            };
+            Some((span, format!("argument {number} {reason}")))
+        };
+        parameters
+            .iter()
+            .zip(call.arguments)
+            .zip(1..)
+            .find_map(fault)
+            .unwrap_or((self.program[function].span, "this one does not fit".into()))
     }
 
-    fn no_match_error(&self, name: Name, arguments: &[ExprId]) -> Diagnostic {
+    pub(super) fn no_match_error(&self, name: Name, arguments: &[ExprId]) -> Diagnostic {
         let types: Vec<String> = arguments.iter().map(|&argument| self.type_name(self.ty(argument))).collect();
         Diagnostic::error(
             name.span,
@@ -159,7 +207,11 @@ impl Checker<'_> {
         };
         let mut arguments = Arguments::new();
         for index in 0..function.parameters.len() {
-            let parameter = self.program[self.program[function.parameters][index]];
+            let id = self.program[function.parameters][index];
+            let parameter = self.program[id];
+            if let Some(&argument) = call.arguments.get(index).filter(|_| self.tables.read_at_vertices.contains(&id)) {
+                self.require_uninterpolated(argument);
+            }
             arguments.extend(match (call.arguments.get(index), parameter.storage) {
                 (None, _) => parameter.initializer,
                 (Some(&argument), Storage::Parameter(Direction::In)) => {

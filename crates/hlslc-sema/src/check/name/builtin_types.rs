@@ -12,6 +12,7 @@ use crate::{Base, Legacy, Object, Qualified, ResourceObject, Shape, Storage, Ty,
 
 /// The longest vector, from shader model 6.9 on.
 const MAX_LONG_VECTOR: i64 = 1024;
+const FORCE_TWO_STATE_MICROMAPS: u32 = 0x400;
 
 impl Checker<'_> {
     pub(in crate::check) fn builtin_type(&mut self, builtin: BuiltinType, segment: &Segment) -> Option<Qualified> {
@@ -75,11 +76,11 @@ impl Checker<'_> {
             BuiltinType::Vulkan(template) => self.vulkan_type(template, arguments, span)?,
             BuiltinType::Patch { is_output } => Object::Patch {
                 is_output,
-                element: self.element_argument(arguments[0], span)?.ty,
-                len: self.bounded_argument(arguments.get(1), 0, 0..=0xffff, "the number of control points", span)?,
+                element: self.portable_argument(arguments[0], "a patch", span)?.ty,
+                len: self.bounded_argument(arguments.get(1), 0, 1..=0xffff, "the number of control points", span)?,
             },
             BuiltinType::Stream(topology) => {
-                Object::Stream { topology, element: self.element_argument(arguments[0], span)?.ty }
+                Object::Stream { topology, element: self.portable_argument(arguments[0], "a stream", span)?.ty }
             }
             BuiltinType::RayQuery => {
                 let allows_micromaps =
@@ -87,10 +88,18 @@ impl Checker<'_> {
                 if allows_micromaps && self.options.target.format != hlslc_base::Format::Dxil {
                     return self.refuse(span, "opacity micromaps need DXIL");
                 }
-                Object::RayQuery { flags: self.value_argument(arguments[0])?.1 as u32, allows_micromaps }
+                let flags = self.value_argument(arguments[0])?.1 as u32;
+                if flags & FORCE_TWO_STATE_MICROMAPS != 0 && !allows_micromaps {
+                    return self.refuse(
+                        span,
+                        "RAY_FLAG_FORCE_OMM_2_STATE needs RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS as a second argument",
+                    );
+                }
+                Object::RayQuery { flags, allows_micromaps }
             }
             BuiltinType::Node { kind, is_empty } => {
-                let record = if is_empty { None } else { Some(self.element_argument(arguments[0], span)?) };
+                let record =
+                    if is_empty { None } else { Some(self.portable_argument(arguments[0], "a record", span)?) };
                 self.node_object(kind, record, span)?
             }
             BuiltinType::Subobject(kind) => Object::Subobject(kind),
@@ -150,10 +159,13 @@ impl Checker<'_> {
         if is_constant && !matches!(self.program[element.ty], Type::Struct(_)) {
             return self.refuse(span, format!("this buffer must hold a struct, not '{}'", name()));
         }
-        if !is_constant && !self.is_plain_data(element.ty) {
+        if is_constant {
+            return self.require_portable(element.ty, "a constant buffer", span).then_some((kind, element));
+        }
+        if !self.is_plain_data(element.ty) {
             return self.refuse(span, format!("a resource cannot hold '{}', which is not made of numbers", name()));
         }
-        if !is_constant && !kind.is_structured() && self.leaf_count(element.ty) > 4 {
+        if !kind.is_structured() && self.leaf_count(element.ty) > 4 {
             return self.refuse(span, format!("'{}' does not fit in a texel, which has four components", name()));
         }
         let is_texel = !is_constant && !kind.is_structured() && self.dialect().has_strict_declarations();
@@ -166,6 +178,10 @@ impl Checker<'_> {
             return self.refuse(span, format!("a texel cannot be an array, as '{}' is", name()));
         }
         Some((kind, element))
+    }
+
+    fn portable_argument(&mut self, argument: TemplateArgument, place: &str, span: Span) -> Option<Qualified> {
+        self.element_argument(argument, span).filter(|element| self.require_portable(element.ty, place, span))
     }
 
     fn element_argument(&mut self, argument: TemplateArgument, span: Span) -> Option<Qualified> {

@@ -5,6 +5,7 @@ mod classify;
 mod namespaces;
 mod paths;
 mod scopes;
+mod suggestions;
 mod written_types;
 
 pub(super) use classify::Classifier;

@@ -46,14 +46,14 @@ impl Checker<'_> {
         want: Want,
     ) -> Option<Entity> {
         let (last, qualifiers) = segments.split_last()?;
-        let Name { symbol, span } = last.name;
+        let symbol = last.name.symbol;
         let text = self.text(symbol);
         let Some(qualifier) = qualifiers.last() else {
             let start = if global { ScopeId::GLOBAL } else { self.scope };
-            return self.scopes.find(self.names, start, symbol, want.filter()).or_else(|| match want {
-                Want::Anything => self.refuse(span, format!("use of undeclared identifier '{text}'")),
-                Want::Scope => self.refuse(span, format!("unknown type name '{text}'")),
-            });
+            return self
+                .scopes
+                .find(self.names, start, symbol, want.filter())
+                .or_else(|| self.undeclared(last.name, want));
         };
         if qualifier.name.symbol == names::VK
             && let Some(builtin) = self.scopes.vulkan_builtin(text)
@@ -62,7 +62,8 @@ impl Checker<'_> {
         }
         let scope = self.qualifier_scope(global, qualifiers)?;
         self.scopes.member(scope, symbol, want.filter()).or_else(|| {
-            self.refuse(span, format!("no member named '{text}' in '{}'", self.text(qualifier.name.symbol)))
+            self.no_member(last.name, self.text(qualifier.name.symbol), Some(scope), &[]);
+            None
         })
     }
 

@@ -171,6 +171,11 @@ impl Scopes {
         self.hidden_types.insert((scope, name), entity);
     }
 
+    /// Every name of every scope, in no order.
+    pub(super) fn entries(&self) -> impl Iterator<Item = (ScopeId, Symbol, Entity)> {
+        self.entities.iter().map(|(&(scope, name), &entity)| (scope, name, entity))
+    }
+
     /// Looks in `scope` alone.
     pub(in crate::check) fn own(&self, scope: ScopeId, name: Symbol) -> Option<Entity> {
         self.entities.get(&(scope, name)).copied()

@@ -155,7 +155,11 @@ impl Checker<'_> {
             }
         }
         if modifiers.intersects(Modifiers::SNORM | Modifiers::UNORM) {
-            ty.norm = if modifiers.contains(Modifiers::SNORM) { Norm::Signed } else { Norm::Unsigned };
+            let norm = if modifiers.contains(Modifiers::SNORM) { Norm::Signed } else { Norm::Unsigned };
+            if ![Norm::None, norm].contains(&ty.norm) && !self.dialect().is_lax_about_modifiers() {
+                self.error(span, "this type cannot be both 'snorm' and 'unorm'");
+            }
+            ty.norm = norm;
         }
         ty
     }
