@@ -38,6 +38,9 @@ pub fn write(module: &mut Module, options: &Options) -> Result<Vec<u8>, Diagnost
     let is_d3d9 = module.target.format == Format::D3d9;
     let signature =
         Signature::of(&module.entries[0].point, &module.types, module.target, options.legacy_semantics || is_d3d9)?;
+    if !is_d3d9 {
+        dxbc::combined::declare_textures(module, options.legacy_semantics)?;
+    }
     let for_level9 = module.target.profile.level9.map(|_| module.clone());
     hlslc_opt::lowering::scalarize(module, std::slice::from_ref(&signature))?;
     if is_d3d9 {

@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
+use hlslc_base::HashMap;
 use hlslc_interface::{ResourceType, Scalar, Type, TypeId, Types};
 use hlslc_ir::{Builder, Flags, Function, Hint, Label, Op, Value};
 use hlslc_sema::{self as sema, Program, Ty};
@@ -9,6 +10,7 @@ use smallvec::SmallVec;
 
 use crate::Context;
 use crate::declare::Summary;
+use crate::interfaces::Alias;
 
 /// The most scalars that one value or variable may have.
 const MAX_LEAVES: u32 = 1 << 20;
@@ -23,6 +25,7 @@ pub(crate) struct Body<'a, 'b> {
     /// `None` in an entry point's wrapper and in a static's initializer.
     pub(crate) source: Option<sema::FunctionId>,
     pub(crate) this: Option<Value>,
+    pub(crate) aliases: HashMap<sema::VariableId, Alias>,
     pub(crate) break_to: Option<Label>,
     /// The jump that `continue` is.
     pub(crate) continue_to: Option<(Op, Label)>,
@@ -59,6 +62,7 @@ impl<'a, 'b> Body<'a, 'b> {
             builder,
             source: None,
             this: None,
+            aliases: HashMap::default(),
             break_to: None,
             continue_to: None,
             needs_frame: false,

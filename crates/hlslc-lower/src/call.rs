@@ -1,6 +1,6 @@
 //! User functions, and calls with copies in and out.
 
-use hlslc_base::{Format, IndexVec, List, Span};
+use hlslc_base::{Format, HashMap, IndexVec, List, Span};
 use hlslc_interface::{Type, TypeId, Types};
 use hlslc_ir::{Function, FunctionId, Op, Value};
 use hlslc_sema::{self as sema, Category, Direction, ExprId, ExprKind, Object, Program, Storage, Ty, VariableId};
@@ -9,15 +9,21 @@ use smallvec::SmallVec;
 
 use crate::Context;
 use crate::body::{Body, Values};
+use crate::interfaces::{Alias, Instance};
 use crate::place::{Place, Root};
 use crate::usage::root_variable;
 
 #[derive(Default)]
 pub(crate) struct Calls {
     ids: IndexVec<sema::FunctionId, Option<FunctionId>>,
+    /// The functions that take interfaces, once for each list of classes.
+    specialized: HashMap<(sema::FunctionId, Classes), FunctionId>,
     /// Functions that have an id but no code yet.
-    pending: Vec<sema::FunctionId>,
+    pending: Vec<(FunctionId, sema::FunctionId, Classes)>,
 }
+
+/// The class behind each parameter that is an interface.
+type Classes = SmallVec<[sema::StructId; 2]>;
 
 /// The argument of an `out` or `inout` parameter.
 pub(crate) struct Output {
@@ -33,33 +39,61 @@ impl Context<'_> {
         if let Some(id) = *self.calls.ids.slot(function) {
             return id;
         }
+        let id = self.add_function(function, Classes::new(), used_at);
+        *self.calls.ids[function].insert(id)
+    }
+
+    fn require_for(&mut self, function: sema::FunctionId, classes: Classes, used_at: Span) -> FunctionId {
+        if classes.is_empty() {
+            return self.require(function, used_at);
+        }
+        let key = (function, classes);
+        self.calls.specialized.get(&key).copied().unwrap_or_else(|| {
+            let id = self.add_function(function, key.1.clone(), used_at);
+            *self.calls.specialized.entry(key).or_insert(id)
+        })
+    }
+
+    fn add_function(&mut self, function: sema::FunctionId, classes: Classes, used_at: Span) -> FunctionId {
         let source = &self.program[function];
+        let id = self.module.functions.push(Function::new("", TypeId::VOID, source.span));
         if source.body.is_some() || (self.is_library() && source.owner.is_none()) {
-            self.calls.pending.push(function);
+            self.calls.pending.push((id, function, classes));
         } else {
             let message = format!("'{}' is declared, but never defined", self.names.text(source.name));
             self.diagnostics
                 .report(hlslc_base::Diagnostic::error(used_at, message).with_note(source.span, "declared here"));
         }
-        *self.calls.ids[function].insert(self.module.functions.push(Function::new("", TypeId::VOID, source.span)))
+        id
     }
 
     pub(crate) fn lower_pending(&mut self, types: &mut Types) {
         loop {
-            if let Some(function) = self.calls.pending.pop() {
-                let id = self.require(function, Span::NONE);
-                self.module.functions[id] = self.lower_function(types, function);
+            if let Some((id, function, classes)) = self.calls.pending.pop() {
+                self.module.functions[id] = self.lower_function(types, function, &classes);
             } else if !self.lower_pending_static(types) {
                 return;
             }
         }
     }
 
-    fn lower_function(&mut self, types: &mut Types, id: sema::FunctionId) -> Function {
+    fn lower_function(&mut self, types: &mut Types, id: sema::FunctionId, classes: &[sema::StructId]) -> Function {
         let (program, source) = (self.program, &self.program[id]);
         let parameters = &program[source.parameters];
         let this = source.owner.filter(|_| source.takes_this()).map(|owner| (program[owner].ty, true));
-        let declared = parameters.iter().map(|&each| (program[each].ty.ty, is_pointer(program, each)));
+        if !classes.is_empty() {
+            // The locals may still be those of this function's last copy.
+            self.locals = IndexVec::new();
+        }
+        let mut remaining = classes.iter();
+        let classes = parameters
+            .iter()
+            .map(|&each| program.is_interface(program[each].ty.ty).then(|| remaining.next()).flatten());
+        let classes: SmallVec<[_; 8]> = classes.collect();
+        let declared = parameters.iter().zip(&classes).map(|(&each, class)| match class {
+            &Some(&class) => (program[class].ty, true),
+            None => (program[each].ty.ty, is_pointer(program, each)),
+        });
         let parameter_types: SmallVec<[TypeId; 8]> = (this.into_iter().chain(declared))
             .map(|(ty, is_pointer)| {
                 let ty = self.convert_type(types, ty);
@@ -78,7 +112,12 @@ impl Context<'_> {
         let arguments = Values::from_slice(&body.function.lists[body.function.body.parameters]);
         let (this, arguments) = arguments.split_at(usize::from(this.is_some()));
         (body.source, body.this) = (Some(id), this.first().copied());
-        for (&parameter, &argument) in parameters.iter().zip(arguments) {
+        for ((&parameter, &argument), class) in parameters.iter().zip(arguments).zip(classes) {
+            if let Some(&class) = class {
+                let instance = Some(Instance { class, pointer: argument });
+                body.aliases.insert(parameter, Alias { instance, depth: body.builder.depth() });
+                continue;
+            }
             let root = if is_pointer(program, parameter) {
                 Root::Pointer(argument)
             } else {
@@ -111,18 +150,37 @@ impl Body<'_, '_> {
         is_reference(self.program, ty)
     }
 
-    pub(crate) fn call(&mut self, function: sema::FunctionId, this: Option<ExprId>, arguments: List<ExprId>) -> Value {
+    pub(crate) fn call(
+        &mut self,
+        mut function: sema::FunctionId,
+        this: Option<ExprId>,
+        arguments: List<ExprId>,
+    ) -> Value {
         if let Some(result) = self.inline_call(function, arguments) {
             return result;
         }
         let (program, span) = (self.program, self.span);
         let mut values = Values::new();
         let mut copies = SmallVec::<[(Output, Value); 2]>::new();
-        values.extend(this.map(|this| self.pointer_to(this)));
+        let (ty, mut classes) = (self.ty(program[program[function].result].ty.ty), Classes::new());
+        match this {
+            Some(object) if program.is_interface(program[object].ty) => {
+                let Some((method, this)) = self.dispatch(function, object) else { return self.anything(ty) };
+                function = method;
+                values.push(this);
+            }
+            _ => values.extend(this.map(|this| self.pointer_to(this))),
+        }
         // The roots that the callee already has a pointer into.
         let mut lent: Values = values.iter().map(|&this| self.function.root_of(this)).collect();
         for (&argument, &parameter) in program[arguments].iter().zip(&program[program[function].parameters]) {
             let value = match program[argument].kind {
+                _ if program.is_interface(program[argument].ty) => {
+                    let Some(Instance { class, pointer }) = self.instance(argument) else { return self.anything(ty) };
+                    classes.push(class);
+                    lent.push(self.function.root_of(pointer));
+                    pointer
+                }
                 ExprKind::Output { place, .. } if self.is_reference(program[argument].ty) => self.pointer_to(place),
                 _ if self.is_reference(program[argument].ty) => self.pointer_to(argument),
                 ExprKind::Output { place, reads } => {
@@ -149,7 +207,7 @@ impl Body<'_, '_> {
             values.push(value);
         }
         self.evaluate_the_rest(&program[arguments], &mut values[usize::from(this.is_some())..]);
-        let (id, ty) = (self.context.require(function, span), self.ty(program[program[function].result].ty.ty));
+        let id = self.context.require_for(function, classes, span);
         let result = self.emit_with(Op::Call, ty, &values, id.index() as u64);
         for (output, copy) in copies {
             let value = self.load(copy);

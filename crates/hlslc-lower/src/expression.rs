@@ -165,6 +165,12 @@ impl Body<'_, '_> {
             }
             return (self.place(target), Value::ABSENT);
         }
+        if self.program.is_interface(self.program[target].ty) {
+            self.assign_alias(target, value);
+            let place = self.place(target);
+            let nothing = self.undefined(place.ty);
+            return (place, nothing);
+        }
         let early = self.early_place(target);
         let value = self.precisely(self.is_precise(target), |this| this.value(value));
         let value = self.with_precise_members(value);

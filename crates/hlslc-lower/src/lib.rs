@@ -16,6 +16,7 @@ mod convert;
 mod declare;
 mod entry;
 mod expression;
+mod interfaces;
 mod library;
 mod mangle;
 mod node;

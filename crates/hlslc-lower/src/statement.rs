@@ -93,6 +93,9 @@ impl Body<'_, '_> {
             return self.reach_static_local(id);
         }
         self.span = variable.span;
+        if self.program.is_interface(variable.ty.ty) {
+            return self.declare_alias(id);
+        }
         let ty = self.ty(variable.ty.ty);
         let reserved = self.context.locals.slot(id).take();
         let root = match variable.initializer {

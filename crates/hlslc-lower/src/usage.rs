@@ -33,7 +33,9 @@ impl Usage {
                     }
                     continue;
                 }
-                ExprKind::Call { this: Some(this), .. } if program[this].category == Category::Place => {
+                ExprKind::Call { this: Some(this), .. } | ExprKind::Convert(this)
+                    if program[this].category == Category::Place && is_lent(program, expression, this) =>
+                {
                     (this, Use::Written)
                 }
                 ExprKind::Method { method: hlslc_sema::Method::SetShaderTableIndex, arguments, .. } => {
@@ -57,6 +59,14 @@ impl Usage {
 
     pub(crate) fn is_atomic(&self, variable: VariableId) -> bool {
         self.0[variable] == Use::Atomic
+    }
+}
+
+/// Whether `expression`, a call or a conversion, takes a pointer to `object`. An interface is one already.
+fn is_lent(program: &Program, expression: &hlslc_sema::Expr, object: ExprId) -> bool {
+    match expression.kind {
+        ExprKind::Convert(_) => program.is_interface(expression.ty),
+        _ => !program.is_interface(program[object].ty),
     }
 }
 

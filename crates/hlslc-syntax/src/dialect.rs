@@ -100,6 +100,16 @@ impl Dialect {
         self == Self::Fxc
     }
 
+    /// A variable or a parameter of an interface stands for an instance of any class that implements it.
+    pub fn has_interface_values(self) -> bool {
+        self == Self::Fxc
+    }
+
+    /// `this` is a keyword. For FXC it is a name, which every method declares.
+    pub fn reserves_this(self) -> bool {
+        self != Self::Fxc
+    }
+
     /// Defaults are constants, parameters have lengths, and a buffer places all its members or none.
     pub fn has_strict_declarations(self) -> bool {
         self == Self::Fxc

@@ -23,7 +23,7 @@ names! {
         INTERFACE "interface" NAMESPACE "namespace" NOINTERPOLATION "nointerpolation" NOPERSPECTIVE "noperspective"
         OPERATOR "operator" OUT "out" PACKOFFSET "packoffset" REGISTER "register" RETURN "return" ROW_MAJOR "row_major"
         SIZEOF "sizeof" SNORM "snorm" STATIC "static" C_STATIC_ASSERT "_Static_assert" STRUCT "struct" SWITCH "switch"
-        TBUFFER "tbuffer" TEMPLATE "template" THIS "this" TRUE "true" TYPEDEF "typedef" TYPENAME "typename"
+        TBUFFER "tbuffer" TEMPLATE "template" TRUE "true" TYPEDEF "typedef" TYPENAME "typename"
         UNIFORM "uniform" UNORM "unorm" UNSIGNED "unsigned" USING "using" VOID "void" VOLATILE "volatile" WHILE "while"
         CENTROID "centroid" LINEAR "linear" SHARED "shared" POINT "point" LINE "line" TRIANGLE "triangle"
         LINEADJ "lineadj" TRIANGLEADJ "triangleadj" DECLTYPE "__decltype" SAMPLER_STATE "sampler_state"
@@ -42,7 +42,7 @@ names! {
         COMPILE "compile"
         COMPILE_FRAGMENT "compile_fragment" COMPILE_SHADER "CompileShader" CONSTRUCT_GS_WITH_SO "ConstructGSWithSO"
         BIND_INTERFACES "BindInterfaces" STATEBLOCK_STATE "stateblock_state" FXGROUP "fxgroup" NULL "NULL"
-        SINGLE "single"
+        SINGLE "single" THIS "this"
     }
     PREPROCESSOR_END {
         DEFINE "define" UNDEF "undef" INCLUDE "include" IFDEF "ifdef" IFNDEF "ifndef" ELIF "elif" ENDIF "endif"

@@ -1,6 +1,7 @@
 //! DXBC: shader model 4 and 5 tokens, in a container with signatures and reflection.
 
 mod arrays;
+pub(crate) mod combined;
 mod declarations;
 mod listing;
 mod reflection;

@@ -2,7 +2,7 @@
 
 use hlslc_base::Format;
 use hlslc_interface::{
-    Access, Qualifiers, Resource, ResourceId, ResourceKind, ResourceType, TextureShape, Type, TypeId,
+    Access, Origin, Qualifiers, Resource, ResourceId, ResourceKind, ResourceType, TextureShape, Type, TypeId,
 };
 use hlslc_ir::sample_operand::{COORDINATE, COUNT, DDX, DDY, LEVEL, SAMPLER, TEXTURE};
 use hlslc_ir::{Op, Value};
@@ -55,7 +55,7 @@ impl Body<'_, '_> {
             _ => (shape, &[0, 1, 2]),
         };
         let Some(texture) = self.texture_of(sampler, shape, ty) else {
-            return Some(self.error(ty, format!("'{}' needs a sampler that is named directly", intrinsic.name())));
+            return Some(self.error(ty, "this uses a sampler that was never assigned"));
         };
         let mut operands = [Value::ABSENT; COUNT];
         (operands[TEXTURE], operands[SAMPLER]) = (texture, sampler);
@@ -84,11 +84,11 @@ impl Body<'_, '_> {
         Some(self.emit(op, ty, &operands))
     }
 
-    /// It has its sampler's name. Direct3D 9 binds only samplers, so there one nameless texture serves them all.
+    /// One without a name stands for the texture of whichever sampler the call turns out to have.
     fn texture_of(&mut self, sampler: Value, shape: TextureShape, element: TypeId) -> Option<Value> {
         let (kind, qualifiers) = (ResourceKind::Texture(shape), Qualifiers::default());
         let ty = self.types.intern(Type::Resource(ResourceType { kind, access: Access::Read, element, qualifiers }));
-        let is_named = self.function[sampler].op == Op::Resource;
+        let is_named = self.function[sampler].op == Op::Resource && self.context.options.target.format == Format::D3d9;
         let resources = &self.context.module.resources;
         let texture = if is_named {
             let declared = resources[ResourceId::new(self.function[sampler].immediate as usize)].clone();
@@ -97,10 +97,14 @@ impl Body<'_, '_> {
                 _ => ty,
             };
             Resource { ty, register: None, ..declared }
-        } else if self.context.options.target.format == Format::D3d9 {
-            Resource { name: String::new(), ty, register: None, ..resources.values().next()?.clone() }
         } else {
-            return None;
+            Resource {
+                name: String::new(),
+                ty,
+                origin: Origin::Variable,
+                register: None,
+                ..resources.values().next()?.clone()
+            }
         };
         let resources = &mut self.context.module.resources;
         let known = resources.values().position(|each| each.ty == texture.ty && each.name == texture.name);

@@ -153,6 +153,9 @@ impl Context<'_> {
     /// Declares the resources in a variable, and adds the rest of it to `block`.
     fn declare_variable(&mut self, types: &mut Types, id: VariableId, block: &mut Block) {
         let variable = &self.program[id];
+        if self.program.is_interface(self.program.types.innermost(variable.ty.ty)) {
+            return;
+        }
         let (name, ty) = (self.name_of(id), self.convert_type(types, variable.ty.ty));
         let qualified = (self.options.target.format == Format::D3d9 && variable.namespace.is_some())
             .then(|| self.program.qualified_name(self.names, variable.namespace, variable.name));

@@ -351,11 +351,6 @@ Function {
 
 impl Function {
     pub(crate) fn is_only_in_fxc(self) -> bool {
-        matches!(self, Self::Noise | Self::Abort) || self.names_only_a_sampler()
-    }
-
-    /// `tex2D` and its kin.
-    pub(crate) fn names_only_a_sampler(self) -> bool {
-        (Self::Tex1d as usize..=Self::TexCubeProj as usize).contains(&(self as usize))
+        (Self::Noise as usize..=Self::TexCubeProj as usize).contains(&(self as usize))
     }
 }

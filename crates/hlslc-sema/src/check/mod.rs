@@ -40,7 +40,7 @@ pub enum Legacy {
     Strict,
     #[default]
     Usual,
-    /// `-Gec`: DXBC has `tex2D` and its kin, and code may assign to a uniform, which changes a copy.
+    /// `-Gec`: code may assign to a uniform, which changes a copy.
     Compatible,
 }
 

@@ -124,7 +124,9 @@ pub struct Struct {
     pub attributes: List<Attribute>,
     /// Interfaces are left out.
     pub bases: Vec<StructId>,
+    pub interfaces: Vec<StructId>,
     pub fields: Vec<VariableId>,
+    pub methods: Vec<super::FunctionId>,
     pub is_complete: bool,
     pub is_interface: bool,
     /// It is written with `class`, which shows only in mangled names.

@@ -42,6 +42,32 @@ impl Program {
         })
     }
 
+    /// Whether a value of `ty` stands for an instance of some class.
+    #[inline]
+    pub fn is_interface(&self, ty: Ty) -> bool {
+        matches!(self[ty], Type::Struct(id) if self[id].is_interface) && self.dialect.has_interface_values()
+    }
+
+    /// `class`, and each struct that it derives from, nearest first.
+    fn lineage(&self, class: StructId) -> impl Iterator<Item = StructId> {
+        std::iter::successors(Some(class), |&id| self[id].bases.first().copied())
+    }
+
+    pub(crate) fn implements(&self, class: StructId, interface: StructId) -> bool {
+        self.lineage(class).any(|id| self[id].interfaces.contains(&interface))
+    }
+
+    /// The method that `class` has for one of an interface, and the struct that declares it.
+    pub fn implementation(&self, class: StructId, method: FunctionId) -> Option<(StructId, FunctionId)> {
+        let types = |id: FunctionId| {
+            let variables = self[self[id].parameters].iter().copied().chain([self[id].result]);
+            variables.map(|variable| (self[variable].ty.ty, self[variable].storage))
+        };
+        let fits =
+            |id: FunctionId| self[id].name == self[method].name && self[id].takes_this() && types(id).eq(types(method));
+        self.lineage(class).find_map(|owner| Some((owner, self[owner].methods.iter().copied().find(|&id| fits(id))?)))
+    }
+
     pub fn attribute(&self, attributes: List<Attribute>, kind: AttributeKind) -> Option<&Attribute> {
         self[attributes].iter().find(|attribute| attribute.kind == kind)
     }

@@ -220,12 +220,15 @@ impl Cursor<'_> {
             {
                 kind
             }
+            _ if token.symbol == names::THIS && self.scopes.class(names::THIS).is_none() => {
+                self.bump();
+                ExprKind::This
+            }
             _ if self.at_path() || token.symbol == names::OPERATOR => self.name_or_constructor(),
             Kind::Number | Kind::Character => self.number(),
             Kind::String => ExprKind::String(self.string()),
             _ if self.eat_word(names::TRUE) => ExprKind::Bool(true),
             _ if self.eat_word(names::FALSE) => ExprKind::Bool(false),
-            _ if self.eat_word(names::THIS) => ExprKind::This,
             _ if matches!(token.symbol, names::UNSIGNED | names::TYPENAME | names::VOID | names::DECLTYPE) => {
                 let ty = self.specifier(&mut Attributes::new());
                 if self.at(Kind::OpenParen) {

@@ -238,7 +238,7 @@ impl Cursor<'_> {
     #[inline]
     fn name(&mut self) -> Name {
         let Token { symbol, span, .. } = self.token;
-        if self.token.is_name() {
+        if self.token.is_name() && (symbol != names::THIS || !self.dialect.reserves_this()) {
             self.bump();
             return Name { symbol, span };
         }

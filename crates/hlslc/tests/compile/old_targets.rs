@@ -126,3 +126,33 @@ fn a_passed_limit_is_named() {
         "the shader needs 40 constant registers, 8 more than the 32 of ps_2_0"
     );
 }
+
+#[test]
+fn a_sampler_brings_its_texture_wherever_it_is_passed() {
+    let object = |call: &str| {
+        let source = format!(
+            "sampler2D unused, maps[2]; float4 read(sampler2D map) {{ return tex2D(map, 0.5); }}
+            float4 main() : SV_Target {{ return {call}; }}"
+        );
+        let options = hlslc::Options::from_args(["-T", "ps_4_0", "-Gec"]).unwrap();
+        hlslc::compile("old.hlsl", source, &options, &hlslc::NoIncludes).object().unwrap().to_vec()
+    };
+    assert!(
+        compile("ps_4_0", "sampler map; float4 main() : SV_Target { return tex2D(map, 0); }")
+            .unwrap_err()
+            .contains("-Gec")
+    );
+    assert_eq!(object("read(maps[1])"), object("tex2D(maps[1], 0.5)"));
+    assert_ne!(object("read(maps[1])"), object("tex2D(maps[0], 0.5)"));
+}
+
+#[test]
+fn a_parameter_may_hold_resources_beside_its_inputs() {
+    let code = |source: &str| {
+        let words = compile("ps_5_0", source).unwrap();
+        let start = words.iter().position(|&word| word == u32::from_le_bytes(*b"SHEX")).unwrap();
+        words[start..][..words[start + 1] as usize / 4].to_vec()
+    };
+    let mixed = "struct In { Texture2D map; uint2 at : AT; }; float4 main(In i) : SV_Target { return i.map[i.at]; }";
+    assert_eq!(code(mixed), code("Texture2D map; float4 main(uint2 at : AT) : SV_Target { return map[at]; }"));
+}

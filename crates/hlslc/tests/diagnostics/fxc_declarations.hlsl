@@ -15,6 +15,10 @@ cbuffer Mixed {
 sampler Plain;
 sampler2D Flat;
 
+interface Shape { float area(); };
+class Dot : Shape {}; // error: 'Dot' does not implement 'area'
+struct Holder { Shape shape; }; // error: cannot be an interface
+
 void defaults(float a = Scale, out float b = 1) {} // error: must be made of constants // error: cannot have a default
 void unsized(float values[]) {} // error: needs a length
 void fill(out float3 value) { value = 1; }
@@ -30,5 +34,5 @@ float4 main() : SV_Target {
     take(Flat); // error: no matching function
     (float[3])(float2x2)0; // error: cannot cast
     4294967296; // error: does not fit in 32 bits
-    return tex2D(Plain, 0); // error: needs -Gec
+    return tex3D(Flat, 0); // error: no matching function
 }

@@ -59,6 +59,9 @@ impl Checker<'_> {
             None => {
                 self.check_defaults(id);
                 let function = self.new_function(id, home, scope, &signature, attributes);
+                if let Some(owner) = self.program[function].owner {
+                    self.program[owner].methods.push(function);
+                }
                 self.add_overload(home, name, Callee::Function(function));
                 function
             }

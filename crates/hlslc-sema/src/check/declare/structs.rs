@@ -58,7 +58,9 @@ impl Checker<'_> {
             arguments: Vec::new(),
             attributes: List::EMPTY,
             bases: Vec::new(),
+            interfaces: Vec::new(),
             fields: Vec::new(),
+            methods: Vec::new(),
             is_complete: false,
             is_interface: false,
             is_class: false,
@@ -84,6 +86,7 @@ impl Checker<'_> {
             }
         });
         self.finish_struct(id);
+        self.check_interfaces(id);
         self.open_structs -= 1;
         if self.open_structs == 0 {
             for method in std::mem::take(&mut self.tables.waiting_methods) {
@@ -115,6 +118,8 @@ impl Checker<'_> {
                         self.error(span, "a struct can have only one base that is not an interface");
                     }
                     self.program[id].bases.push(base);
+                } else {
+                    self.program[id].interfaces.push(base);
                 }
                 self.scopes.import(self.scopes.of_struct[id], self.scopes.of_struct[base]);
             }

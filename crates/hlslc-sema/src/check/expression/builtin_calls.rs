@@ -72,13 +72,6 @@ impl Checker<'_> {
         if first.row().signatures.is_empty() && first != Intrinsic::Mul {
             return self.call_vulkan(first, segment, given, span);
         }
-        if first.names_only_a_sampler()
-            && self.options.target.format == Format::Dxbc
-            && self.options.legacy != crate::Legacy::Compatible
-        {
-            let message = format!("'{}' needs -Gec from shader model 4 on; or use a texture's 'Sample'", first.name());
-            return Some(self.fail(segment.name.span, message));
-        }
         let bindings = Bindings { data: self.data_argument(segment), ..Bindings::default() };
         let (intrinsic, (arguments, ty)) = match (first, given) {
             (Intrinsic::Mul, &[a, b]) => (first, self.match_product(a, b)?),

@@ -60,6 +60,7 @@ impl Checker<'_> {
         let from = self.ty(object);
         let is_part = self.program[object].category == Category::Place
             && from != to
+            && !self.program.is_interface(to)
             && self.is_plain_data(from)
             && self.leaf_count(from).max(self.leaf_count(to)) <= MAX_RESHAPED_LEAVES
             && !matches!((self.program[from], self.program[to]), (Type::Struct(a), Type::Struct(b)) if self.program.base_path(a, b).is_some())
@@ -87,6 +88,11 @@ impl Checker<'_> {
             }
             (Type::Object(_), Type::Struct(_)) => self.contents_type(from).is_some_and(|from| self.converts(from, to)),
             (Type::Struct(derived), Type::Struct(base)) if self.program.base_path(derived, base).is_some() => true,
+            (Type::Struct(class), Type::Struct(interface))
+                if self.program.is_interface(from) || self.program.is_interface(to) =>
+            {
+                self.program.implements(class, interface)
+            }
             (Type::Struct(a), Type::Struct(b))
                 if self.dialect().has_strict_struct_casts()
                     && !self.program[a].name.is_empty()

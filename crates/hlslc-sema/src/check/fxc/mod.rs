@@ -3,3 +3,4 @@
 mod cast_targets;
 mod declarations;
 mod effects;
+mod interfaces;
