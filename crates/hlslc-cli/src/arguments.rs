@@ -21,7 +21,7 @@ fn add(argument: String, nesting: usize, arguments: &mut Vec<String>) -> Result<
     if nesting == MAX_NESTING {
         return Err(format!("the response file '{name}' is nested too deeply; does it name itself?"));
     }
-    let bytes = input::read_source(name).map_err(|error| format!("cannot read the response file '{name}': {error}"))?;
+    let bytes = input::read(name)?;
     split(&decode(&bytes)).into_iter().try_for_each(|argument| add(argument, nesting + 1, arguments))
 }
 

@@ -7,7 +7,11 @@ use std::io::{self, Read};
 const MAX_FILE_SIZE: u64 = 256 << 20;
 
 /// The file that the command line names, which may be a pipe, or `-` for standard input.
-pub(crate) fn read_source(name: &str) -> io::Result<Vec<u8>> {
+pub(crate) fn read(name: &str) -> Result<Vec<u8>, String> {
+    read_named(name).map_err(|error| format!("cannot read '{name}': {error}"))
+}
+
+fn read_named(name: &str) -> io::Result<Vec<u8>> {
     if name == "-" {
         return read_limited(io::stdin().lock(), 0);
     }

@@ -5,8 +5,10 @@ mod arguments;
 mod heap;
 mod input;
 mod output;
+mod tools;
 
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use hlslc::{Compilation, DiskIncludes, Options, OutputKind, Request};
@@ -15,6 +17,7 @@ const USAGE: &str = "\
 hlslc compiles HLSL to DXIL, SPIR-V, DXBC or Direct3D 9 bytecode, and takes DXC's flags.
 
 Usage: hlslc -T PROFILE [FLAGS] -Fo OUTPUT FILE
+       hlslc disasm FILE [-Fc LISTING]
 
   hlslc -T ps_6_0 -E main -Fo shader.dxil shader.hlsl         for Direct3D 12
   hlslc -T ps_6_0 -E main -spirv -Fo shader.spv shader.hlsl   for Vulkan
@@ -42,8 +45,22 @@ fn run() -> Result<ExitCode, String> {
         report(&format!("{USAGE}\nhlslc --help lists the flags.\n"));
         return Ok(ExitCode::FAILURE);
     }
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let is_dump = |argument: &&str| matches!(*argument, "-dumpbin" | "/dumpbin");
+    match arguments[..] {
+        ["disasm", ref rest @ ..] => tools::disassemble(rest)?,
+        _ if arguments.iter().any(is_dump) => {
+            let is_flag = |argument: &&str| is_dump(argument) || matches!(*argument, "-nologo" | "/nologo");
+            tools::disassemble(&arguments.into_iter().filter(|each| !is_flag(each)).collect::<Vec<_>>())?;
+        }
+        _ => return run_compiler(&arguments),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn run_compiler(arguments: &[&str]) -> Result<ExitCode, String> {
     let colour = wants_colour().then_some("-fcolor-diagnostics");
-    let options = Options::from_args(colour.into_iter().chain(arguments.iter().map(String::as_str)))
+    let options = Options::from_args(colour.into_iter().chain(arguments.iter().copied()))
         .map_err(|error| error.to_string())?;
     match options.request() {
         Request::Help => output::print(format!("{USAGE}{}", Options::help()).as_bytes())?,
@@ -60,7 +77,7 @@ fn wants_colour() -> bool {
 
 fn compile(options: &Options) -> Result<ExitCode, String> {
     let name = options.input().ok_or("no input file is named")?;
-    let source = input::read_source(name).map_err(|error| format!("cannot read '{name}': {error}"))?;
+    let source = input::read(name)?;
     // Only on Linux is the main thread's stack known to be large.
     let compilation = if cfg!(all(target_os = "linux", not(debug_assertions))) {
         hlslc::compile_on_this_thread(name, &source, options, &DiskIncludes)
@@ -68,7 +85,9 @@ fn compile(options: &Options) -> Result<ExitCode, String> {
         hlslc::compile(name, source, options, &DiskIncludes)
     };
     report(&messages(&compilation));
-    output::write_all(compilation.outputs(), name)?;
+    // An object that has no file is not printed, since it is not text.
+    let named = compilation.outputs().iter().filter(|each| each.path().is_some() || each.kind() != OutputKind::Object);
+    output::write_all(named.map(|each| (each.path().unwrap_or(Path::new("-")), each.bytes())), name)?;
     Ok(if compilation.succeeded() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

@@ -3,20 +3,17 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use hlslc::{Output, OutputKind};
-
-/// Every file is written in full before any is put in place.
-pub(crate) fn write_all(outputs: &[Output], input: &str) -> Result<(), String> {
+/// Every file is written in full before any is put in place. A path of `-` is standard output.
+pub(crate) fn write_all<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8])>, input: &str) -> Result<(), String> {
     let failure = |path: &Path, error: io::Error| format!("cannot write '{}': {error}", path.display());
     let mut drafts = Vec::new();
-    for (number, output) in outputs.iter().enumerate() {
-        match output.path() {
-            Some(path) if path != "-" => {
-                drafts.extend(write(path, output.bytes(), number, input).map_err(|error| failure(path, error))?);
-            }
-            None if output.kind() == OutputKind::Object => {}
-            _ => print(output.bytes())?,
+    for (path, bytes) in files {
+        if path == "-" {
+            print(bytes)?;
+        } else {
+            drafts.extend(write(path, bytes, input).map_err(|error| failure(path, error))?);
         }
     }
     for draft in &mut drafts {
@@ -34,7 +31,7 @@ pub(crate) fn print(bytes: &[u8]) -> Result<(), String> {
 }
 
 /// A device or a pipe is written at once. Anything else becomes a draft.
-fn write(path: &Path, bytes: &[u8], number: usize, input: &str) -> io::Result<Option<Draft>> {
+fn write(path: &Path, bytes: &[u8], input: &str) -> io::Result<Option<Draft>> {
     let existing = fs::metadata(path).ok();
     let is_descriptor =
         ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|prefix| path.starts_with(prefix));
@@ -46,6 +43,8 @@ fn write(path: &Path, bytes: &[u8], number: usize, input: &str) -> io::Result<Op
     if existing.is_some() && fs::canonicalize(input).is_ok_and(|input| input == destination) {
         return Err(io::Error::other("it is the input file"));
     }
+    static DRAFTS: AtomicUsize = AtomicUsize::new(0);
+    let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
     let temporary = destination.with_file_name(format!(".hlslc-{}-{number}.tmp", std::process::id()));
     let mut file = File::create(&temporary)?;
     let draft = Draft { temporary: Some(temporary), destination };

@@ -124,3 +124,17 @@ fn a_header_names_its_array_as_c_allows() {
     assert!(fs::read_to_string(folder.join("a.h")).unwrap().contains(" g_n__f[]"));
     assert!(run(&folder, "-T vs_6_0 -Vn a;b -Fh a.h a.hlsl").2.contains("a name that C allows"));
 }
+
+#[test]
+fn a_listing_is_the_same_from_source_and_from_the_object() {
+    let folder = folder("listing", &[("a.hlsl", "float4 main(float4 c : COLOR) : SV_Target { return c * c; }")]);
+    for (profile, line) in [("ps_4_0", "mul o0.xyzw, v0.xyzw, v0.xyzw"), ("ps_3_0", "mul oC0, v0, v0")] {
+        assert_eq!(run(&folder, &format!("/T {profile} /Fo a.bin /Fc a.asm a.hlsl")).0, 0);
+        let listing = fs::read_to_string(folder.join("a.asm")).unwrap();
+        assert!(listing.contains(profile) && listing.contains(line), "{listing}");
+        assert_eq!(run(&folder, "disasm a.bin").1, listing);
+        assert_eq!(run(&folder, "/nologo a.bin /dumpbin").1, listing);
+    }
+    let (code, _, error) = run(&folder, "disasm a.hlsl");
+    assert!(code == 1 && error.contains("a.hlsl: this is not DXIL"), "{error}");
+}

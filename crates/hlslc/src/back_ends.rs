@@ -33,7 +33,7 @@ pub(crate) fn write(
             )
         }
         #[cfg(not(all(feature = "dxil", feature = "spirv", feature = "d3dbc")))]
-        format => Err(missing(format)),
+        format => Err(Diagnostic::error(Span::NONE, missing("write", format))),
     }
 }
 
@@ -58,18 +58,17 @@ pub(crate) use dxil::write_root_signature;
 
 #[cfg(not(feature = "dxil"))]
 pub(crate) fn write_root_signature(_: &RootSignatureText, _: u8) -> Result<Vec<u8>, Diagnostic> {
-    Err(missing(Format::Dxil))
+    Err(Diagnostic::error(Span::NONE, missing("write", Format::Dxil)))
 }
 
-#[cfg(not(all(feature = "dxil", feature = "spirv", feature = "d3dbc")))]
-fn missing(format: Format) -> Diagnostic {
+pub(crate) fn missing(verb: &str, format: Format) -> String {
     let name = match format {
         Format::Dxil => "DXIL",
         Format::Spirv => "SPIR-V",
         Format::Dxbc => "DXBC",
         Format::D3d9 => "Direct3D 9 bytecode",
     };
-    Diagnostic::error(Span::NONE, format!("this build of hlslc cannot write {name}"))
+    format!("this build of hlslc cannot {verb} {name}")
 }
 
 #[cfg(feature = "dxil")]

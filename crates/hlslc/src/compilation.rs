@@ -1,12 +1,12 @@
 //! Running a compile, and what comes out of it.
 
-use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use hlslc_base::{SourceMap, Span};
 
 use crate::diagnostic::Publisher;
+use crate::fault::contained;
 use crate::header::c_header;
 use crate::includes::IncludedFiles;
 use crate::pipeline::Pipeline;
@@ -28,11 +28,12 @@ pub fn compile(name: &str, source: impl AsRef<[u8]>, options: &Options, includes
 pub fn compile_on_this_thread(name: &str, source: &[u8], options: &Options, includes: &dyn Includes) -> Compilation {
     let files = IncludedFiles(includes);
     let mut pipeline = Pipeline::new(options, &files);
-    let product = panic::catch_unwind(AssertUnwindSafe(|| pipeline.run(name, source))).unwrap_or_else(|payload| {
-        let cause = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-        let message = format!("internal error: {}; this is a bug in hlslc", cause.unwrap_or("unknown cause"));
+    let product = contained(|| pipeline.run(name, source)).unwrap_or_else(|message| {
         pipeline.diagnostics.error(Span::NONE, message);
         None
+    });
+    let listing = product.as_deref().filter(|_| options.files.listing.is_some() && !options.preprocesses_only).and_then(|object| {
+        crate::disassemble(object).map_err(|error| pipeline.diagnostics.error(Span::NONE, error.to_string())).ok()
     });
     if options.ignores_line_directives {
         pipeline.sources.forget_line_directives();
@@ -49,6 +50,7 @@ pub fn compile_on_this_thread(name: &str, source: &[u8], options: &Options, incl
     let product = product.filter(|_| !failed);
     let succeeded = product.is_some();
     let mut outputs = product.map_or_else(Vec::new, |product| outputs_of(product, name, options, &pipeline.sources));
+    outputs.extend(listing.filter(|_| succeeded).map(|text| Output::new(OutputKind::Listing, &options.files.listing, text)));
     if !pipeline.trace.is_empty() {
         outputs.push(Output::new(OutputKind::Trace, &None, pipeline.trace));
     }
@@ -140,6 +142,8 @@ pub enum OutputKind {
     Object,
     /// The object as a C array (`-Fh`).
     Header,
+    /// The object disassembled (`-Fc`).
+    Listing,
     /// The preprocessed source (`-P`).
     Preprocessed,
     /// A Make rule that names the files read (`-MD`).

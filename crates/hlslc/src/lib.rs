@@ -19,15 +19,18 @@
 #![warn(missing_docs)]
 
 mod back_ends;
+mod binary;
 mod compilation;
 mod diagnostic;
 mod disk;
+mod fault;
 mod header;
 mod includes;
 mod options;
 mod pipeline;
 mod stack;
 
+pub use binary::{BinaryError, disassemble};
 pub use compilation::{Compilation, Output, OutputKind, compile, compile_on_this_thread};
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use disk::DiskIncludes;

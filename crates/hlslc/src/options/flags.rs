@@ -94,6 +94,7 @@ const OUTPUT: &[Flag] = &[
         o.header_variable = Some(v[0].into());
         crate::header::is_identifier(v[0]).then_some(()).ok_or("a name that C allows".into())
     }),
+    text("Fc", "FILE", "Write the compiled shader as a listing", |o, v| o.files.listing = Some(v.into())),
     text("Fe", "FILE", "Write errors and warnings to a file", |o, v| o.files.errors = Some(v.into())),
     switch("P", "Only preprocess, to standard output unless a file is named", |o| o.preprocesses_only = true),
     text("Fi", "FILE", "Write the preprocessed source (with -P)", |o, v| o.files.preprocessed = Some(v.into())),
@@ -244,11 +245,11 @@ const IGNORED: &[Flag] = &[
 
 #[rustfmt::skip]
 const UNSUPPORTED: &[Flag] = &[
-    unsupported("Fc Fd Fre Frs Fsh setrootsignature verifyrootsignature setprivate getprivate import-binding-table \
+    unsupported("Fd Fre Frs Fsh setrootsignature verifyrootsignature setprivate getprivate import-binding-table \
                  binding-table-define precise-output ignore-semdef override-semdef shtemplate \
                  mergeUAVs matchUAVs external external-fn print-before print-after Oconfig= ftime-trace= \
                  ftime-trace-granularity=", "VALUE"),
-    unsupported("dumpbin link recompile extractrootsignature metal ast-dump ast-dump-implicit fcgl Odump H Vi \
+    unsupported("link recompile extractrootsignature metal ast-dump ast-dump-implicit fcgl Odump H Vi \
                  print-before-all fspv-print-all ftime-trace verify Qkeep_reflect_in_dxil flegacy-macro-expansion \
                  no-legacy-cbuf-layout not_use_legacy_cbuf_load fno-finite-math-only fno-unsafe-math-optimizations \
                  fno-associative-math fno-reciprocal-math fsigned-zeros fhonor-nans fhonor-infinities", ""),

@@ -52,6 +52,7 @@ pub struct Options {
 pub(crate) struct OutputFiles {
     pub(crate) object: Option<PathBuf>,
     pub(crate) header: Option<PathBuf>,
+    pub(crate) listing: Option<PathBuf>,
     pub(crate) preprocessed: Option<PathBuf>,
     pub(crate) dependencies: Option<PathBuf>,
     pub(crate) errors: Option<PathBuf>,

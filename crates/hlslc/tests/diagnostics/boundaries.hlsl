@@ -60,3 +60,7 @@ float main(float4 at : SV_Position) : SV_DepthLessEqual { return at.z; } // erro
 void factors(out float edges[2] : SV_TessFactor) { edges[0] = edges[1] = 1; }
 [domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(1)] [patchconstantfunc("factors")]
 void main() { float edges[2]; factors(edges); }    // error: cannot call each other
+
+// hlslc -T ms_6_5
+struct Face { uint culled : SV_CullPrimitive; };   // error: must be a 'bool'
+[numthreads(1, 1, 1)] [outputtopology("line")] void main(out indices uint2 lines[1], out primitives Face faces[1]) {}

@@ -1,0 +1,53 @@
+//! Reading compiled shaders, whichever compiler wrote them.
+
+use std::fmt;
+
+use hlslc_base::Format;
+
+use crate::back_ends::missing;
+use crate::fault::contained;
+
+const SPIRV_MAGIC: u32 = 0x0723_0203;
+
+/// Why a compiled shader cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BinaryError {
+    message: String,
+}
+
+impl fmt::Display for BinaryError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for BinaryError {}
+
+/// The listing of a compiled shader, in the syntax of its format's usual tools. The format is told by the content.
+///
+/// Damaged input is an error, never a panic.
+pub fn disassemble(bytes: &[u8]) -> Result<String, BinaryError> {
+    contained(|| listing(bytes)).flatten().map_err(|message| BinaryError { message })
+}
+
+fn listing(bytes: &[u8]) -> Result<String, String> {
+    match format_of(bytes)? {
+        #[cfg(feature = "d3dbc")]
+        Format::Dxbc => hlslc_d3dbc::disassemble_dxbc(bytes).map_err(|error| error.0),
+        #[cfg(feature = "d3dbc")]
+        Format::D3d9 => hlslc_d3dbc::disassemble_d3d9(bytes).map_err(|error| error.0),
+        format => Err(missing("list", format)),
+    }
+}
+
+fn format_of(bytes: &[u8]) -> Result<Format, String> {
+    match bytes.first_chunk() {
+        Some(b"DXBC") => {
+            let parts = hlslc_container::Parts::read(bytes).map_err(|error| error.0)?;
+            Ok(if parts.find(&[b"DXIL", b"ILDB"]).is_some() { Format::Dxil } else { Format::Dxbc })
+        }
+        Some(&word) if u32::from_le_bytes(word) == SPIRV_MAGIC => Ok(Format::Spirv),
+        Some([_, _, 0xfe | 0xff, 0xff]) => Ok(Format::D3d9),
+        _ => Err("this is not DXIL, SPIR-V, DXBC or Direct3D 9 bytecode".into()),
+    }
+}
