@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::gpu::Buffer;
 use crate::judges::{self, Target};
+use crate::mutation;
 
 const PRELUDE: &str = include_str!("../shaders/put.hlsli");
 /// Fills the results before the shader runs.
@@ -150,6 +151,40 @@ impl Case {
             }
         }
         ensure!(results[self.expected.len()] == UNWRITTEN, "the shader gives more results than it states");
+        Ok(())
+    }
+
+    /// A mutant must give an error of its own making or a valid object, and the same on any thread.
+    pub(crate) fn check_mutant(&self, seed: u64) -> Result<()> {
+        let source = mutation::mutate(&self.source, seed);
+        let own = &self.arguments[seed as usize % self.arguments.len()];
+        for &target in self.targets.iter().filter(|target| target.is_wanted()) {
+            let own: Vec<String> = own.iter().filter_map(|word| target.adapt(word)).collect();
+            let level = if seed.is_multiple_of(3) { "-Od" } else { "-O3" };
+            let arguments: Vec<&str> =
+                target.arguments(false).chain(own.iter().map(String::as_str)).chain([level]).collect();
+            let options = hlslc::Options::from_args(&arguments)?;
+            let compile = || hlslc::compile(&self.name, &source, &options, &Prelude);
+            let verdict = || {
+                let (first, second) = std::thread::scope(|scope| {
+                    let other = scope.spawn(compile);
+                    (compile(), other.join().expect("a compile never panics"))
+                });
+                ensure!(
+                    (first.object(), first.diagnostics()) == (second.object(), second.diagnostics()),
+                    "two compiles differ"
+                );
+                let fault = first.diagnostics().iter().find(|each| each.message().starts_with("internal error"));
+                ensure!(fault.is_none(), "{fault:?}");
+                first.object().map_or(Ok(()), |object| target.validate(object, &arguments))
+            };
+            if let Err(error) = verdict() {
+                let stem = Path::new(&self.name).file_stem().unwrap_or_default().display();
+                let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{stem}-{seed}.hlsl"));
+                std::fs::write(&kept, &source)?;
+                return Err(error.context(format!("{} with {}", kept.display(), arguments.join(" "))));
+            }
+        }
         Ok(())
     }
 

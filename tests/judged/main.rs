@@ -8,6 +8,7 @@ mod dxil_validator;
 mod generated;
 mod gpu;
 mod judges;
+mod mutation;
 
 use std::path::{Path, PathBuf};
 
@@ -22,9 +23,15 @@ fn main() {
     collect(&root.join("shaders"), &mut files);
     collect(&root.join("../examples"), &mut files);
     files.sort();
+    let name_of = |path: &Path| path.strip_prefix(root).unwrap_or(path).display().to_string();
+    let mutated = files.clone().into_iter().map(|path| {
+        Trial::test(format!("mutated/{}", name_of(&path)), move || {
+            let case = Case::read(&path)?;
+            seeds().try_for_each(|seed| case.check_mutant(seed)).map_err(|error| format!("{error:#}").into())
+        })
+    });
     let trials = files.into_iter().map(|path| {
-        let name = path.strip_prefix(root).unwrap_or(&path).display().to_string();
-        Trial::test(name, move || {
+        Trial::test(name_of(&path), move || {
             Case::read(&path).and_then(|case| case.check()).map_err(|error| format!("{error:#}").into())
         })
     });
@@ -33,7 +40,7 @@ fn main() {
             check_generated(seed).map_err(|error| format!("{error:#}").into())
         })
     });
-    libtest_mimic::run(&Arguments::from_args(), trials.chain(generated).collect()).exit();
+    libtest_mimic::run(&Arguments::from_args(), trials.chain(generated).chain(mutated).collect()).exit();
 }
 
 /// A few, or those that `HLSLC_SEEDS` gives as `FIRST..END`.

@@ -60,8 +60,8 @@ fn run() -> Result<ExitCode, String> {
 
 fn run_compiler(arguments: &[&str]) -> Result<ExitCode, String> {
     let colour = wants_colour().then_some("-fcolor-diagnostics");
-    let options = Options::from_args(colour.into_iter().chain(arguments.iter().copied()))
-        .map_err(|error| error.to_string())?;
+    let options =
+        Options::from_args(colour.into_iter().chain(arguments.iter().copied())).map_err(|error| error.to_string())?;
     match options.request() {
         Request::Help => output::print(format!("{USAGE}{}", Options::help()).as_bytes())?,
         Request::Version => output::print(concat!("hlslc ", env!("CARGO_PKG_VERSION"), "\n").as_bytes())?,

@@ -32,9 +32,12 @@ pub fn compile_on_this_thread(name: &str, source: &[u8], options: &Options, incl
         pipeline.diagnostics.error(Span::NONE, message);
         None
     });
-    let listing = product.as_deref().filter(|_| options.files.listing.is_some() && !options.preprocesses_only).and_then(|object| {
-        crate::disassemble(object).map_err(|error| pipeline.diagnostics.error(Span::NONE, error.to_string())).ok()
-    });
+    let listing = product
+        .as_deref()
+        .filter(|_| options.files.listing.is_some() && !options.preprocesses_only)
+        .and_then(|object| {
+            crate::disassemble(object).map_err(|error| pipeline.diagnostics.error(Span::NONE, error.to_string())).ok()
+        });
     if options.ignores_line_directives {
         pipeline.sources.forget_line_directives();
     }
@@ -50,7 +53,9 @@ pub fn compile_on_this_thread(name: &str, source: &[u8], options: &Options, incl
     let product = product.filter(|_| !failed);
     let succeeded = product.is_some();
     let mut outputs = product.map_or_else(Vec::new, |product| outputs_of(product, name, options, &pipeline.sources));
-    outputs.extend(listing.filter(|_| succeeded).map(|text| Output::new(OutputKind::Listing, &options.files.listing, text)));
+    outputs.extend(
+        listing.filter(|_| succeeded).map(|text| Output::new(OutputKind::Listing, &options.files.listing, text)),
+    );
     if !pipeline.trace.is_empty() {
         outputs.push(Output::new(OutputKind::Trace, &None, pipeline.trace));
     }

@@ -80,6 +80,8 @@ fn direct3d_fault(element: &Element, target: Target) -> Option<String> {
     };
     if let Some(model) = value.first_model().filter(|&model| target.profile.model < model) {
         Some(format!("needs shader model {model}"))
+    } else if value == SystemValue::CullPrimitive && element.scalar != Scalar::Bool {
+        Some("must be a 'bool'".into())
     } else if element.scalar.size() == 8 {
         Some("is made of 64-bit values, which cannot pass between stages".into())
     } else if element.indices.iter().any(|&index| index > last_index) {
