@@ -13,7 +13,7 @@ use super::tokens::{Name, file};
 use super::uniforms::split_index;
 use super::varyings::Varyings;
 use crate::unsupported;
-use crate::vec4::{Code, Index, Lane, Machine, Operand, Place, Register, Role, Traits, Usage, Walk, walk};
+use crate::vec4::{Code, DotTokens, Index, Lane, Machine, Operand, Place, Register, Role, Traits, Usage, Walk, walk};
 
 /// The tests of `if` and `break`, by their numbers in a token. The opposite of each is 7 less it.
 const TESTS: [Op; 6] = [Op::Greater, Op::Equal, Op::GreaterEqual, Op::Less, Op::NotEqual, Op::LessEqual];
@@ -34,6 +34,8 @@ pub(super) fn select<'a>(
         writes_in_order: token & 0xffff == TEXLD,
         reads_in_order: false,
     };
+    code.dot_tokens = Some(DotTokens { multiply: MUL, multiply_add: MAD, dots: [None, Some(DP3), Some(DP4)] })
+.filter(|_| !model.is_pixel_2());
     code.straight_lanes_within = if model.is_pixel_2() { model.temporaries - 2 } else { 0 };
     let mut loops = users(function);
     loops.retain(|&value| function[value].op == Op::Loop);

@@ -24,7 +24,7 @@ const ANY_LANE: u8 = 0b1111;
 impl Code {
     /// Returns each temporary's home, and the number of registers.
     pub(super) fn allocate(&self, mut clusters: Clusters) -> (IndexVec<Temporary, Home>, u32) {
-        let (pins, suggestions) = self.straight_lanes(&clusters);
+        let suggestions = self.straight_lanes(&clusters);
         let start = |slots: &[Temporary]| slots.iter().filter_map(|&slot| clusters.lifetimes[slot].start()).min();
         let mut order: Vec<_> = (clusters.slots.iter())
             .filter_map(|(cluster, slots)| Some((Reverse(slots.len()), start(slots)?, cluster)))
@@ -39,7 +39,7 @@ impl Code {
             let place = |register: usize, is_straight: bool| {
                 let mut choices = Lanes::new();
                 for &slot in slots {
-                    let suggestion = if is_straight { suggestions[slot] } else { pins[slot] };
+                    let suggestion = if is_straight { suggestions[slot] } else { clusters.pins[slot] };
                     let allowed = suggestion.map_or(ANY_LANE, |lane| 1 << lane);
                     let is_free = |&lane: &usize| {
                         allowed >> lane & 1 != 0 && !taken[register][lane].overlaps(&clusters.lifetimes[slot])

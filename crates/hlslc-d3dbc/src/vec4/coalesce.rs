@@ -18,8 +18,9 @@ pub(super) const NEIGHBOURS: usize = 16;
 pub(super) struct Clusters {
     /// Leads to the slot's name.
     parents: IndexVec<Temporary, Temporary>,
-    /// The next four are at a slot's name.
+    /// The next five are at a slot's name.
     pub lifetimes: IndexVec<Temporary, Lifetime>,
+    pub pins: IndexVec<Temporary, Option<u8>>,
     clusters: IndexVec<Temporary, Temporary>,
     sizes: IndexVec<Temporary, u32>,
     /// Its temporaries are all copies of one value.
@@ -45,9 +46,11 @@ impl Code {
             clusters: lifetimes.ids().map(|temporary| groups.representative(temporary)).collect(),
             sizes: IndexVec::filled(1, count),
             is_one_value: IndexVec::filled(true, count),
+            pins: IndexVec::new(),
             lifetimes,
             slots,
         };
+        all.pins = self.pin_lanes(&all);
         for instruction in self.instructions.iter().filter(|each| self.is_plain_move(each)) {
             all.save(self, &copies_of(&instruction.operands), true);
         }
@@ -82,6 +85,11 @@ impl Clusters {
         a != b && self.slots[a].iter().chain(&self.slots[b]).all(|&slot| code.halves[slot].is_none())
     }
 
+    /// Whether two slots can be in the same lane.
+    fn agree(&self, a: Temporary, b: Temporary) -> bool {
+        self.pins[a].zip(self.pins[b]).is_none_or(|(a, b)| a == b)
+    }
+
     /// With `are_only_writes`, nothing else writes a target, which so equals its source for as long as both live.
     fn save(&mut self, code: &Code, copies: &[Copy], are_only_writes: bool) {
         for (index, &copy) in copies.iter().enumerate() {
@@ -96,7 +104,7 @@ impl Clusters {
                 let [of_target, of_source] = [target, source].map(|slot| &self.lifetimes[slot]);
                 let are_equal = are_only_writes && self.is_one_value[target] && self.is_one_value[source];
                 let is_new = matches.iter().all(|known| known[0] != target && known[1] != source);
-                if is_new && (are_equal || !of_target.overlaps(of_source)) {
+                if is_new && self.agree(target, source) && (are_equal || !of_target.overlaps(of_source)) {
                     matches.push([target, source]);
                     equals.extend(are_equal.then_some(target));
                 }
@@ -114,7 +122,7 @@ impl Clusters {
     fn save_within(&mut self, code: &Code, copy: Copy) {
         let ([a, b], cluster) = (copy.map(|each| self.slot(each)), self.cluster(copy[0]));
         let has_doubles = self.slots[cluster].iter().any(|&slot| code.halves[slot].is_some());
-        if a != b && cluster == self.clusters[b] && !has_doubles && !self.lifetimes[a].overlaps(&self.lifetimes[b]) {
+        if a != b && cluster == self.clusters[b] && !has_doubles && self.agree(a, b) && !self.lifetimes[a].overlaps(&self.lifetimes[b]) {
             self.slots[cluster].retain(|slot| *slot != a && *slot != b);
             let slot = self.unite(a, b);
             self.slots[cluster].push(slot);
@@ -128,7 +136,7 @@ impl Clusters {
         };
         let excess = (self.slots[upper].len() + self.slots[lower].len()).saturating_sub(LANES);
         for slot in rest(0, upper, &matches) {
-            let is_free = |other: &Temporary| !self.lifetimes[slot].overlaps(&self.lifetimes[*other]);
+            let is_free = |&other: &Temporary| self.agree(slot, other) && !self.lifetimes[slot].overlaps(&self.lifetimes[other]);
             let shared = rest(1, lower, &matches).into_iter().filter(|_| matches.len() < excess).find(is_free);
             matches.extend(shared.map(|other| [slot, other]));
         }
@@ -137,6 +145,11 @@ impl Clusters {
         }
         let mut slots = rest(0, upper, &matches);
         slots.extend(rest(1, lower, &matches));
+        let of_matches = matches.iter().filter_map(|&[a, b]| self.pins[a].or(self.pins[b]));
+        let mut pins = slots.iter().filter_map(|&slot| self.pins[slot]).chain(of_matches);
+        if pins.try_fold(0u8, |taken, lane| (taken >> lane & 1 == 0).then_some(taken | 1 << lane)).is_none() {
+            return;
+        }
         slots.extend(matches.into_iter().map(|[a, b]| self.unite(a, b)));
         slots.iter().for_each(|&slot| self.clusters[slot] = lower);
         (self.slots[upper], self.slots[lower]) = (SmallVec::new(), slots);
@@ -146,6 +159,7 @@ impl Clusters {
         let [small, large] = if self.sizes[a] < self.sizes[b] { [a, b] } else { [b, a] };
         let lifetime = std::mem::take(&mut self.lifetimes[small]);
         self.lifetimes[large].absorb(lifetime);
+        self.pins[large] = self.pins[large].or(self.pins[small]);
         self.sizes[large] += self.sizes[small];
         (self.parents[small], self.is_one_value[large]) = (large, false);
         large

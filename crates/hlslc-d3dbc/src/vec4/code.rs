@@ -4,7 +4,7 @@ use hlslc_base::{HashMap, IndexVec, Span};
 use smallvec::SmallVec;
 
 use super::instruction::{Bank, Block, Bundle, Instruction, RegisterId, Registers};
-use super::{Lane, Modifiers, Opcode, Operand, Place, Register, Role, Temporary, Traits, Usage};
+use super::{DotTokens, Lane, Modifiers, Opcode, Operand, Place, Register, Role, Temporary, Traits, Usage};
 
 pub(crate) struct Code {
     pub(super) instructions: Vec<Instruction>,
@@ -17,6 +17,7 @@ pub(crate) struct Code {
     pub(super) written_files: u64,
     /// Tells an opcode's traits from its token.
     pub traits: fn(u32) -> Traits,
+    pub dot_tokens: Option<DotTokens>,
     /// Some instruction takes the outputs away, as a geometry shader's `emit` does.
     pub consumes_outputs: bool,
     /// For a machine with few swizzles: how many registers may be spent on keeping values in their lanes.
@@ -85,7 +86,8 @@ impl Code {
             move_opcode,
             written_files: 0,
             traits: |_| Traits::default(),
-            consumes_outputs: false,
+            dot_tokens: None,
+consumes_outputs: false,
             straight_lanes_within: 0,
             span: Span::NONE,
             block: Block::new(0),

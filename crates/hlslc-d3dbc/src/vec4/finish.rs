@@ -61,6 +61,7 @@ impl Code {
         let mut groups = Groups::of(&self);
         self.merge(&mut groups, Partners::SameFamily);
         self.restore_order();
+        self.form_dots(&mut groups);
         self.write_outputs_directly();
         self.merge(&mut groups, Partners::Any);
         self.restore_order();

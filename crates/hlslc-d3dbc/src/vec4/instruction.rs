@@ -68,6 +68,10 @@ impl Bundle {
         self.count += 1;
     }
 
+    pub(super) fn with_usage(self, usage: Usage) -> Self {
+        Self { usage, ..self }
+    }
+
     /// With the lanes at these positions only.
     pub(super) fn picked(&self, positions: impl IntoIterator<Item = usize>) -> Self {
         Self::new(self.usage, self.modifiers, self.bank, positions.into_iter().map(|position| self.lanes[position]))

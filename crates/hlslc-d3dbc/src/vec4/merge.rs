@@ -33,6 +33,8 @@ struct Merger<'a> {
     partners: Partners,
     levels: Vec<Levels>,
     writers: IndexVec<Temporary, Option<u32>>,
+    /// For each temporary that a jump copies to a label's argument, that argument.
+    heirs: IndexVec<Temporary, Option<Temporary>>,
     block_start: usize,
     /// The highest level so far, and the highest before the current segment.
     top: u32,
@@ -45,7 +47,14 @@ impl Code {
     pub(super) fn merge(&mut self, groups: &mut Groups, partners: Partners) {
         let count = self.instructions.len();
         let instructions = std::mem::replace(&mut self.instructions, Vec::with_capacity(count));
+        let mut heirs = IndexVec::filled(None, self.halves.len());
+        for jump in instructions.iter().filter(|each| each.role == Role::Copies && partners == Partners::Any) {
+            for pair in jump.operands.chunks_exact(2) {
+                pair[1].temporaries().for_each(|source| heirs[source] = pair[0].temporaries().next());
+            }
+        }
         let mut merger = Merger {
+heirs,
             writers: IndexVec::filled(None, self.halves.len()),
             code: self,
             groups,
@@ -111,7 +120,7 @@ impl Merger<'_> {
             return None;
         }
         let commutes = (self.code.traits)(new.opcode.token).commutes;
-        let mut best = None;
+        let (mut best, is_update) = (None, self.is_update(new));
         let end = self.levels.len();
         for position in (self.block_start.max(end.saturating_sub(WINDOW))..end).rev() {
             let (old, levels) = (&self.code.instructions[position], self.levels[position]);
@@ -123,7 +132,7 @@ impl Merger<'_> {
             } else {
                 lowest <= levels.own && !new.is_pinned
             };
-            if !is_in_order || old.role != Role::Computes || old.operands.len() != new.operands.len() {
+            if !is_in_order || old.role != Role::Computes || old.operands.len() != new.operands.len() || is_update != self.is_update(old) {
                 continue;
             }
             for &is_swapped in &[false, true][..1 + usize::from(commutes)] {
@@ -138,6 +147,12 @@ impl Merger<'_> {
             }
         }
         best.map(|(_, partner)| partner)
+    }
+
+    /// Whether it computes a variable's next value from its last. Moving that up would cost a copy.
+    fn is_update(&self, instruction: &Instruction) -> bool {
+        let mut heirs = instruction.writes().filter_map(|result| self.heirs.get(result).copied().flatten());
+        heirs.any(|heir| instruction.operands.iter().flat_map(Bundle::temporaries).any(|source| source == heir))
     }
 
     /// How many groups merging would unite, if it is possible.

@@ -7,6 +7,7 @@
 //! |---|---|
 //! | [`dead`] | drops the lanes that nothing reads |
 //! | [`merge`] | rejoins the lanes of each operation of the source; temporaries that share an operand form one of the [`groups`] |
+//! | [`dots`] | finds dot products among what is still scalar |
 //! | [`outputs`] | computes outputs in place |
 //! | [`merge`] again | joins any instructions that still fit together |
 //! | [`schedule`] | picks the order that holds the fewest lanes |
@@ -17,6 +18,7 @@ mod allocate;
 mod coalesce;
 mod code;
 mod dead;
+mod dots;
 mod finish;
 mod groups;
 mod instruction;
@@ -29,6 +31,7 @@ mod sums;
 mod walk;
 
 pub(crate) use code::Code;
+pub(crate) use dots::DotTokens;
 pub(crate) use finish::{Finished, FinishedOperand, Location, Program};
 use hlslc_base::define_index;
 use smallvec::SmallVec;

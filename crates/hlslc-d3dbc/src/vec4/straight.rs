@@ -14,23 +14,25 @@ struct Suggestions<'a> {
 }
 
 impl Code {
-    /// Returns the lanes that instructions demand, and those together with the ones that merely save a swizzle. These pass
-    /// forwards from fixed registers and vector operands, and then backwards.
-    pub(super) fn straight_lanes(&self, clusters: &Clusters) -> (Lanes, Lanes) {
-        let mut suggestions = Suggestions { clusters, lanes: IndexVec::filled(None, self.halves.len()) };
+    /// The lanes that instructions demand. No two temporaries of a group get the same one.
+    pub(super) fn pin_lanes(&self, clusters: &Clusters) -> Lanes {
+        let mut pins = Suggestions { clusters, lanes: IndexVec::filled(None, self.halves.len()) };
+        for instruction in self.instructions.iter().filter(|each| (self.traits)(each.opcode.token).writes_in_order) {
+            pins.in_order(instruction, Usage::Written);
+        }
         for instruction in &self.instructions {
-            let traits = (self.traits)(instruction.opcode.token);
-            if traits.writes_in_order {
-                suggestions.in_order(instruction, Usage::Written);
-            }
-            if traits.reads_in_order {
-                suggestions.in_order(instruction, Usage::Vector);
+            if self.straight_lanes_within > 0 || (self.traits)(instruction.opcode.token).reads_in_order {
+                pins.in_order(instruction, Usage::Vector);
             }
         }
-        let pins = suggestions.lanes.clone();
+        pins.lanes
+    }
+
+    /// Those, and the lanes that merely save a swizzle. These pass forwards, and then backwards.
+    pub(super) fn straight_lanes(&self, clusters: &Clusters) -> Lanes {
+        let mut suggestions = Suggestions { clusters, lanes: clusters.pins.clone() };
         let instructions = if self.straight_lanes_within > 0 { &self.instructions[..] } else { &[] };
         for instruction in instructions {
-            suggestions.in_order(instruction, Usage::Vector);
             aligned(instruction).for_each(|[target, source]| suggestions.pass(source, target));
         }
         for instruction in instructions.iter().rev() {
@@ -40,7 +42,7 @@ impl Code {
             aligned(instruction).for_each(|[target, source]| suggestions.pass(source, target));
             suggestions.in_order(instruction, Usage::Written);
         }
-        (pins, suggestions.lanes)
+        suggestions.lanes
     }
 }
 

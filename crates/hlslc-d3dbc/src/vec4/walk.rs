@@ -354,11 +354,19 @@ fn branch<'a>(machine: &mut impl Machine<'a>, condition: Value, arms: [Region; 2
         [jump] if function[jump].op == Op::Exit => Some(jump),
         _ => None,
     };
-    let is_empty =
-        |arm| only_exit(arm).is_some_and(|jump| function[jump].label() == label && function.operands(jump).is_empty());
-    let holds = !is_empty(arms[0]);
+    // An arm that gives nothing but constants need not be one: the other can overwrite them.
+    let gives_constants = |&side: &usize| {
+        only_exit(arms[side]).is_some_and(|jump| {
+            function[jump].label() == label && function.operands(jump).iter().all(|&each| function.is_constant(each))
+        })
+    };
+    let idle = (0..2).rfind(gives_constants);
+    if let Some(side) = idle {
+        machine.walk().copy(function.results_of(label), function.operands(function.terminator(arms[side])));
+    }
+    let holds = idle != Some(0);
     let [first, second] = if holds { arms } else { [arms[1], arms[0]] };
-    let has_second = !is_empty(second);
+    let has_second = idle.is_none();
     if let Some(exit) = only_exit(first).filter(|&exit| !has_second && function[exit].label() != label)
         && machine.walk().lend(exit)
     {

@@ -5,7 +5,7 @@
 
 use hlslc_base::HashMap;
 
-use crate::{Builder, Effect, Function, Op, Value};
+use crate::{Builder, Effect, Function, Op, RayProperty, Value};
 
 #[derive(Default)]
 pub(super) struct Versions {
@@ -103,10 +103,12 @@ impl Builder<'_> {
     }
 
     /// The version of what an instruction reads: 0 if that never changes.
-    pub(super) fn version_read(&self, op: Op, operands: &[Value]) -> u32 {
+    pub(super) fn version_read(&self, op: Op, operands: &[Value], immediate: u64) -> u32 {
         let versions = &self.versions;
         match op {
             Op::Load | Op::RawLoad | Op::TexelLoad if self.function.is_read_only(self.types, operands[0]) => 0,
+            // Reporting a hit shortens the ray, but changes nothing else.
+            Op::RayValue if RayProperty::with_leaf(immediate).0 != RayProperty::T => 0,
             Op::RawLoad | Op::TexelLoad => versions.kinds[Kind::Resources as usize],
             Op::Load => {
                 let root = self.function.root_of(operands[0]);
@@ -124,7 +126,7 @@ impl Builder<'_> {
 
     /// Whether a load of an array or a struct would give the same if it were made again now.
     pub(crate) fn is_repeatable(&self, load: Value) -> bool {
-        let version = self.version_read(Op::Load, self.function.operands(load));
+        let version = self.version_read(Op::Load, self.function.operands(load), 0);
         self.function.is_read_only(self.types, self.function.operands(load)[0])
             || self.versions.of_loads.get(&load) == Some(&version)
     }

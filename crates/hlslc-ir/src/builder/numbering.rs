@@ -38,7 +38,7 @@ impl Builder<'_> {
             {
                 return value;
             }
-            Effect::Reads if op != Op::Variable => self.version_read(op, operands),
+            Effect::Reads if op != Op::Variable => self.version_read(op, operands, immediate),
             _ => return self.append(op, ty, operands, immediate),
         };
         let hash = hash(op, ty, operands, immediate);

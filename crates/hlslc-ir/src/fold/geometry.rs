@@ -20,6 +20,7 @@ impl Builder<'_> {
                 self.parts(products).into_iter().reduce(|sum, product| self.arithmetic(Op::Add, &[sum, product]))
             }
             Op::Dot => self.fold_sparse_dot(ty, a, operands[1]).or_else(|| self.fold_sparse_dot(ty, operands[1], a)),
+            Op::Normalize if self.function[a].op == op && self.may_relax(self.types.scalar_of(ty)?) => Some(a),
             _ if !are_constant => None,
             Op::Length => {
                 let square = self.emit(Op::Dot, ty, &[a, a]);

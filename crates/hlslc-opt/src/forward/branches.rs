@@ -1,5 +1,6 @@
 //! `if` and `switch`.
 
+use hlslc_base::Format;
 use hlslc_ir::{Hint, Label, Op, Region, Value, Values};
 
 use super::frames::FrameId;
@@ -7,6 +8,8 @@ use super::{Binding, Evaluated, Evaluator, Flow};
 
 /// The most that both arms together may cost, for an `if` to become selects unasked.
 const FLATTEN_COST: u32 = 12;
+/// The same for DXBC, where a branch costs as much as several vector instructions.
+const DXBC_FLATTEN_COST: u32 = 24;
 /// How many early exits in a row become nested `if`s. Each level has results of its own, so a long row is better off
 /// exiting one block.
 const MAX_TAIL_NESTING: u32 = 3;
@@ -35,11 +38,14 @@ impl<'a> Evaluator<'a> {
         }
         let branch = Branch { old, label, hint: source.controls[label].hint, condition, arms };
         let facts = &self.call.survey.labels[label];
-        let is_cheap =
-            self.round.settings.prefers_branches.map_or(facts.contents.cost <= FLATTEN_COST, |prefers| !prefers);
+        let most = if self.format == Format::Dxbc { DXBC_FLATTEN_COST } else { FLATTEN_COST };
+let is_cheap = self.round.settings.prefers_branches.map_or(facts.contents.cost <= most, |prefers| !prefers);
         let is_wanted = self.round.settings.optimizes && (is_cheap || branch.hint == Hint::Flatten);
         if !facts.contents.needs_branch && (is_wanted || facts.contents.cost == 0) {
             return self.flatten(branch);
+        }
+        if is_wanted && self.conditional_discard(branch) {
+            return Ok(Flow::Next);
         }
         let Some(leaving) = arms.iter().position(|&arm| !facts.is_exited_from[arm]) else {
             return self.two_armed(branch);
@@ -58,6 +64,30 @@ impl<'a> Evaluator<'a> {
             }
             _ => self.guard(branch, leaving),
         }
+    }
+
+    /// Replaces an `if` that does nothing but discard with a `discard` that has its condition.
+    fn conditional_discard(&mut self, branch: Branch) -> bool {
+        let source = self.call.source;
+        let arms = branch.arms.map(|arm| &source.lists[source.regions_of(branch.label)[arm].instructions]);
+        let (discard, holds) = match arms {
+            [&[discard, _], [_]] => (discard, true),
+            [[_], &[discard, _]] => (discard, false),
+            _ => return false,
+        };
+        let mut jumps = arms.iter().map(|arm| source[arm[arm.len() - 1]]);
+        let rejoins = jumps.all(|jump| jump.op == Op::Exit && jump.label() == branch.label && jump.operands.is_empty());
+        // SPIR-V has only the branch.
+        let can_merge = self.format != Format::Spirv && branch.hint != Hint::Branch;
+        if !can_merge || !rejoins || source[discard].op != Op::Discard {
+            return false;
+        }
+        self.adopt_origin(discard);
+        let outer = if holds { branch.condition } else { self.builder.arithmetic(Op::Not, &[branch.condition]) };
+        let inner = self.value(source.operands(discard)[0]);
+        let both = self.builder.arithmetic(Op::And, &[outer, inner]);
+        self.builder.emit(Op::Discard, source[discard].ty, &[both]);
+        true
     }
 
     fn two_armed(&mut self, branch: Branch) -> Evaluated {

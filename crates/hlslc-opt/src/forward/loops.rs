@@ -21,6 +21,8 @@ const MAX_AUTOMATIC_TRIPS: u32 = 32;
 /// What a loop spends in each trip on counting and testing, and what it spends once on being a loop.
 const COUNTING_COST: u32 = 3;
 const LOOP_COST: u32 = 8;
+/// In DXBC, each instruction that a loop needs could have computed four lanes.
+const DXBC_LOOP_COST: u32 = 40;
 /// How large a loop may grow when unrolling it turns dynamic indices into constants.
 const INDEXING_BUDGET: u32 = 100;
 
@@ -234,7 +236,10 @@ impl Evaluator<'_> {
 
     fn pays_to_unroll(&mut self, old: Value, initial: &[Value]) -> bool {
         let contents = self.call.survey.labels[self.call.source[old].label()].contents;
-        let budget = (contents.cost + LOOP_COST).max(if contents.indexes_local_data { INDEXING_BUDGET } else { 0 });
+        let overhead = if self.format == Format::Dxbc { DXBC_LOOP_COST } else { LOOP_COST };
+// A Vulkan driver gets the loop with its structure, and can weigh this for its own hardware.
+let frees_arrays = contents.indexes_local_data && self.format != Format::Spirv;
+let budget = (contents.cost + overhead).max(if frees_arrays { INDEXING_BUDGET } else { 0 });
         let is_direct3d_9 = self.unrolling_floor > 0;
         let cannot_roll = is_direct3d_9 && (contents.indexes_local_data || contents.takes_derivatives);
         let budget = if cannot_roll { u32::MAX } else { budget.max(self.unrolling_floor) };

@@ -109,6 +109,25 @@ pub(super) fn expand(builder: &mut Builder, op: Op, result: TypeId, [a, b, c]: [
     })
 }
 
+/// FXC multiplies instead, where that takes fewer steps than a logarithm and an exponential for each of `lanes`. Only then
+/// does a negative base work, so the limit is exactly FXC's.
+pub(super) fn whole_power(builder: &mut Builder, [base, exponent, _]: [Value; 3], lanes: u32) -> Option<Value> {
+    let exponent = builder.uniform_constant(exponent)?.to_f64();
+    let whole = Some(exponent.abs() as u32).filter(|&whole| whole > 0 && f64::from(whole) == exponent.abs())?;
+    let steps = whole.ilog2() + whole.count_ones() - 1 + if exponent < 0.0 { lanes } else { 0 };
+    (steps <= 2 * lanes + 1).then_some(())?;
+    let mut math = Math { ty: builder.ty(base), builder };
+    let (mut square, mut power) = (base, None);
+    for bit in 0..=whole.ilog2() {
+        square = if bit == 0 { base } else { math.multiply(square, square) };
+        if whole >> bit & 1 != 0 {
+            power = Some(power.map_or(square, |power| math.multiply(power, square)));
+        }
+    }
+    let power = power?;
+    Some(if exponent < 0.0 { math.binary(Op::Divide, 1.0, power) } else { power })
+}
+
 fn sign(math: &mut Math, x: Value, scalar: Scalar, result: TypeId) -> Value {
     let is_positive = math.test(Op::Greater, x, 0.0);
     let positive = math.builder.emit(Op::Convert, result, &[is_positive]);

@@ -137,12 +137,17 @@ impl Lowering<'_> {
             .types
             .scalar_of(instruction.ty)
             .map(|scalar| if is_whole { instruction.ty } else { TypeId::scalar(scalar) });
-        (0..self.leaf_count(instruction.ty))
+        let count = self.leaf_count(instruction.ty);
+        let has_whole_powers = instruction.op == Op::Pow && self.shared.target.format != Format::Dxil;
+        (0..count)
             .map(|lane| {
                 let mut arguments = [Value::ABSENT; 3];
                 for (argument, &(first, step)) in arguments.iter_mut().zip(&cursors[..operands.len()]) {
                     *argument = self.leaves[first + step * lane];
                 }
+                if has_whole_powers && let Some(power) = formulas::whole_power(&mut self.builder, arguments, count.min(4) as u32) {
+return power;
+}
                 let ty = scalar.unwrap_or_else(|| self.builder.ty(arguments[1]));
                 formulas::expand(&mut self.builder, instruction.op, ty, arguments).unwrap_or_else(|| {
                     self.builder.emit_with(instruction.op, ty, &arguments[..operands.len()], instruction.immediate)

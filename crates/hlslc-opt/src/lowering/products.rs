@@ -1,9 +1,10 @@
 //! Matrix products for machines with registers of four lanes, where the matrix's layout decides which form is shorter.
 
-use hlslc_ir::{Function, Op, Value};
+use hlslc_ir::{Effect, Function, Op, SignatureLane, Value};
 
 /// How far two scalars are followed back, to see whether one instruction could compute both.
 const SEARCH_DEPTH: u32 = 3;
+const SIBLING_DISTANCE: usize = 64;
 
 /// Whether dot products take fewer instructions than sums of scaled vectors. `b` has `columns` columns.
 pub(super) fn prefers_dots(function: &Function, a: &[Value], b: &[Value], columns: usize) -> bool {
@@ -36,16 +37,24 @@ fn are_together(function: &Function, a: Value, b: Value, depth: u32) -> bool {
         (Op::Constant, Op::Constant) => true,
         (Op::Extract, Op::Extract) => first == second,
         (Op::LoadInput, Op::LoadInput) => {
-            let element = |value: Value| hlslc_ir::SignatureLane::from_immediate(function[value].immediate).element;
+            let element = |value: Value| SignatureLane::from_immediate(function[value].immediate).element;
             first == second && element(a) == element(b)
         }
         (Op::Constant | Op::Extract | Op::LoadInput, _) | (_, Op::Constant | Op::Extract | Op::LoadInput) => false,
-        // Whatever is computed can be put anywhere. But if the lanes are computed separately, others were meant to join them.
-        (op, other) if op == other && op.effect() == hlslc_ir::Effect::Lanewise && depth > 0 => {
+        // Lanes that no one instruction can compute will have been grouped with others.
+        (op, other) if op == other && op.effect() == Effect::Lanewise && depth > 0 => {
+if !are_siblings(function, a, b) { return false; }
             let all_together =
                 |second: &[Value]| first.iter().zip(second).all(|(&a, &b)| are_together(function, a, b, depth - 1));
             all_together(second) || matches!(*second, [x, y] if all_together(&[y, x]))
         }
-        _ => true,
+        (op, other) => op == other || depth == SEARCH_DEPTH,
     }
+}
+
+/// Whether the two come from one operation of the source, and so have nothing from another between them.
+fn are_siblings(function: &Function, a: Value, b: Value) -> bool {
+    let mut between = (a.min(b).index()..=a.max(b).index()).map(|index| &function[Value::new(index)]);
+    a.index().abs_diff(b.index()) <= SIBLING_DISTANCE
+        && between.all(|each| each.span == function[a].span || each.op.effect() == Effect::Floating)
 }

@@ -129,9 +129,9 @@ impl Selector<'_, '_> {
     /// The instruction counts from the top.
     fn highest_bit(&mut self, source: Lane, scalar: Scalar) -> Lane {
         let from_top = self.emit(if scalar.is_signed() { FIRSTBIT_SHI } else { FIRSTBIT_HI }, &[source]);
-        let (is_none, position) =
-            (self.emit(ISHR, &[from_top, Lane::bits(31)]), self.emit(XOR, &[from_top, Lane::bits(31)]));
-        self.emit(OR, &[position, is_none])
+        let position = self.emit(XOR, &[from_top, Lane::bits(31)]);
+        // With no bit, that gave -32.
+        self.emit(IMAX, &[position, Lane::bits(u32::MAX)])
     }
 
     /// An instruction with two results, of which one is wanted.

@@ -16,7 +16,7 @@ use super::signatures::Signatures;
 use super::tokens::opcode::*;
 use super::tokens::{IF_NONZERO, file};
 use crate::unsupported;
-use crate::vec4::{Code, Index, Lane, Machine, Opcode, Operand, Place, Program, Register, Role, Usage, Walk, walk};
+use crate::vec4::{Code, DotTokens, Index, Lane, Machine, Opcode, Operand, Place, Program, Register, Role, Usage, Walk, walk};
 
 pub(super) fn select<'a>(
     module: &'a Module,
@@ -26,6 +26,7 @@ pub(super) fn select<'a>(
 ) -> Result<Program, Diagnostic> {
     let mut code = Code::new(MOV.into());
     (code.traits, code.consumes_outputs) = (arithmetic::traits, module.target.profile.stage == Stage::Geometry);
+    code.dot_tokens = Some(DotTokens { multiply: MUL, multiply_add: MAD, dots: [DP2, DP3, DP4].map(Some) });
     let state = Walk::new(function, &module.types, code, false);
     let mut statuses = HashMap::default();
     function.walk(function.body, &mut |value| {
