@@ -50,7 +50,7 @@ pub fn write(module: &mut Module, options: &Options) -> Result<Vec<u8>, Diagnost
         *function = formulas::expand(&mut module.types, function);
         hlslc_ir::sweep(&module.types, function);
         hlslc_opt::return_early(function);
-hlslc_opt::shallow_exits(function);
+        hlslc_opt::shallow_exits(function);
     }
     dxbc::write(module, &signature, options, for_level9)
 }

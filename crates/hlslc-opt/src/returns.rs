@@ -12,9 +12,8 @@ pub fn return_early(function: &mut Function) {
         return;
     };
     let results: HashSet<Value> = function.results_of(label).iter().copied().collect();
-    let is_plain_store = |&value: &Value| {
-        function[value].op == Op::StoreOutput && function.is_constant(function.operands(value)[0])
-    };
+    let is_plain_store =
+        |&value: &Value| function[value].op == Op::StoreOutput && function.is_constant(function.operands(value)[0]);
     let needs_result = |&value: &Value| function.operands(value).iter().any(|operand| results.contains(operand));
     let (sunk, hoisted): (Vec<Value>, Vec<Value>) = tail.iter().copied().partition(needs_result);
     let is_movable = |value: &Value| is_plain_store(value) || function[*value].op == Op::LoadInput;
@@ -23,9 +22,12 @@ pub fn return_early(function: &mut Function) {
         .all(|&store| lanes.insert((function[store].immediate, function.operands(store)[0])));
     let mut touches_outputs = false;
     for &region in function.regions_of(label) {
-        function.walk(region, &mut |value| touches_outputs |= matches!(function[value].op, Op::StoreOutput | Op::EmitVertex));
+        function.walk(region, &mut |value| {
+            touches_outputs |= matches!(function[value].op, Op::StoreOutput | Op::EmitVertex)
+        });
     }
-    let is_wrapped = matches!(function[body[position]].op, Op::Block | Op::If) && crate::left_from_depth(function)[label];
+    let is_wrapped =
+        matches!(function[body[position]].op, Op::Block | Op::If) && crate::left_from_depth(function)[label];
     // Without a wrapper there is only a move to save, and only if each arm has its own values to store.
     let is_own = |&argument: &Value| argument > body[position] || function.is_constant(argument);
     let has_own_values = |&arm: &Region| function.operands(function.terminator(arm)).iter().all(is_own);

@@ -35,7 +35,7 @@ pub(super) fn select<'a>(
         reads_in_order: false,
     };
     code.dot_tokens = Some(DotTokens { multiply: MUL, multiply_add: MAD, dots: [None, Some(DP3), Some(DP4)] })
-.filter(|_| !model.is_pixel_2());
+        .filter(|_| !model.is_pixel_2());
     code.straight_lanes_within = if model.is_pixel_2() { model.temporaries - 2 } else { 0 };
     let mut loops = users(function);
     loops.retain(|&value| function[value].op == Op::Loop);

@@ -122,7 +122,12 @@ impl Clusters {
     fn save_within(&mut self, code: &Code, copy: Copy) {
         let ([a, b], cluster) = (copy.map(|each| self.slot(each)), self.cluster(copy[0]));
         let has_doubles = self.slots[cluster].iter().any(|&slot| code.halves[slot].is_some());
-        if a != b && cluster == self.clusters[b] && !has_doubles && self.agree(a, b) && !self.lifetimes[a].overlaps(&self.lifetimes[b]) {
+        if a != b
+            && cluster == self.clusters[b]
+            && !has_doubles
+            && self.agree(a, b)
+            && !self.lifetimes[a].overlaps(&self.lifetimes[b])
+        {
             self.slots[cluster].retain(|slot| *slot != a && *slot != b);
             let slot = self.unite(a, b);
             self.slots[cluster].push(slot);
@@ -136,7 +141,8 @@ impl Clusters {
         };
         let excess = (self.slots[upper].len() + self.slots[lower].len()).saturating_sub(LANES);
         for slot in rest(0, upper, &matches) {
-            let is_free = |&other: &Temporary| self.agree(slot, other) && !self.lifetimes[slot].overlaps(&self.lifetimes[other]);
+            let is_free =
+                |&other: &Temporary| self.agree(slot, other) && !self.lifetimes[slot].overlaps(&self.lifetimes[other]);
             let shared = rest(1, lower, &matches).into_iter().filter(|_| matches.len() < excess).find(is_free);
             matches.extend(shared.map(|other| [slot, other]));
         }

@@ -87,7 +87,7 @@ impl Code {
             written_files: 0,
             traits: |_| Traits::default(),
             dot_tokens: None,
-consumes_outputs: false,
+            consumes_outputs: false,
             straight_lanes_within: 0,
             span: Span::NONE,
             block: Block::new(0),

@@ -35,7 +35,9 @@ impl Code {
             let saturate = self.instructions[last].opcode.saturate;
             let mut chain: SmallVec<[usize; LANES]> = smallvec![last];
             let mut link = &self.instructions[last];
-            while chain.len() < LANES && is_lone(link, Opcode { saturate: saturate && chain.len() == 1, ..tokens.multiply_add.into() }) {
+            while chain.len() < LANES
+                && is_lone(link, Opcode { saturate: saturate && chain.len() == 1, ..tokens.multiply_add.into() })
+            {
                 let sum = link.operands[3].temporaries().next().filter(|&sum| reads[sum] == 1);
                 let Some(earlier) = sum.and_then(|sum| writers[sum]) else { break };
                 if link.operands[3].modifiers != Modifiers::default() {

@@ -54,7 +54,7 @@ impl Code {
             }
         }
         let mut merger = Merger {
-heirs,
+            heirs,
             writers: IndexVec::filled(None, self.halves.len()),
             code: self,
             groups,
@@ -132,7 +132,11 @@ impl Merger<'_> {
             } else {
                 lowest <= levels.own && !new.is_pinned
             };
-            if !is_in_order || old.role != Role::Computes || old.operands.len() != new.operands.len() || is_update != self.is_update(old) {
+            if !is_in_order
+                || old.role != Role::Computes
+                || old.operands.len() != new.operands.len()
+                || is_update != self.is_update(old)
+            {
                 continue;
             }
             for &is_swapped in &[false, true][..1 + usize::from(commutes)] {

@@ -39,7 +39,7 @@ impl<'a> Evaluator<'a> {
         let branch = Branch { old, label, hint: source.controls[label].hint, condition, arms };
         let facts = &self.call.survey.labels[label];
         let most = if self.format == Format::Dxbc { DXBC_FLATTEN_COST } else { FLATTEN_COST };
-let is_cheap = self.round.settings.prefers_branches.map_or(facts.contents.cost <= most, |prefers| !prefers);
+        let is_cheap = self.round.settings.prefers_branches.map_or(facts.contents.cost <= most, |prefers| !prefers);
         let is_wanted = self.round.settings.optimizes && (is_cheap || branch.hint == Hint::Flatten);
         if !facts.contents.needs_branch && (is_wanted || facts.contents.cost == 0) {
             return self.flatten(branch);

@@ -237,9 +237,9 @@ impl Evaluator<'_> {
     fn pays_to_unroll(&mut self, old: Value, initial: &[Value]) -> bool {
         let contents = self.call.survey.labels[self.call.source[old].label()].contents;
         let overhead = if self.format == Format::Dxbc { DXBC_LOOP_COST } else { LOOP_COST };
-// A Vulkan driver gets the loop with its structure, and can weigh this for its own hardware.
-let frees_arrays = contents.indexes_local_data && self.format != Format::Spirv;
-let budget = (contents.cost + overhead).max(if frees_arrays { INDEXING_BUDGET } else { 0 });
+        // A Vulkan driver gets the loop with its structure, and can weigh this for its own hardware.
+        let frees_arrays = contents.indexes_local_data && self.format != Format::Spirv;
+        let budget = (contents.cost + overhead).max(if frees_arrays { INDEXING_BUDGET } else { 0 });
         let is_direct3d_9 = self.unrolling_floor > 0;
         let cannot_roll = is_direct3d_9 && (contents.indexes_local_data || contents.takes_derivatives);
         let budget = if cannot_roll { u32::MAX } else { budget.max(self.unrolling_floor) };

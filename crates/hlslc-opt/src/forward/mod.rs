@@ -90,7 +90,7 @@ pub(crate) fn run(
             has_dynamic_offsets: module.target.format == Format::Dxil && module.target.profile.model.at_least(6, 7),
             unrolling_floor: loops::unrolling_floor(module.target),
             format: module.target.format,
-must_unroll: module.target.format != Format::Spirv,
+            must_unroll: module.target.format != Format::Spirv,
             functions: &module.functions,
             parameters: entry.map_or(&no_parameters, |entry| &module.entries[entry].point.parameters),
             globals: &mut module.globals,
@@ -149,7 +149,7 @@ struct Evaluator<'a> {
     round: Round<'a>,
     /// Whether `[unroll]` is a demand, as in Direct3D, or a hint, as in Vulkan.
     must_unroll: bool,
- format: Format,
+    format: Format,
     /// How large any loop may grow by unrolling.
     unrolling_floor: u32,
     has_dynamic_offsets: bool,

@@ -145,9 +145,11 @@ impl Lowering<'_> {
                 for (argument, &(first, step)) in arguments.iter_mut().zip(&cursors[..operands.len()]) {
                     *argument = self.leaves[first + step * lane];
                 }
-                if has_whole_powers && let Some(power) = formulas::whole_power(&mut self.builder, arguments, count.min(4) as u32) {
-return power;
-}
+                if has_whole_powers
+                    && let Some(power) = formulas::whole_power(&mut self.builder, arguments, count.min(4) as u32)
+                {
+                    return power;
+                }
                 let ty = scalar.unwrap_or_else(|| self.builder.ty(arguments[1]));
                 formulas::expand(&mut self.builder, instruction.op, ty, arguments).unwrap_or_else(|| {
                     self.builder.emit_with(instruction.op, ty, &arguments[..operands.len()], instruction.immediate)

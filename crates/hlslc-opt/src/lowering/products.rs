@@ -43,7 +43,9 @@ fn are_together(function: &Function, a: Value, b: Value, depth: u32) -> bool {
         (Op::Constant | Op::Extract | Op::LoadInput, _) | (_, Op::Constant | Op::Extract | Op::LoadInput) => false,
         // Lanes that no one instruction can compute will have been grouped with others.
         (op, other) if op == other && op.effect() == Effect::Lanewise && depth > 0 => {
-if !are_siblings(function, a, b) { return false; }
+            if !are_siblings(function, a, b) {
+                return false;
+            }
             let all_together =
                 |second: &[Value]| first.iter().zip(second).all(|(&a, &b)| are_together(function, a, b, depth - 1));
             all_together(second) || matches!(*second, [x, y] if all_together(&[y, x]))

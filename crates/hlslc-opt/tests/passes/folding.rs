@@ -127,3 +127,24 @@ fn constant_geometry_is_evaluated() {
         "#]],
     );
 }
+
+#[test]
+fn only_a_ray_s_length_is_read_again_after_a_write() {
+    check(
+        "%low: f32 = ray_value #5
+         %high: f32 = ray_value #6
+         %a: f32 = add %low, %high
+         discard %c
+         %still: f32 = ray_value #5
+         %now: f32 = ray_value #6
+         %b: f32 = multiply %still, %now
+         %r: f32 = divide %a, %b
+         store parameter(3), %r",
+        expect![[r#"
+            asking about the current ray is not possible in a compute shader
+            asking about the current ray is not possible in a compute shader
+            discarding is not possible in a compute shader
+            asking about the current ray is not possible in a compute shader
+        "#]],
+    );
+}

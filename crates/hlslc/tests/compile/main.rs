@@ -6,3 +6,4 @@ mod dxbc;
 mod limits;
 mod old_targets;
 mod rendering;
+mod short_code;

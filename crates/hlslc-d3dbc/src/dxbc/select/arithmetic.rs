@@ -6,7 +6,7 @@ use hlslc_ir::{DerivativePrecision, Flags, Op, Value};
 use super::Selector;
 use crate::dxbc::tokens::opcode::*;
 use crate::dxbc::tokens::{PRECISE, file};
-use crate::vec4::{Lane, Opcode, Operand, Register, Role, Traits, Usage};
+use crate::vec4::{Lane, Modifiers, Opcode, Operand, Register, Role, Traits, Usage};
 
 const NONE: u32 = u32::MAX;
 
@@ -129,9 +129,10 @@ impl Selector<'_, '_> {
     /// The instruction counts from the top.
     fn highest_bit(&mut self, source: Lane, scalar: Scalar) -> Lane {
         let from_top = self.emit(if scalar.is_signed() { FIRSTBIT_SHI } else { FIRSTBIT_HI }, &[source]);
-        let position = self.emit(XOR, &[from_top, Lane::bits(31)]);
-        // With no bit, that gave -32.
-        self.emit(IMAX, &[position, Lane::bits(u32::MAX)])
+        let from_top_negated = Lane { modifiers: Modifiers { negate: true, absolute: false }, ..from_top };
+        let position = self.emit(IADD, &[from_top_negated, Lane::bits(31)]);
+        let has_bit = if scalar.is_signed() { self.emit(NOT, &[from_top]) } else { source };
+        self.emit(MOVC, &[has_bit, position, Lane::bits(u32::MAX)])
     }
 
     /// An instruction with two results, of which one is wanted.

@@ -16,7 +16,9 @@ use super::signatures::Signatures;
 use super::tokens::opcode::*;
 use super::tokens::{IF_NONZERO, file};
 use crate::unsupported;
-use crate::vec4::{Code, DotTokens, Index, Lane, Machine, Opcode, Operand, Place, Program, Register, Role, Usage, Walk, walk};
+use crate::vec4::{
+    Code, DotTokens, Index, Lane, Machine, Opcode, Operand, Place, Program, Register, Role, Usage, Walk, walk,
+};
 
 pub(super) fn select<'a>(
     module: &'a Module,
