@@ -20,6 +20,10 @@ macro_rules! immediate_enum {
 }
 
 immediate_enum! {
+    Fault { MissingReturn, IndexOutOfBounds }
+}
+
+immediate_enum! {
     /// `Min` and `Max` take their signedness from the value's type.
     AtomicOp { Add, And, Or, Xor, Min, Max, Exchange, CompareExchange }
 }

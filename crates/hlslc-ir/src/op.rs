@@ -124,8 +124,8 @@ ops! {
     /// `(value?)`
     Return "return" 1 Terminator;
     Unreachable "unreachable" 0 Terminator;
-    /// The end of a function that has to return a value. It is an error if it survives.
-    MissingReturn "missing_return" 0 Writes;
+    /// A mistake in the source, which is an error only if this survives. `[Fault]`
+    Fault "fault" 0 Writes;
     /// `(arguments...) [FunctionId]`
     Call "call" any Writes;
     /// `(arguments...) [ImportId]`

@@ -2,7 +2,7 @@
 
 use hlslc_base::{Format, HashMap, IndexVec, List, Span};
 use hlslc_interface::{Type, TypeId, Types};
-use hlslc_ir::{Function, FunctionId, Op, Value};
+use hlslc_ir::{Fault, Function, FunctionId, Op, Value};
 use hlslc_sema::{self as sema, Category, Direction, ExprId, ExprKind, Object, Program, Storage, Ty, VariableId};
 use hlslc_syntax::ast::Modifiers;
 use smallvec::SmallVec;
@@ -130,7 +130,7 @@ impl Context<'_> {
         body.statement(statement);
         if let Some(end) = source.open_end.filter(|_| body.is_reachable()) {
             body.span = end;
-            body.void(Op::MissingReturn, &[]);
+            body.emit_with(Op::Fault, TypeId::VOID, &[], Fault::MissingReturn as u64);
         }
         body.builder.finish()
     }

@@ -140,6 +140,7 @@ impl Context<'_> {
         candidates.retain(|&function| program[function].body.is_some());
         let error = match (&candidates[..], declared) {
             (&[function], _) => return Some(function),
+            (&[.., last], _) if program.dialect.takes_last_entry_point() => return Some(last),
             ([], Some(span)) => {
                 Diagnostic::error(span, format!("the entry point '{name}' is declared, but never defined"))
             }
@@ -160,7 +161,7 @@ impl Context<'_> {
         let program = self.program;
         let (name, span) = self.string_argument(program[hull].attributes, AttributeKind::PatchConstantFunc)?;
         let mut candidates = program.functions_named(self.names, name);
-        candidates.retain(|&function| program[function].body.is_some());
+        candidates.retain(|&function| program[function].body.is_some() && function != hull);
         // Of overloads, the last one that can be a patch constant function is meant.
         let found =
             candidates.iter().rev().find(|&&function| self.outputs_tess_factors(function)).or(candidates.last());

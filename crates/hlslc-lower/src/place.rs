@@ -1,7 +1,7 @@
 //! What an expression designates, and how that is read and written.
 
 use hlslc_interface::{ResourceKind, Scalar, Type, TypeId};
-use hlslc_ir::{Op, Value};
+use hlslc_ir::{Fault, Op, Value};
 use hlslc_sema::{self as sema, Category, ExprId, ExprKind, Shape, Storage, VariableId};
 use smallvec::SmallVec;
 
@@ -93,6 +93,7 @@ impl Body<'_, '_> {
             ExprKind::Index { object, index } => {
                 let is_single_lane =
                     matches!(self.program.numeric(self.program[object].ty), Some((_, Shape::Vector(1))));
+                self.check_subscript(object, index);
                 let early = self.program.dialect.evaluates_indices_first().then(|| self.value(index));
                 let (object, index) = (self.place(object), early.unwrap_or_else(|| self.value(index)));
                 if is_single_lane { object } else { self.element(object, index, ty) }
@@ -136,6 +137,16 @@ impl Body<'_, '_> {
         };
         self.span = outer;
         place
+    }
+
+    fn check_subscript(&mut self, object: ExprId, index: ExprId) {
+        let Some(index) = self.program.constant(index).filter(|_| self.program.dialect.checks_in_final_code()) else {
+            return;
+        };
+        let ty = self.ty(self.program[object].ty);
+        if self.types.part_count(ty).is_some_and(|len| !(0..len.into()).contains(&index.as_integer())) {
+            self.emit_with(Op::Fault, TypeId::VOID, &[], Fault::IndexOutOfBounds as u64);
+        }
     }
 
     pub(crate) fn variable_root(&mut self, variable: VariableId) -> Root {

@@ -25,6 +25,8 @@ pub(crate) struct Statics {
     pending: Vec<(VariableId, GlobalId)>,
     initializers: Vec<(VariableId, GlobalId, FunctionId)>,
     depth: u32,
+    /// A uniform's default is being evaluated, so that nothing may be left for the optimiser to fold.
+    pub(crate) is_folding_default: bool,
     /// Statics that change must outlive the call of an exported function.
     pub(crate) are_kept: bool,
     /// Says whether those have been initialised.
@@ -98,6 +100,18 @@ impl Context<'_> {
         bits
     }
 
+    /// The scalars of a uniform's default. Empty if there are none to reflect.
+    pub(crate) fn default_bits(&mut self, types: &mut Types, default: ExprId) -> Vec<u64> {
+        self.statics.is_folding_default = true;
+        let bits = self.constant_bits(types, default);
+        self.statics.is_folding_default = false;
+        bits.unwrap_or_else(|| {
+            let message = "this default cannot be computed, so the reflection leaves it out";
+            self.diagnostics.warning("default-values", self.program[default].span, message);
+            Vec::new()
+        })
+    }
+
     /// Makes sure that initializers which do more than give a value run, even if their variable is not used.
     pub(crate) fn require_static_effects(&mut self, types: &mut Types) {
         let program = self.program;
@@ -149,6 +163,12 @@ impl Body<'_, '_> {
         }
         match self.context.home(self.builder.types, variable) {
             Home::Constant(bits) => Root::Value(self.constant_of(ty, &mut bits.into_iter())),
+            Home::Global(global)
+                if let (true, ir::Storage::Constant(bits)) =
+                    (self.context.statics.is_folding_default, &self.context.module.globals[global].storage) =>
+            {
+                Root::Value(self.constant_of(ty, &mut bits.clone().into_iter()))
+            }
             Home::Global(global) | Home::Guarded { global, .. } => Root::Pointer(self.global(global)),
         }
     }

@@ -145,6 +145,16 @@ impl Dialect {
         self == Self::Fxc
     }
 
+    /// `reversebits` gives a `uint`, whatever it takes.
+    pub fn reverses_bits_without_sign(self) -> bool {
+        self == Self::Fxc
+    }
+
+    /// Of several functions with the entry point's name, the last is meant.
+    pub fn takes_last_entry_point(self) -> bool {
+        self == Self::Fxc
+    }
+
     /// A cast to another base can be a target.
     pub fn assigns_to_casts(self) -> bool {
         self == Self::Fxc
@@ -170,8 +180,8 @@ impl Dialect {
         self == Self::Fxc
     }
 
-    /// A function may lack a `return` on a path that no call takes.
-    pub fn checks_returns_in_final_code(self) -> bool {
+    /// A missing `return` or a subscript that is out of bounds is no error on a path that is never taken.
+    pub fn checks_in_final_code(self) -> bool {
         self == Self::Fxc
     }
 

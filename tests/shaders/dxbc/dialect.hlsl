@@ -10,6 +10,11 @@ int next() { return calls++; }
 int2 pair() { return int2(10, 20) + next(); }
 
 float2 max(float2 a, float2 b) { return a + b; }
+int count(uniform int limit) {
+    int total = 0;
+    [isolate] [unroll(limit)] for (int i = 0; i < limit; i++) total += i;
+    return total;
+}
 void fill(out float2 value) { value = float2(1.5, -2.5); }
 int kind(float3 value) { return 1; }
 int kind(half3 value) { return 2; }
@@ -19,6 +24,7 @@ int kind(half3 value) { return 2; }
     put(float(4294967295));                         // = -1.0
     put(int(hidden(-1l) < 0x10));                    // = 0
     put(-8 >> hidden(1u));                          // = -4
+    put(float(reversebits(hidden(1l))));            // = 2147483648.0
     put(int(JOIN(FOUR, 2)));                        // = 42
 #if -1 > 0 && !true && defined(D3DX) && !defined(__COUNTER__)
     put(7l);                                        // = 7
@@ -32,6 +38,8 @@ int kind(half3 value) { return 2; }
     put(max(1.0, 2.0));                             // = 3.0 3.0
     put(max(float3(1, 2, 3), 2.0).x);               // = 3.0
     put(kind(refract((half3)1, (half3)1, (half)1))); // = 2
+
+    put(count(4));                                  // = 6
 
     float2 whole;
     fill((int2)whole);

@@ -50,7 +50,13 @@ impl Body<'_, '_> {
             }
             (I::Lit, &[to_light, to_half, shininess]) => {
                 let (zero, one) = (self.like(to_light, 0.0), self.like(to_light, 1.0));
-                let behind = [to_light, to_half].map(|cosine| self.test(Op::Less, &[cosine, zero]));
+                // In Direct3D 9 there is no highlight at a cosine of zero either, where `saturate` puts the far side.
+                let test = if self.context.options.target.format == hlslc_base::Format::D3d9 {
+                    Op::LessEqual
+                } else {
+                    Op::Less
+                };
+                let behind = [to_light, to_half].map(|cosine| self.test(test, &[cosine, zero]));
                 let (is_dark, power) =
                     (self.arithmetic(Op::Or, &behind), self.arithmetic(Op::Pow, &[to_half, shininess]));
                 let lanes = [one, self.select(behind[0], zero, to_light), self.select(is_dark, zero, power), one];
@@ -114,7 +120,9 @@ impl Body<'_, '_> {
                 self.componentwise(Op::Multiply, shape, &factors, 0)
             }
             (Type::Vector(..), Type::Vector(..)) => self.dot(a, b),
-            _ if is_native(a) && is_native(b) => self.emit(Op::MatrixMultiply, ty, &[a, b]),
+            _ if is_native(a) && is_native(b) && !self.context.statics.is_folding_default => {
+                self.emit(Op::MatrixMultiply, ty, &[a, b])
+            }
             (_, Type::Vector(..)) => {
                 let lanes: Values = self.rows(a).into_iter().map(|row| self.dot(row, b)).collect();
                 self.vector(&lanes)

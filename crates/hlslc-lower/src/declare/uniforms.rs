@@ -213,7 +213,7 @@ impl Context<'_> {
                 }
                 if self.targets_bytecode() {
                     member.default_bits =
-                        variable.initializer.and_then(|value| self.constant_bits(types, value)).unwrap_or_default();
+                        variable.initializer.map(|value| self.default_bits(types, value)).unwrap_or_default();
                     member.registers =
                         self.program[variable.annotations.registers].iter().filter_map(|each| each.slot).collect();
                 }

@@ -4,7 +4,7 @@ mod entry;
 
 use hlslc_base::{Diagnostics, Format, HashMap, HashSet, ShaderModel, Stage, Target};
 use hlslc_interface::{Access, EntryPoint, Launch, Layouts, Origin, ResourceKind, Type};
-use hlslc_ir::{BarrierFlags, Function, Hint, Label, Module, Op, Storage, Value};
+use hlslc_ir::{BarrierFlags, Fault, Function, Hint, Label, Module, Op, Storage, Value};
 
 /// The module must be optimised.
 pub fn audit(module: &Module, diagnostics: &mut Diagnostics) {
@@ -73,7 +73,10 @@ fn fault(module: &Module, stage: Stage, function: &Function, value: Value) -> Op
             let advice = "its number of iterations is too large or unknown; bound it with [unroll(n)], or use [loop]";
             Some(format!("cannot unroll this loop: {advice}"))
         }
-        Op::MissingReturn => Some("the function can reach its end without returning a value".into()),
+        Op::Fault => Some(match Fault::from_immediate(instruction.immediate) {
+            Fault::MissingReturn => "the function can reach its end without returning a value".into(),
+            Fault::IndexOutOfBounds => "this index is out of bounds".into(),
+        }),
         Op::Loop if is_direct3d && !can_end(function, instruction.label()) => Some("this loop never ends".into()),
         Op::Atomic | Op::RawAtomic | Op::TexelAtomic
             if is_direct3d

@@ -34,7 +34,7 @@ impl Checker<'_> {
         if !ends_with_return && self.exits(body).ends {
             let end = self.program[body].span.end;
             let end = Span::new(end - 1, end);
-            if self.dialect().checks_returns_in_final_code() {
+            if self.dialect().checks_in_final_code() {
                 self.program[function].open_end = Some(end);
             } else {
                 self.diagnostics.warning(

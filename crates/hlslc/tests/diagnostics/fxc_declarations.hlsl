@@ -19,6 +19,7 @@ interface Shape { float area(); };
 class Dot : Shape {}; // error: 'Dot' does not implement 'area'
 struct Holder { Shape shape; }; // error: cannot be an interface
 
+[maxtessfactor(9)] void tessellate() {} // warning: not a floating-point constant
 void defaults(float a = Scale, out float b = 1) {} // error: must be made of constants // error: cannot have a default
 void unsized(float values[]) {} // error: needs a length
 void fill(out float3 value) { value = 1; }

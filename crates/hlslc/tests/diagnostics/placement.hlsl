@@ -16,6 +16,7 @@ struct Alias Aliased; // error: not the name of a struct
 typedef row_major float2x2 Rows;
 column_major Rows Both; // error: already has the other orientation
 
+[numthreads(1, -1, 1)] void negative() {} // error: cannot be negative
 void gap(float a = 1, float b) {} // error: needs a default
 
 float4 main(int i : I) : SV_Target {

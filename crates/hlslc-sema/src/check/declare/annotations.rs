@@ -28,9 +28,14 @@ impl Checker<'_> {
             if is_vulkan {
                 return self.refuse(span, format!("the attribute 'vk::{name}' is not supported"));
             }
-            self.diagnostics.warning("unknown-attributes", span, format!("unknown attribute '{name}' is ignored"));
+            if !self.is_console_attribute(name) {
+                self.diagnostics.warning("unknown-attributes", span, format!("unknown attribute '{name}' is ignored"));
+            }
             return None;
         };
+        if self.has_open_unroll_count(kind, written) {
+            return Some(Attribute { kind, arguments: List::EMPTY, span });
+        }
         if kind == AttributeKind::ClipPlanes {
             let planes: SmallVec<[ExprId; 6]> =
                 self.ast[written.arguments].iter().map(|&plane| self.expression(plane)).collect();
@@ -68,6 +73,9 @@ impl Checker<'_> {
             };
         }
         let ty = if letter == b'f' { Ty::FLOAT } else { Ty::INT };
+        if self.dialect().ignores_invalid_attributes() {
+            return self.old_attribute_number(value, ty, span);
+        }
         let value = self.cast(value, ty, span);
         let constant = self.require_constant(value, "an attribute's argument")?;
         Some(self.value(ExprKind::Constant(constant), ty, span))

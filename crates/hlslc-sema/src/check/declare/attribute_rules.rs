@@ -145,6 +145,9 @@ impl Checker<'_> {
             }
             Kind::MaxVertexCount => within(0, 1024),
             Kind::Instance => within(1, 32),
+            Kind::NumThreads => {
+                (0..3).any(|index| number(index) < Some(0)).then(|| "a number of threads cannot be negative".into())
+            }
             Kind::OutputControlPoints => within(0, 32),
             Kind::WaveSize => wave_size_fault(number(0)?, number(1), number(2)).map(String::from),
             Kind::ClipPlanes => arguments.iter().find_map(|&plane| self.clip_plane_fault(plane)).map(String::from),

@@ -81,7 +81,12 @@ impl Checker<'_> {
             self.require_uninterpolated(arguments[0]);
         }
         let arguments = self.program.list(&arguments);
-        Some(self.value(ExprKind::Intrinsic { intrinsic, arguments }, ty, span))
+        let call = self.value(ExprKind::Intrinsic { intrinsic, arguments }, ty, span);
+        if intrinsic == Intrinsic::Reversebits && self.dialect().reverses_bits_without_sign() {
+            let unsigned = self.program.types.shaped(Base::Uint, self.program.numeric(ty)?.1);
+            return Some(self.apply_conversion(call, unsigned));
+        }
+        Some(call)
     }
 
     pub(super) fn call_method(&mut self, object: ExprId, segment: &Segment, given: &[ExprId], span: Span) -> ExprId {

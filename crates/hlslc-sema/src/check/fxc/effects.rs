@@ -41,9 +41,13 @@ impl Checker<'_> {
     /// A variable has one block of states, or one for each of its components.
     pub(super) fn check_state_blocks(&mut self, ty: Ty, annotations: List<ast::Annotation>) {
         for annotation in &self.ast[annotations] {
+            // From model 5.1 on, an array of resources is one range.
+            let is_range = self.options.target.profile.model.at_least(5, 1)
+                && matches!(self.program[self.program.types.innermost(ty)], Type::Object(Object::Resource(_)));
             let wanted = self.leaf_count(ty);
             if let AnnotationKind::States(blocks) = annotation.kind
                 && blocks.len() as u64 != wanted
+                && !(is_range && blocks.len() == 1)
                 && ty != Ty::ERROR
             {
                 let (name, given) = (self.type_name(ty), blocks.len());

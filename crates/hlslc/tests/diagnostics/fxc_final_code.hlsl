@@ -14,5 +14,8 @@ float undecided(bool sometimes) {
 
 float4 main(float4 x : X) : SV_Target {
     float3 cut = x;
+    float pair[2] = { x.xy };
+    if (false) cut += pair[2];
+    if (x.w > 0) cut += pair[2]; // error: out of bounds
     return decided(true) + undecided(cut.x > 0);
 }
