@@ -1,6 +1,9 @@
 // Sums a buffer: first within each wave, then across the thread group, and last with one atomic for the group.
 //
 //   hlslc -T cs_6_0 -fspv-target-env=vulkan1.1 reduce.hlsl
+//
+// Wave operations need one of the newer formats:
+//   targets: dxil spirv
 
 static const uint GroupSize = 256;
 

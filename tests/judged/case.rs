@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::gpu::Buffer;
+use crate::gpu::{Buffer, Descriptor};
 use crate::judges::{self, Target};
 use crate::mutation;
 
@@ -77,7 +77,7 @@ impl Case {
             name: path.display().to_string(),
             source: source.clone(),
             arguments: Vec::new(),
-            targets: vec![Target::Dxil, Target::Spirv],
+            targets: vec![Target::Dxil, Target::Spirv, Target::Dxbc],
             inputs: Vec::new(),
             expected: Vec::new(),
         };
@@ -109,7 +109,8 @@ impl Case {
                 let binding =
                     judges::binding(letter.as_bytes()[0], number.parse()?).context("not a buffer's register")?;
                 let words = parse(values)?.into_iter().map(Word::bits).collect();
-                self.inputs.push(Buffer { binding, is_uniform: letter == "b", words });
+                let descriptor = if letter == "b" { Descriptor::Uniform } else { Descriptor::Storage };
+                self.inputs.push(Buffer { binding, descriptor, words });
             }
             ["=", values @ ..] => self.expected.extend(parse(values)?.into_iter().map(|word| (line, word))),
             _ => {}
@@ -119,7 +120,7 @@ impl Case {
 
     pub(crate) fn check(&self) -> Result<()> {
         for arguments in &self.arguments {
-            for &target in self.targets.iter().filter(|target| target.is_wanted()) {
+            for &target in self.targets.iter().filter(|target| target.is_wanted(arguments)) {
                 for level in ["-Od", "-O3"] {
                     self.check_one(arguments, target, level)
                         .with_context(|| format!("{target:?} with {} {level}", arguments.join(" ")))?;
@@ -192,7 +193,7 @@ impl Case {
     fn buffers(&self) -> Vec<Buffer> {
         let buffer = |number, words| Buffer {
             binding: judges::binding(b'u', number).expect("a valid register"),
-            is_uniform: false,
+            descriptor: Descriptor::Storage,
             words,
         };
         let mut buffers = vec![buffer(0, vec![UNWRITTEN; self.expected.len() + 1]), buffer(15, vec![0])];

@@ -1,5 +1,4 @@
-//! vkd3d's compiler, which checks DXBC and lets lavapipe run it. Read-only buffers come out as texel buffers, which these
-//! tests cannot bind, so a shader that runs this way reads only constant and writable ones.
+//! vkd3d's compiler, which checks DXBC and lets lavapipe run it. Read-only buffers come out as texel buffers.
 
 use std::collections::HashMap;
 use std::process::Command;
@@ -14,13 +13,19 @@ const OP_DECORATE: u32 = 71;
 const BINDING: u32 = 33;
 
 pub(crate) fn translate(container: &[u8]) -> Result<Vec<u8>> {
-    let mut command = Command::new(installed("vkd3d/usr/bin/vkd3d-compiler"));
-    command.env("LD_LIBRARY_PATH", installed("vkd3d/usr/lib/x86_64-linux-gnu"));
     let module =
-        filter(command.args(["-x", "dxbc-tpf", "-b", "spirv-binary", "--buffer-uav=storage-buffer"]), container)?;
+        filter(vkd3d().args(["-x", "dxbc-tpf", "-b", "spirv-binary", "--buffer-uav=storage-buffer"]), container)?;
     let mut words: Vec<u32> = module.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
     rebind(&mut words);
     Ok(words.into_iter().flat_map(u32::to_le_bytes).collect())
+}
+
+/// It runs under the loader of the C library that came with it.
+pub(crate) fn vkd3d() -> Command {
+    let libraries = installed("vkd3d-unstable/usr/lib/x86_64-linux-gnu");
+    let mut command = Command::new(libraries.join("ld-linux-x86-64.so.2"));
+    command.arg("--library-path").arg(libraries).arg(installed("vkd3d-unstable/usr/bin/vkd3d-compiler"));
+    command
 }
 
 /// vkd3d numbers its bindings in order, but names each variable after its register: `u0`, or `cb1_0`.

@@ -17,13 +17,25 @@ const SMALLEST_BUFFER: usize = 4096;
 #[derive(Clone)]
 pub(crate) struct Buffer {
     pub binding: u32,
-    pub is_uniform: bool,
+    pub descriptor: Descriptor,
     pub words: Vec<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Descriptor {
+    Uniform,
+    Storage,
+    /// Read-only, with a word in each texel.
+    Texels,
 }
 
 impl Buffer {
     fn descriptor_type(&self) -> vk::DescriptorType {
-        if self.is_uniform { vk::DescriptorType::UNIFORM_BUFFER } else { vk::DescriptorType::STORAGE_BUFFER }
+        match self.descriptor {
+            Descriptor::Uniform => vk::DescriptorType::UNIFORM_BUFFER,
+            Descriptor::Storage => vk::DescriptorType::STORAGE_BUFFER,
+            Descriptor::Texels => vk::DescriptorType::UNIFORM_TEXEL_BUFFER,
+        }
     }
 }
 
@@ -35,6 +47,7 @@ struct Gpu {
 
 struct Allocation {
     buffer: vk::Buffer,
+    view: vk::BufferView,
     memory: vk::DeviceMemory,
     words: *mut u32,
     range: u64,
@@ -109,6 +122,7 @@ impl Gpu {
             device.destroy_descriptor_pool(pool, None);
             device.destroy_descriptor_set_layout(set_layout, None);
             for allocation in allocations {
+                device.destroy_buffer_view(allocation.view, None);
                 device.destroy_buffer(allocation.buffer, None);
                 device.free_memory(allocation.memory, None);
             }
@@ -119,7 +133,9 @@ impl Gpu {
     unsafe fn upload(&self, contents: &Buffer) -> Result<Allocation> {
         let len = contents.words.len();
         let size = (len * 4).max(SMALLEST_BUFFER) as u64;
-        let usage = vk::BufferUsageFlags::STORAGE_BUFFER | vk::BufferUsageFlags::UNIFORM_BUFFER;
+        let usage = vk::BufferUsageFlags::STORAGE_BUFFER
+            | vk::BufferUsageFlags::UNIFORM_BUFFER
+            | vk::BufferUsageFlags::UNIFORM_TEXEL_BUFFER;
         unsafe {
             let buffer = self.device.create_buffer(&vk::BufferCreateInfo::default().size(size).usage(usage), None)?;
             let needed = self.device.get_buffer_memory_requirements(buffer).size;
@@ -129,7 +145,9 @@ impl Gpu {
             let words = self.device.map_memory(memory, 0, size, vk::MemoryMapFlags::empty())?.cast::<u32>();
             words.write_bytes(0, size as usize / 4);
             words.copy_from_nonoverlapping(contents.words.as_ptr(), len);
-            Ok(Allocation { buffer, memory, words, range: if contents.is_uniform { size } else { len as u64 * 4 } })
+            let range = if contents.descriptor == Descriptor::Uniform { size } else { len as u64 * 4 };
+            let texels = vk::BufferViewCreateInfo::default().buffer(buffer).format(vk::Format::R32_UINT).range(range);
+            Ok(Allocation { buffer, view: self.device.create_buffer_view(&texels, None)?, memory, words, range })
         }
     }
 
@@ -164,7 +182,10 @@ impl Gpu {
                     [vk::DescriptorBufferInfo { buffer: allocation.buffer, offset: 0, range: allocation.range }];
                 let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(buffer.binding);
                 self.device.update_descriptor_sets(
-                    &[write.descriptor_type(buffer.descriptor_type()).buffer_info(&whole)],
+                    &[write
+                        .descriptor_type(buffer.descriptor_type())
+                        .buffer_info(&whole)
+                        .texel_buffer_view(&[allocation.view])],
                     &[],
                 );
             }

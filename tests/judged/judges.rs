@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::gpu::{self, Buffer};
+use crate::gpu::{self, Buffer, Descriptor};
 use crate::{dxbc_translator, dxil_translator, dxil_validator};
 
 /// Gives SPIR-V the bindings of [`binding`], and Direct3D's layouts.
@@ -43,9 +43,10 @@ impl Target {
         }
     }
 
-    /// DXBC's judge is installed only for `cargo xtask test --all`.
-    pub(crate) fn is_wanted(self) -> bool {
-        !matches!(self, Target::Dxbc | Target::Fxc) || std::env::var_os("HLSLC_ALL_JUDGES").is_some()
+    /// DXBC's judge is installed only for `cargo xtask test --all`, and DXBC has nothing of what came after model 6.0.
+    pub(crate) fn is_wanted(self, arguments: &[String]) -> bool {
+        let is_later = arguments.iter().any(|word| word.contains("_6_") && !word.ends_with("_6_0"));
+        !matches!(self, Target::Dxbc | Target::Fxc) || std::env::var_os("HLSLC_ALL_JUDGES").is_some() && !is_later
     }
 
     /// What one of a test's own arguments becomes for this target, if anything.
@@ -77,11 +78,17 @@ impl Target {
     }
 
     /// Dispatches one thread group, and returns the first buffer.
-    pub(crate) fn run(self, object: &[u8], buffers: Vec<Buffer>) -> Result<Vec<u32>> {
+    pub(crate) fn run(self, object: &[u8], mut buffers: Vec<Buffer>) -> Result<Vec<u32>> {
         match self {
             Target::Dxil => gpu::dispatch(&dxil_translator::translate(object)?, &buffers),
             Target::Spirv => gpu::dispatch(object, &buffers),
-            Target::Dxbc | Target::Fxc => gpu::dispatch(&dxbc_translator::translate(object)?, &buffers),
+            Target::Dxbc | Target::Fxc => {
+                let read_only = buffers
+                    .iter_mut()
+                    .filter(|buffer| (0..16).any(|number| binding(b't', number) == Some(buffer.binding)));
+                read_only.for_each(|buffer| buffer.descriptor = Descriptor::Texels);
+                gpu::dispatch(&dxbc_translator::translate(object)?, &buffers)
+            }
         }
     }
 }

@@ -27,7 +27,8 @@ const DXC_WHEEL: &str =
 /// This crate carries the sources of dxil-spirv.
 const DXIL_SPIRV_CRATE: &str = "dxil-spirv-sys = \"=0.1.0\"";
 
-const VKD3D_PACKAGES: [&str; 2] = ["vkd3d-compiler", "libvkd3d-shader1"];
+/// From Debian's unstable suite, since the stable one's vkd3d lacks much of model 5. They bring their own C library.
+const VKD3D_PACKAGES: [&str; 4] = ["vkd3d-compiler", "libvkd3d-shader1", "libtinfo6", "libc6"];
 
 /// Returns the environment that the judged tests need.
 pub(crate) fn install(all: bool) -> Result<Vec<(&'static str, OsString)>> {
@@ -46,7 +47,7 @@ pub(crate) fn install(all: bool) -> Result<Vec<(&'static str, OsString)>> {
     let driver = find(&conda.join("share/vulkan/icd.d"), "lvp_icd")?;
     let mut environment = vec![("HLSLC_JUDGES", root.clone().into()), ("VK_DRIVER_FILES", driver.into())];
     if all {
-        step(&root.join("vkd3d"), &VKD3D_PACKAGES.join(" "), "the system's packages", unpack_vkd3d)?;
+        step(&root.join("vkd3d-unstable"), &VKD3D_PACKAGES.join(" "), "the system's Debian mirror", unpack_vkd3d)?;
         environment.push(("HLSLC_ALL_JUDGES", "1".into()));
     }
     Ok(environment)
@@ -120,11 +121,27 @@ fn build_dxil_spirv(folder: &Path, tools: &Path) -> Result<()> {
     Ok(fs::remove_dir_all(scratch)?)
 }
 
-/// Unpacks them here, so that the system stays as it is.
+/// Keeps its own package lists and only unpacks, so that the system stays as it is.
 fn unpack_vkd3d(folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder)?;
-    run_quietly(Command::new("apt-get").arg("download").args(VKD3D_PACKAGES).current_dir(folder))
-        .context("try `apt-get update` first")?;
+    let query = ["indextargets", "--no-release-info", "--format", "$(REPO_URI)", "Identifier: Packages"];
+    let mirrors = Command::new("apt-get").args(query).output().context("vkd3d comes from Debian, through apt-get")?;
+    let mirrors = String::from_utf8(mirrors.stdout)?;
+    let mirror = mirrors.lines().find(|each| each.ends_with("/debian/")).context("apt knows no Debian mirror")?;
+    fs::create_dir_all(folder.join("lists/partial"))?;
+    let source = format!("deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] {mirror} unstable main\n");
+    fs::write(folder.join("sources.list"), source)?;
+    let places = [
+        ("Etc::SourceList", "sources.list"),
+        ("Etc::SourceParts", "none"),
+        ("State::Lists", "lists"),
+        ("State::Status", "none"),
+        ("Cache", ""),
+    ];
+    let settings = places.map(|(name, place)| format!("-oDir::{name}={}", folder.join(place).display()));
+    let apt =
+        |arguments: &[&str]| run_quietly(Command::new("apt-get").args(&settings).args(arguments).current_dir(folder));
+    apt(&["update"])?;
+    apt(&[&["download"], &VKD3D_PACKAGES[..]].concat())?;
     VKD3D_PACKAGES.iter().try_for_each(|package| {
         run_quietly(Command::new("dpkg-deb").arg("--extract").arg(find(folder, package)?).arg(folder))
     })

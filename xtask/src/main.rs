@@ -11,7 +11,7 @@ use crate::command::{cargo, run};
 
 const USAGE: &str = "\
 cargo xtask test [FILTER]          Run all tests, after installing the outside judges under target/judges
-cargo xtask test --all [FILTER]    The same, and DXBC too, whose judge needs Debian or Ubuntu
+cargo xtask test --all [FILTER]    The same, and DXBC too, whose judge needs Debian
 cargo xtask judge [--all] [FILTER] Run only the tests that need the judges
 cargo xtask bench [FILE FLAGS...]  Measure the examples, or one shader with its compiler flags";
 

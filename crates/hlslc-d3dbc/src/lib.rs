@@ -29,8 +29,26 @@ pub struct Options {
     /// Direct3D 9's names mean system values in DXBC too.
     pub legacy_semantics: bool,
     pub root_signature: Option<RootSignature>,
+    pub flags: CompileFlags,
+    pub strips_reflection: bool,
+    pub strips_root_signature: bool,
     /// For Direct3D 9: the constant registers that the application promises to keep filled, and their numbers.
     pub definitions: Vec<(u32, [f32; 4])>,
+}
+
+bitflags::bitflags! {
+    /// The options that reflection reports, in the bits that `D3DCompile` takes them in.
+    #[derive(Clone, Copy)]
+    pub struct CompileFlags: u32 {
+        const SKIP_OPTIMIZATION = 1 << 2;
+        const ROW_MAJOR = 1 << 3;
+        const AVOID_BRANCHES = 1 << 9;
+        const PREFER_BRANCHES = 1 << 10;
+        const BACKWARDS_COMPATIBLE = 1 << 12;
+        const IEEE_STRICT = 1 << 13;
+        const RESOURCES_MAY_ALIAS = 1 << 19;
+        const ALL_RESOURCES_BOUND = 1 << 21;
+    }
 }
 
 /// Takes an optimised module.
@@ -38,8 +56,10 @@ pub fn write(module: &mut Module, options: &Options) -> Result<Vec<u8>, Diagnost
     let is_d3d9 = module.target.format == Format::D3d9;
     let signature =
         Signature::of(&module.entries[0].point, &module.types, module.target, options.legacy_semantics || is_d3d9)?;
+    let mut named = dxbc::NamedMembers::default();
     if !is_d3d9 {
         dxbc::combined::declare_textures(module, options.legacy_semantics)?;
+        named = dxbc::NamedMembers::of(module);
     }
     let for_level9 = module.target.profile.level9.map(|_| module.clone());
     hlslc_opt::lowering::scalarize(module, std::slice::from_ref(&signature))?;
@@ -52,7 +72,7 @@ pub fn write(module: &mut Module, options: &Options) -> Result<Vec<u8>, Diagnost
         hlslc_opt::return_early(function);
         hlslc_opt::shallow_exits(function);
     }
-    dxbc::write(module, &signature, options, for_level9)
+    dxbc::write(module, &signature, options, named, for_level9)
 }
 
 fn unsupported(module: &Module, span: Span, what: &str) -> Diagnostic {

@@ -55,9 +55,12 @@ impl Shape {
             _ => {
                 let scalars = |inner: &Member| {
                     let shape = Shape::of(types, inner);
-                    shape.rows * shape.columns * types.flat_len(inner.ty).unwrap_or(0)
+                    (shape.rows * shape.columns).saturating_mul(types.flat_len(inner.ty).unwrap_or(0))
                 };
-                (5, 1, types.members(ty).iter().map(scalars).sum())
+                // Each resource that has left the struct still counts as one.
+                let gaps = if let Type::Struct(id) = types[ty] { &types[id].gaps[..] } else { &[] };
+                let resources = gaps.iter().map(|gap| types.flat_len(gap.1.ty).unwrap_or(0));
+                (5, 1, types.members(ty).iter().map(scalars).chain(resources).fold(0, u32::saturating_add))
             }
         };
         Self { class, scalar: types.scalar_of(ty), rows, columns }

@@ -53,7 +53,7 @@ pub(crate) fn bind(
     }
     let is_library = module.target.profile.stage == Stage::Library;
     let automatic_space = options.automatic_space.or((!is_library).then_some(0));
-    let rules = RegisterRules { automatic_space, reserve_unused: options.reserve_unused_registers, render_targets: 0 };
+    let rules = RegisterRules { automatic_space, reserve_unused: options.reserve_unused_registers };
     allocate_registers(&mut module.resources, &module.types, |id| is_used[id], rules)?;
 
     let (mut list, mut next_ids) = (Vec::new(), [0; 4]);

@@ -50,8 +50,8 @@ pub struct Layouts {
     rule: LayoutRule,
     /// DXC goes by a matrix's lanes in registers, where a `bool` has one bit, and so takes it for minimum precision.
     bool_matrix_is_min_precision: bool,
-    /// Whether [`crate::Struct::gaps`] take room.
-    keeps_gaps: bool,
+    /// Whose constant buffers these are. That decides what [`crate::Struct::gaps`] and minimum precision do.
+    format: Option<Format>,
     /// The structs that stand for `cbuffer` blocks and `$Globals`, whose members follow further rules.
     blocks: HashMap<TypeId, Origin>,
     structs: HashMap<TypeId, (Extent, Box<[u32]>)>,
@@ -77,15 +77,14 @@ impl Layouts {
     pub fn new(rule: LayoutRule, types: &Types, resources: &IndexVec<ResourceId, Resource>) -> Self {
         let blocks = resources.values().filter(|each| matches!(each.origin, Origin::Block | Origin::Globals));
         let blocks = blocks.filter_map(|each| Some((types.resource(each.ty)?.element, each.origin))).collect();
-        Self { rule, bool_matrix_is_min_precision: false, keeps_gaps: false, blocks, structs: HashMap::default() }
+        Self { rule, bool_matrix_is_min_precision: false, format: None, blocks, structs: HashMap::default() }
     }
 
     /// The layouts of constant buffers in `target`, which is one of Direct3D's.
     pub fn of_constants(target: Target, types: &Types, resources: &IndexVec<ResourceId, Resource>) -> Self {
         let rule = if target.format == Format::D3d9 { LayoutRule::Registers } else { LayoutRule::Rows };
         let bool_matrix_is_min_precision = target.format == Format::Dxil && !target.native_16bit;
-        let keeps_gaps = target.format == Format::Dxil;
-        Self { bool_matrix_is_min_precision, keeps_gaps, ..Self::new(rule, types, resources) }
+        Self { bool_matrix_is_min_precision, format: Some(target.format), ..Self::new(rule, types, resources) }
     }
 
     /// The bytes from the start of `placed` to where a following member may start. A resource takes none.
@@ -238,7 +237,12 @@ impl Layouts {
             let extent = self.extent(types, Placed::member(member));
             let offset = explicit_offset(member).unwrap_or_else(|| {
                 let is_array = matches!(types[member.ty], Type::Array { .. });
-                if rule == LayoutRule::Rows && origin.is_some() && extent.size != 0 && !is_array {
+                if self.format == Some(Format::Dxbc) {
+                    // In FXC, all of a row has one precision.
+                    if index > 0 && precision(types, &members[index - 1]) != precision(types, member) {
+                        next = round_up(next, ROW);
+                    }
+                } else if rule == LayoutRule::Rows && origin.is_some() && extent.size != 0 && !is_array {
                     // At the top of a block, minimum precision shares no row with full precision. An array is passed
                     // over, and a struct counts as full.
                     let is_min_precision = match types[member.ty] {
@@ -265,10 +269,12 @@ impl Layouts {
 
     /// Where the gaps before the struct's member `index` end, if they start at `offset`.
     fn skip_gaps(&mut self, types: &Types, ty: TypeId, index: usize, offset: u32) -> u32 {
-        let (true, Type::Struct(id)) = (self.keeps_gaps, types[ty]) else { return offset };
+        let (Some(format @ (Format::Dxil | Format::Dxbc)), Type::Struct(id)) = (self.format, types[ty]) else {
+            return offset;
+        };
         types[id].gaps.iter().filter(|gap| gap.0 == index).fold(offset, |offset, (_, gap)| {
             let start = if matches!(types[gap.ty], Type::Array { .. }) { round_up(offset, ROW) } else { offset };
-            start.saturating_add(self.size(types, Placed::member(gap)))
+            start.saturating_add(if format == Format::Dxil { self.size(types, Placed::member(gap)) } else { 0 })
         })
     }
 
@@ -304,6 +310,15 @@ impl Layouts {
     fn has_rows(&self) -> bool {
         matches!(self.rule, LayoutRule::Rows | LayoutRule::Registers | LayoutRule::VulkanRows)
     }
+}
+
+/// Whether the last scalar of `member` has minimum precision, and its kind if that is below 16 bits.
+fn precision<'a>(types: &'a Types, mut member: &'a Member) -> (bool, Option<Scalar>) {
+    while let Some(last) = types.members(types.innermost(member.ty)).last() {
+        member = last;
+    }
+    let scalar = types.scalar_of(types.innermost(member.ty));
+    (scalar.is_some_and(Scalar::is_min_precision), scalar.filter(|_| member.qualifiers.narrowest))
 }
 
 fn round_up(offset: u32, alignment: u32) -> u32 {

@@ -8,10 +8,8 @@ use crate::{Binding, Origin, RangeSet, RegisterClass, Resource, ResourceId, Reso
 pub struct RegisterRules {
     /// The space of resources that name none. With `None`, as in a library, those without a register stay unbound.
     pub automatic_space: Option<u32>,
-    /// Whether an unused resource keeps others from its explicit register, as in shader model 5.0 and earlier.
+    /// Whether an unused resource keeps others from its explicit register.
     pub reserve_unused: bool,
-    /// The `u` registers that a pixel shader's render targets take, as in shader model 5.0.
-    pub render_targets: u32,
 }
 
 /// All resources, in the order in which those of one class get their registers and are listed in the output.
@@ -20,7 +18,7 @@ pub fn register_order(resources: &IndexVec<ResourceId, Resource>, types: &Types)
     order.sort_by_cached_key(|&id| {
         let resource = &resources[id];
         let is_texture_buffer = types.resource(resource.ty).is_some_and(|ty| ty.kind == ResourceKind::TextureBuffer);
-        (resource.origin != Origin::Globals, is_texture_buffer, resource.is_member())
+        (resource.origin != Origin::Globals && resource.name != "$Params", is_texture_buffer, resource.is_member())
     });
     order
 }
@@ -47,9 +45,6 @@ pub fn allocate_registers(
         if let Some(range) = ExplicitRange::of(&resources[id], types) {
             taken.entry(range.bank).or_default().insert(range.first, range.last);
         }
-    }
-    if let Some(last) = rules.render_targets.checked_sub(1) {
-        taken.entry((RegisterClass::UnorderedAccess, 0)).or_default().insert(0, last);
     }
     let Some(automatic_space) = rules.automatic_space else { return Ok(()) };
     for id in used {
@@ -137,7 +132,7 @@ mod tests {
             binding: None,
         };
         let mut resources = buffers.iter().map(declare).collect();
-        let rules = RegisterRules { automatic_space: Some(0), reserve_unused, render_targets: 0 };
+        let rules = RegisterRules { automatic_space: Some(0), reserve_unused };
         allocate_registers(&mut resources, &types, |id| buffers[id.index()].2, rules).map_err(|error| error.message)?;
         Ok(resources.values().map(|each| each.binding.map(|binding| binding.register)).collect())
     }

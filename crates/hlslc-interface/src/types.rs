@@ -59,6 +59,8 @@ pub struct Qualifiers {
     pub half: bool,
     /// The 16-bit number was declared with minimum precision, so it starts a word in a constant buffer's struct.
     pub starts_word: bool,
+    /// The number was declared as `min10float` or `min12int`, which only DXBC tells from their 16-bit kin.
+    pub narrowest: bool,
     /// The texel is of a `vk::SampledTexture`, which brings its own sampler.
     pub sampled: bool,
     pub norm: Norm,

@@ -1,5 +1,6 @@
 //! `[clipplanes]`: a clip distance for each plane, from the position that the shader gives.
 
+use hlslc_base::Format;
 use hlslc_interface::{EntryPoint, Parameter, Qualifiers, Role, Scalar, Semantic, TypeId, Varying};
 use hlslc_ir::{Op, Value};
 use hlslc_sema::Attribute;
@@ -20,24 +21,32 @@ impl Body<'_, '_> {
             return;
         };
         self.span = planes.span;
+        let mut distances = Vec::new();
         for (index, &plane) in self.program[planes.arguments].iter().enumerate() {
             let plane = self.value(plane);
             // A literal stands for a plane that is not used.
-            if self.type_of(plane) != FLOAT4 {
-                continue;
+            if self.type_of(plane) == FLOAT4 {
+                distances.push((index, self.emit(Op::Dot, TypeId::F32, &[position, plane])));
             }
-            let semantic = Some(Semantic { text: format!("SV_ClipDistance{index}"), span: planes.span });
+        }
+        // DXBC has only two semantics for distances.
+        if self.context.options.target.format == Format::Dxbc {
+            let lanes: Vec<Value> = distances.iter().map(|distance| distance.1).collect();
+            distances = lanes.chunks(4).map(|lanes| self.vector(lanes)).enumerate().collect();
+        }
+        for (index, distance) in distances {
+            let (ty, semantic) =
+                (self.type_of(distance), Some(Semantic { text: format!("SV_ClipDistance{index}"), span: planes.span }));
             let id = point.parameters.push(Parameter {
                 name: format!("clipplane{index}"),
-                ty: TypeId::F32,
+                ty,
                 qualifiers: Qualifiers::default(),
                 role: Role::Output,
                 of_patch_constant_function: false,
                 varying: Varying { semantic, ..Varying::default() },
                 span: planes.span,
             });
-            let (pointer, distance) =
-                (self.types.pointer(TypeId::F32), self.emit(Op::Dot, TypeId::F32, &[position, plane]));
+            let pointer = self.types.pointer(ty);
             let output = self.floating(Op::Parameter, pointer, id.index() as u64);
             self.store(output, distance);
         }

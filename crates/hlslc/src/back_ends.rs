@@ -27,14 +27,35 @@ pub(crate) fn write(
         #[cfg(feature = "d3dbc")]
         Format::Dxbc | Format::D3d9 => {
             let root_signature = root_signature_of(module, options, root_signature)?;
-            hlslc_d3dbc::write(
-                module,
-                &hlslc_d3dbc::Options { legacy_semantics: options.backwards_compatible, root_signature, definitions },
-            )
+            let options = hlslc_d3dbc::Options {
+                legacy_semantics: options.backwards_compatible,
+                root_signature,
+                flags: compile_flags(options),
+                strips_reflection: options.direct3d.strips_reflection,
+                strips_root_signature: options.direct3d.strips_root_signature,
+                definitions,
+            };
+            hlslc_d3dbc::write(module, &options)
         }
         #[cfg(not(all(feature = "dxil", feature = "spirv", feature = "d3dbc")))]
         format => Err(Diagnostic::error(Span::NONE, missing("write", format))),
     }
+}
+
+#[cfg(feature = "d3dbc")]
+fn compile_flags(options: &Options) -> hlslc_d3dbc::CompileFlags {
+    use hlslc_d3dbc::CompileFlags as Flags;
+    let flags = [
+        (Flags::SKIP_OPTIMIZATION, !options.optimizer.optimizes),
+        (Flags::ROW_MAJOR, options.row_major),
+        (Flags::AVOID_BRANCHES, options.optimizer.prefers_branches == Some(false)),
+        (Flags::PREFER_BRANCHES, options.optimizer.prefers_branches == Some(true)),
+        (Flags::BACKWARDS_COMPATIBLE, options.backwards_compatible),
+        (Flags::IEEE_STRICT, options.optimizer.ieee_strict),
+        (Flags::RESOURCES_MAY_ALIAS, options.direct3d.resources_may_alias),
+        (Flags::ALL_RESOURCES_BOUND, options.direct3d.all_resources_bound),
+    ];
+    flags.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag)).collect()
 }
 
 fn root_signature_of(

@@ -1,4 +1,5 @@
 // A wave operation on the way out of a loop sees only the threads that leave in the same round.
+// targets: dxil spirv
 #include "put.hlsli"
 
 uint countOnReturn(uint key) {

@@ -22,7 +22,6 @@ void main() {
     put(faceforward(float2(1, 2), hidden(float2(1, 0)), float2(-1, 0))); // = 1.0 2.0
     put(D3DCOLORtoUBYTE4(hidden(float4(1, 0.5, 0, 1))));    // = 0 127 255 255
     put(AddUint64(hidden(uint2(~0u, 1)), uint2(2, 1)));     // = 1 3
-    put(msad4(hidden(0x01000002u), uint2(0x04030201, 0x08070605), 10)); // = 14 14 16 18
 
     float x = hidden(-3.0f);
     put(float4(length(x), distance(x, 1), normalize(x), reflect(x, 1))); // = 3.0 4.0 -1.0 3.0

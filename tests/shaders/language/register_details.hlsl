@@ -1,4 +1,5 @@
 // Only FXC's formats heed a register's profile and offset.
+// targets: dxil spirv
 // buffer t1 = 11
 // buffer t2 = 22
 #include "put.hlsli"

@@ -1,4 +1,5 @@
 // Matrices, arrays and 64-bit numbers in structured and raw buffers.
+// targets: dxil spirv
 // hlslc -T cs_6_0
 // hlslc -T cs_6_3
 #include "put.hlsli"

@@ -1,4 +1,5 @@
 // A constant folds to what the same operation gives at run time. Each line reports both.
+// targets: dxil spirv
 #include "../put.hlsli"
 
 #define BOTH(operation, x) put(operation(x)); put(operation(hidden(x)))

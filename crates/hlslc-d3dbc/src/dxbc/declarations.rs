@@ -4,59 +4,61 @@ use std::collections::BTreeMap;
 
 use hlslc_base::Stage;
 use hlslc_container::system_value_name;
-use hlslc_interface::{Interpretation, Role, SignatureKind, SystemValue, TessellationDomain};
+use hlslc_interface::{Interpretation, SignatureKind, SystemValue, TessellationDomain};
 use hlslc_ir::Module;
 
 use super::signatures::{Row, Signatures, special_file};
-use super::stage::strip_topology;
+use super::streams::Stream;
 use super::tokens::opcode::*;
-use super::tokens::{declared, file, instruction};
+use super::tokens::{declared, file, instruction, operand_token};
 use crate::vec4::{Location, Program, Register, Usage};
 
 /// The declarations of a generated and of an interpreted system value follow the plain one at these distances.
 const GENERATED: u32 = 1;
 const INTERPRETED: u32 = 2;
 
-/// The lanes that are used of each register, by file and number, and whether that is through a relative index.
-type Touched = BTreeMap<(u8, u32), (u8, bool)>;
+/// For each register, by file and number, the lanes that are used directly and those that a relative index starts at.
+type Touched = BTreeMap<(u8, u32), [u8; 2]>;
 
 /// Also notes in `signatures` which lanes are used.
 pub(super) fn write(
     module: &Module,
     signatures: &mut Signatures<'_>,
+    streams: &[Stream],
     program: &Program,
     is_fork: bool,
     words: &mut Vec<u32>,
 ) {
-    let touched = touched(program);
-    let mut specials: Vec<u8> = signatures.signature.elements.values().filter_map(special_file).collect();
-    specials.sort_unstable();
-    specials.dedup();
-    for (file, &(lanes, _)) in specials.into_iter().filter_map(|file| Some((file, touched.get(&(file, 0))?))) {
-        special(file, lanes, words);
+    let (touched, profile) = (touched(program), module.target.profile);
+    for (&(file, _), &[lanes, _]) in &touched {
+        let row =
+            signatures.rows.iter_mut().find(|row| row.register.is_none() && special_file(row.element) == Some(file));
+        let precision = row.map_or(0, |row| {
+            row.used = 1;
+            row.precision()
+        });
+        special(file, lanes, precision, words);
     }
-    let (point, model) = (&module.entries[0].point, module.target.profile.model);
     let mut declare = |file, kind, stream: u8, words: &mut Vec<u32>| {
         let rows = signatures.rows.iter_mut().filter(|row| row.kind == kind && row.element.stream == stream);
         rows.for_each(|row| varying(module, &touched, file, row, words));
     };
-    let inputs = if is_fork || point.stage == Stage::Domain { file::INPUT_POINT } else { file::INPUT };
+    let inputs = if is_fork || profile.stage == Stage::Domain { file::INPUT_POINT } else { file::INPUT };
     declare(inputs, SignatureKind::Input, 0, words);
-    match point.stage {
+    match profile.stage {
         Stage::Hull if is_fork => {
             declare(file::OUTPUT_POINT, SignatureKind::Output, 0, words);
             declare(file::OUTPUT, SignatureKind::PatchOrPrimitive, 0, words);
         }
         Stage::Geometry => {
-            for parameter in point.parameters.values() {
-                let Role::Stream { index, topology } = parameter.role else { continue };
-                if model.major >= 5 {
+            for stream in streams {
+                if profile.model.major >= 5 {
                     instruction(words, DCL_STREAM, |words| {
-                        declared(Register::new(file::STREAM, index.into()), Usage::Object, 0, words)
+                        declared(Register::new(file::STREAM, stream.index.into()), Usage::Object, 0, 0, words)
                     });
                 }
-                instruction(words, DCL_OUTPUT_TOPOLOGY | strip_topology(topology) << 11, |_| {});
-                declare(file::OUTPUT, SignatureKind::Output, index, words);
+                instruction(words, DCL_OUTPUT_TOPOLOGY | stream.topology() << 11, |_| {});
+                declare(file::OUTPUT, SignatureKind::Output, stream.index, words);
             }
         }
         _ => {
@@ -72,36 +74,38 @@ pub(super) fn write(
 fn touched(program: &Program) -> Touched {
     let mut touched = Touched::new();
     for operand in program.instructions.iter().flat_map(|instruction| &instruction.operands) {
-        if let Location::Fixed(register, _) = operand.location {
-            let (lanes, is_relative) = touched.entry((register.file, register.index().offset)).or_default();
-            *lanes |= if operand.usage == Usage::Written { operand.mask } else { operand.lanes_read() };
-            *is_relative |= register.index().relative.is_some();
+        if let Location::Fixed(register, _) = operand.location
+            && !matches!(register.file, file::INDEXABLE..=file::IMMEDIATE_BUFFER)
+        {
+            let lanes = touched.entry((register.file, register.index().offset)).or_default();
+            lanes[usize::from(register.index().relative.is_some())] |=
+                if operand.usage == Usage::Written { operand.mask } else { operand.lanes_read() };
         }
     }
     touched
 }
 
-fn special(file: u8, lanes: u8, words: &mut Vec<u32>) {
+/// Declares a register that is the only one of its kind, and does nothing for any other.
+fn special(file: u8, lanes: u8, precision: u32, words: &mut Vec<u32>) {
     let (token, components) = match file {
         file::THREAD_ID | file::GROUP_ID | file::ID_IN_GROUP | file::DOMAIN_POINT => {
             (DCL_INPUT, 2 | u32::from(lanes) << 4)
         }
-        file::INPUT_COVERAGE => (DCL_INPUT, 1),
+        file::INPUT_COVERAGE | file::INNER_COVERAGE => (DCL_INPUT, 1),
+        file::PRIMITIVE_ID | file::CONTROL_POINT_ID | file::INDEX_IN_GROUP | file::INSTANCE_ID => (DCL_INPUT, 0),
         file::OUTPUT_COVERAGE => (DCL_OUTPUT, 0),
         file::DEPTH | file::DEPTH_LESS | file::DEPTH_GREATER | file::STENCIL_REF => (DCL_OUTPUT, 1),
-        _ => (DCL_INPUT, 0),
+        _ => return,
     };
-    instruction(words, token, |words| words.push(components | u32::from(file) << 12));
+    instruction(words, token, |words| operand_token(components | u32::from(file) << 12, 0, precision, words));
 }
 
 fn varying(module: &Module, touched: &Touched, file: u8, row: &mut Row<'_>, words: &mut Vec<u32>) {
     let (Some(number), element, point) = (row.register, row.element, &module.entries[0].point) else { return };
+    let lanes_at = |number: u32, how: usize| touched.get(&(file, number)).map_or(0, |lanes| lanes[how] & row.mask());
     // A relative index counts from the element's first row.
-    let indexed = touched
-        .get(&(file, number.saturating_sub(row.row)))
-        .filter(|entry| entry.1)
-        .map_or(0, |entry| entry.0 & row.mask());
-    let lanes = touched.get(&(file, number)).map_or(0, |entry| entry.0 & row.mask()) | indexed;
+    let indexed = number.checked_sub(row.row).map_or(0, |first| lanes_at(first, 1));
+    let lanes = lanes_at(number, 0) | indexed;
     let is_always_declared = file == file::OUTPUT && point.stage != Stage::Pixel
         || point.stage == Stage::Geometry
         || element.system_value == SystemValue::SampleIndex;
@@ -110,12 +114,12 @@ fn varying(module: &Module, touched: &Touched, file: u8, row: &mut Row<'_>, word
     if lanes == 0 {
         return;
     }
-    let vertices = if file == file::OUTPUT_POINT {
-        point.properties.output_control_points
-    } else {
-        element.vertices.filter(|_| file != file::OUTPUT)
+    let vertices = match file {
+        file::OUTPUT_POINT => point.properties.output_control_points,
+        file::OUTPUT => None,
+        _ => element.vertices,
     };
-    let register = vertices.map_or(Register::of(file), |count| Register::new(file, count)).at(number);
+    let array = vertices.map_or(Register::of(file), |count| Register::new(file, count));
     let plain = match (file, point.stage) {
         (file::OUTPUT, _) => DCL_OUTPUT,
         (_, Stage::Pixel) => DCL_INPUT_PS | (element.interpolation as u32).max(1) << 11,
@@ -133,13 +137,12 @@ fn varying(module: &Module, touched: &Touched, file: u8, row: &mut Row<'_>, word
             | SystemValue::SampleIndex
     );
     instruction(words, plain + name.map_or(0, |_| if is_generated { GENERATED } else { INTERPRETED }), |words| {
-        declared(register, Usage::Written, lanes, words);
+        declared(array.at(number), Usage::Written, lanes, row.precision(), words);
         words.extend(name);
     });
     if indexed != 0 && row.row + 1 == element.rows() {
-        let first = vertices.map_or(Register::of(file), |count| Register::new(file, count)).at(number - row.row);
         instruction(words, DCL_INDEX_RANGE, |words| {
-            declared(first, Usage::Written, lanes, words);
+            declared(array.at(number - row.row), Usage::Written, indexed, row.precision(), words);
             words.push(element.rows());
         });
     }

@@ -1,83 +1,65 @@
 //! The part RDEF: bindings, and the layouts of buffers.
 
-use hlslc_base::Stage;
+use hlslc_base::{HashMap, Stage};
 use hlslc_interface::{
-    LayoutRule, Layouts, Member, Origin, Placed, Resource, ResourceKind, ResourceType, Scalar, Type, Types,
+    LayoutRule, Layouts, Member, Origin, Placed, Qualifiers, RegisterClass, Resource, ResourceKind, ResourceType,
+    Scalar, Type, TypeId, Types,
 };
 use hlslc_ir::Module;
 
-use super::resources::{dimension, file_of, first_indices, has_ranges, return_type};
-use super::tokens::file;
+use super::bindings::Bindings;
+use super::resources::{self, MIXED, Used, dimension, has_ranges, return_types, sample_count};
 use super::usage::Usage;
-use crate::CREATOR;
 use crate::table::{Shape, Table};
+use crate::{CREATOR, CompileFlags};
 
 /// From model 5 on: "RD11", and then the sizes of the header and of each kind of record.
 const RECORD_SIZES: [u32; 8] = [0x3131_4452, 60, 24, 32, 40, 36, 12, 0];
 const RECORD_SIZES_WITH_RANGES: [u32; 8] = [0x2544_1313, 60, 24, 40, 40, 36, 12, 0];
 const NO_PRESHADER: u32 = 0x100;
+const NO_REGISTERS: [u32; 2] = [u32::MAX, 0];
 pub(super) const IS_USED: u32 = 2;
 pub(super) const STRUCT_CLASS: u32 = 5;
-/// Each with its number and its name.
-pub(super) const SCALAR_TYPES: [(Option<Scalar>, u32, &str); 10] = [
-    (Some(Scalar::Bool), 1, "bool"),
-    (Some(Scalar::I32), 2, "int"),
-    (Some(Scalar::F32), 3, "float"),
-    (Some(Scalar::U32), 19, "uint"),
-    (Some(Scalar::F64), 39, "double"),
-    (None, 53, "min10float"),
-    (Some(Scalar::MinF16), 54, "min16float"),
-    (None, 55, "min12int"),
-    (Some(Scalar::MinI16), 56, "min16int"),
-    (Some(Scalar::MinU16), 57, "min16uint"),
-];
-const MIXED: u32 = 6;
 
-pub(super) fn write(module: &Module, usage: &Usage) -> Vec<u8> {
+/// Each with whether it is the narrowest of its kind, its number and its name.
+pub(super) const SCALAR_TYPES: [((Scalar, bool), u32, &str); 10] = [
+    ((Scalar::Bool, false), 1, "bool"),
+    ((Scalar::I32, false), 2, "int"),
+    ((Scalar::F32, false), 3, "float"),
+    ((Scalar::U32, false), 19, "uint"),
+    ((Scalar::F64, false), 39, "double"),
+    ((Scalar::MinF16, true), 53, "min10float"),
+    ((Scalar::MinF16, false), 54, "min16float"),
+    ((Scalar::MinI16, true), 55, "min12int"),
+    ((Scalar::MinI16, false), 56, "min16int"),
+    ((Scalar::MinU16, false), 57, "min16uint"),
+];
+
+pub(super) fn write(module: &Module, bindings: &Bindings, usage: &Usage, flags: CompileFlags) -> Vec<u8> {
     let (types, profile) = (&module.types, module.target.profile);
     let extension: &[u32] = match profile.model.major {
         4 => &[],
         _ if has_ranges(module) => &RECORD_SIZES_WITH_RANGES,
         _ => &RECORD_SIZES,
     };
-    let [rows, natural] =
-        [LayoutRule::Rows, LayoutRule::Natural].map(|rule| Layouts::new(rule, types, &module.resources));
     let mut writer = Writer {
+        module,
         types,
+        bindings,
         usage,
-        rows,
-        natural,
+        rows: Layouts::of_constants(module.target, types, &module.resources),
+        natural: Layouts::new(LayoutRule::Natural, types, &module.resources),
         is_extended: !extension.is_empty(),
-        has_ranges: has_ranges(module),
         table: Table::new(7 + extension.len()),
+        type_records: HashMap::default(),
         buffers: Vec::new(),
     };
-    let mut bound = Vec::new();
-    for (id, resource) in module.resources.iter() {
-        let (Some(binding), Some(ty)) = (resource.binding, types.resource(resource.ty)) else { continue };
-        let (file, indices) = (file_of(ty), first_indices(module, id));
-        let used = usage.registers.range((file, indices.start)..(file, indices.end));
-        bound.extend(used.map(|&(_, index)| (file, index, resource, ty, binding)));
+    let mut used = resources::used(module, bindings, usage);
+    // Only model 5.0 lists each element of an array that is used as a binding of its own.
+    if profile.model.major == 4 {
+        used.dedup_by_key(|used| used.id);
     }
-    bound.sort_by_key(|&(file, index, ..)| (file == file::CONSTANT_BUFFER, file, index));
-    let mut bindings = Vec::new();
-    for &(_, index, resource, ty, binding) in &bound {
-        // Without ranges, each element of an array that is used is a binding of its own.
-        if has_ranges(module) {
-            let place = [binding.register, types.flat_len(resource.ty).unwrap_or(0)];
-            bindings.extend(
-                writer.binding(&resource.name, resource, ty, index, place).into_iter().chain([binding.space, index]),
-            );
-        } else {
-            bindings.extend(writer.binding(
-                &writer.element_name(resource, index - binding.register),
-                resource,
-                ty,
-                index,
-                [index, 1],
-            ));
-        }
-    }
+    let records: Vec<u32> = used.iter().flat_map(|used| writer.binding(used)).collect();
     let program_type = match profile.stage {
         Stage::Pixel => 0xffff,
         Stage::Vertex => 0xfffe,
@@ -87,47 +69,49 @@ pub(super) fn write(module: &Module, usage: &Usage) -> Vec<u8> {
         _ => 0x4353,
     };
     let version = program_type << 16 | u32::from(profile.model.major) << 8 | u32::from(profile.model.minor);
-    let Writer { mut table, buffers, .. } = writer;
+    let Writer { mut table, mut buffers, .. } = writer;
+    buffers.sort_by_key(|buffer| buffer.0);
     let header = [
         buffers.len() as u32,
-        table.words(buffers.as_flattened()),
-        bound.len() as u32,
-        table.words(&bindings),
+        table.words(&buffers.iter().flat_map(|buffer| buffer.1).collect::<Vec<_>>()),
+        used.len() as u32,
+        table.words(&records),
         version,
-        NO_PRESHADER,
+        NO_PRESHADER | flags.bits(),
         table.text(CREATOR),
     ];
     table.finish(&[&header, extension].concat())
 }
 
 struct Writer<'a> {
+    module: &'a Module,
     types: &'a Types,
+    bindings: &'a Bindings,
     usage: &'a Usage,
     rows: Layouts,
     natural: Layouts,
     is_extended: bool,
-    has_ranges: bool,
     table: Table,
-    buffers: Vec<[u32; 6]>,
+    /// The offset of each, by whether it has the natural layout.
+    type_records: HashMap<(TypeId, Qualifiers, bool), u32>,
+    /// Each with its place in the list: implicit buffers, the others as they are declared, and then structured ones.
+    buffers: Vec<(usize, [u32; 6])>,
 }
 
 impl Writer<'_> {
-    /// `register` is the first index of its operands, and `place` its first register and their number.
-    fn binding(
-        &mut self,
-        name: &str,
-        resource: &Resource,
-        ty: ResourceType,
-        register: u32,
-        place: [u32; 2],
-    ) -> [u32; 8] {
-        let name = self.table.text(name);
-        let writable = u32::from(ty.is_writable());
+    fn binding(&mut self, used: &Used) -> impl Iterator<Item = u32> + use<> {
+        let (&Used { id, ty, number }, has_ranges) = (used, has_ranges(self.module));
+        let resource = &self.module.resources[id];
+        let (space, first) = resource.binding.map_or((0, 0), |binding| (binding.space, binding.register));
+        let (name, [register, count]) = match self.is_extended {
+            true if has_ranges => (resource.name.clone(), [first, self.types.flat_len(resource.ty).unwrap_or(0)]),
+            true => (self.element_name(resource, number - first), [number, 1]),
+            false => (resource.name.clone(), [first, self.bindings.reaches[id]]),
+        };
+        let (name, writable) = (self.table.text(&name), u32::from(ty.is_writable()));
         let (kind, returned, dimension, samples, flags) = match ty.kind {
             ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer => {
-                let kind = u32::from(ty.kind == ResourceKind::TextureBuffer);
-                self.constant_buffer(name, kind, resource, ty, register);
-                (kind, 0, 0, 0, 0)
+                (self.constant_buffer(name, used), 0, 0, 0, 0)
             }
             ResourceKind::Sampler { comparison } => (3, 0, 0, 0, u32::from(comparison) << 1),
             ResourceKind::RawBuffer => (7 + writable, MIXED, 1, 0, 0),
@@ -135,39 +119,26 @@ impl Writer<'_> {
                 let kind = match kind {
                     ResourceKind::AppendBuffer => 9,
                     ResourceKind::ConsumeBuffer => 10,
-                    _ if ty.is_writable() && self.usage.counters.contains(&register) => 11,
+                    _ if ty.is_writable() && self.usage.counters.contains(&number) => 11,
                     _ => 5 + writable,
                 };
                 (kind, MIXED, 1, self.structured_buffer(name, ty), 0)
             }
             kind => {
-                let samples = if let ResourceKind::MultisampledTexture { samples, .. } = kind {
-                    samples.into()
-                } else {
-                    u32::MAX
-                };
+                let (returned, lanes) = (return_types(self.types, ty) & 15, self.types.lanes(ty.element));
                 (
                     2 + 2 * writable,
-                    return_type(self.types, ty),
+                    returned,
                     dimension(kind).1,
-                    samples,
-                    (self.types.lanes(ty.element) - 1) << 2,
+                    sample_count(kind).unwrap_or(u32::MAX),
+                    (lanes - 1) << 2,
                 )
             }
         };
-        [
-            name,
-            kind,
-            returned,
-            dimension,
-            samples,
-            place[0],
-            place[1],
-            flags
-                | u32::from(
-                    resource.register.is_some() && (!self.has_ranges || ty.kind == ResourceKind::ConstantBuffer),
-                ),
-        ]
+        let is_placed = resource.register.is_some() && (!has_ranges || resource.origin == Origin::Block);
+        let record =
+            [name, kind, returned, dimension, samples, register, count, flags | u32::from(is_placed), space, number];
+        record.into_iter().take(if has_ranges { 10 } else { 8 })
     }
 
     fn element_name(&self, resource: &Resource, mut element: u32) -> String {
@@ -180,21 +151,41 @@ impl Writer<'_> {
         name
     }
 
-    fn constant_buffer(&mut self, name: u32, kind: u32, resource: &Resource, ty: ResourceType, register: u32) {
+    /// Returns its kind, which is the same number for a buffer and for a binding.
+    fn constant_buffer(&mut self, mut name: u32, &Used { id, ty, number }: &Used) -> u32 {
+        let (resource, is_texture) = (&self.module.resources[id], ty.kind == ResourceKind::TextureBuffer);
         let whole = [Member::new(resource.name.as_str(), ty.element)];
         let (members, offsets) = match resource.origin {
             Origin::Variable => (&whole[..], vec![0]),
             _ => (self.types.members(ty.element), self.rows.offsets(self.types, ty.element).to_vec()),
         };
-        let mut variables = Vec::new();
-        for (member, offset) in members.iter().zip(offsets) {
+        let (mut variables, mut count) = (Vec::new(), 0);
+        for ((member, offset), index) in members.iter().zip(offsets).zip(0..) {
             let size = self.rows.size(self.types, Placed::member(member));
-            let is_used = kind != 0 || self.usage.reads(register, offset..offset + size);
-            let flags = if is_used { IS_USED } else { 0 };
-            self.variable(member, [offset, size, flags], false, &mut variables);
+            if size > 0 {
+                let is_named = resource.origin == Origin::Variable || self.usage.named.includes(id, index);
+                let is_used = is_named && self.usage.reads(ty, number, offset..offset.saturating_add(size));
+                let mut record = self.ty(member, false);
+                // An array of buffers is reflected as an array of one.
+                if resource.origin == Origin::Variable && resource.ty != self.types.innermost(resource.ty) {
+                    record = self.new_type(member, false, 1);
+                }
+                self.variable(
+                    member,
+                    [offset, size, if is_used { IS_USED } else { 0 }, record],
+                    !is_texture,
+                    &mut variables,
+                );
+                count += 1;
+            }
+        }
+        if is_texture && resource.origin == Origin::Variable {
+            name = self.table.text(&format!("$${}", resource.name));
         }
         let size = self.rows.size(self.types, Placed::new(ty.element, false)).next_multiple_of(16);
-        self.buffers.push([name, members.len() as u32, self.table.words(&variables), size, 0, kind]);
+        let position = if resource.name.starts_with('$') { 0 } else { 1 + id.index() };
+        self.buffers.push((position, [name, count, self.table.words(&variables), size, 0, is_texture.into()]));
+        is_texture.into()
     }
 
     /// Returns the stride.
@@ -202,26 +193,24 @@ impl Writer<'_> {
         const BIND_INFO: u32 = 3;
         let element = Member { qualifiers: ty.qualifiers, ..Member::new("$Element", ty.element) };
         let (stride, mut variables) = (self.natural.stride(self.types, Placed::member(&element)), Vec::new());
-        self.variable(&element, [0, stride, IS_USED], true, &mut variables);
-        self.buffers.push([name, 1, self.table.words(&variables), stride, 0, BIND_INFO]);
+        let record = self.ty(&element, true);
+        self.variable(&element, [0, stride, IS_USED, record], false, &mut variables);
+        self.buffers.push((usize::MAX, [name, 1, self.table.words(&variables), stride, 0, BIND_INFO]));
         stride
     }
 
-    fn variable(&mut self, member: &Member, [offset, size, flags]: [u32; 3], is_natural: bool, records: &mut Vec<u32>) {
-        let default = self.default_value(member, size);
-        let record = [
-            self.table.text(&member.name),
-            offset,
-            size,
-            flags,
-            self.ty(member, is_natural),
-            default,
-            u32::MAX,
-            0,
-            u32::MAX,
-            0,
-        ];
-        records.extend(&record[..if self.is_extended { 10 } else { 6 }]);
+    fn variable(
+        &mut self,
+        member: &Member,
+        [offset, size, flags, ty]: [u32; 4],
+        lists_resources: bool,
+        records: &mut Vec<u32>,
+    ) {
+        records.extend([self.table.text(&member.name), offset, size, flags, ty, self.default_value(member, size)]);
+        for class in [RegisterClass::ShaderResource, RegisterClass::Sampler].into_iter().filter(|_| self.is_extended) {
+            let of_structs = Some(&self.bindings.of_structs).filter(|all| lists_resources && !all.is_empty());
+            records.extend(of_structs.and_then(|all| all.get(&(member.name.clone(), class))).unwrap_or(&NO_REGISTERS));
+        }
     }
 
     /// The offset of a uniform's initial bytes, or 0 if it has none.
@@ -237,11 +226,20 @@ impl Writer<'_> {
     fn lay_out(&mut self, placed: Placed, scalars: &mut impl Iterator<Item = u64>, words: &mut [u32]) {
         if let Type::Scalar(scalar) = self.types[placed.ty] {
             let bits = scalars.next().map_or(0, |bits| if scalar == Scalar::Bool { bits.wrapping_neg() } else { bits });
-            words
-                .iter_mut()
-                .zip([bits as u32, (bits >> 32) as u32])
-                .take(scalar.size() as usize / 4)
-                .for_each(|(word, bits)| *word = bits);
+            let halves = [bits as u32, (bits >> 32) as u32];
+            words.iter_mut().zip(halves).take(scalar.size() as usize / 4).for_each(|(word, bits)| *word = bits);
+        }
+        // FXC takes the scalars of a matrix for those of one column after another, whichever way it is stored.
+        if let Type::Matrix { scalar, rows, columns } = self.types[placed.ty] {
+            let stride = self.rows.matrix_stride(scalar, rows, columns, placed.row_major);
+            let strides = if placed.row_major { [scalar.size(), stride] } else { [stride, scalar.size()] };
+            for (column, row) in
+                (0..u32::from(columns)).flat_map(|column| (0..u32::from(rows)).map(move |row| (column, row)))
+            {
+                let offset = strides[0] * column + strides[1] * row;
+                self.lay_out(Placed::new(TypeId::scalar(scalar), false), scalars, &mut words[offset as usize / 4..]);
+            }
+            return;
         }
         for index in 0..self.types.part_count(placed.ty).unwrap_or(0) {
             let step = self.rows.step(self.types, placed, index);
@@ -250,44 +248,48 @@ impl Writer<'_> {
         }
     }
 
+    /// The offset of the record of the member's type.
     fn ty(&mut self, member: &Member, is_natural: bool) -> u32 {
+        let key = (member.ty, member.qualifiers, is_natural);
+        self.type_records.get(&key).copied().unwrap_or_else(|| {
+            let is_array = matches!(self.types[member.ty], Type::Array { .. });
+            let record =
+                self.new_type(member, is_natural, self.types.flat_len(member.ty).filter(|_| is_array).unwrap_or(0));
+            *self.type_records.entry(key).or_insert(record)
+        })
+    }
+
+    fn new_type(&mut self, member: &Member, is_natural: bool, elements: u32) -> u32 {
         let (shape, inner) = (Shape::of(self.types, member), self.types.innermost(member.ty));
-        let (code, stem) = match (shape.scalar, self.types[inner]) {
-            (Some(Scalar::Bool), _) => (1, "bool"),
-            (Some(Scalar::F64), _) => (39, "double"),
-            (Some(Scalar::MinF16), _) => (54, "min16float"),
-            (Some(Scalar::MinI16), _) => (56, "min16int"),
-            (Some(Scalar::MinU16), _) => (57, "min16uint"),
-            (Some(scalar), _) if scalar.is_float() => (3, "float"),
-            (Some(scalar), _) if scalar.is_signed() => (2, "int"),
-            (Some(_), _) => (19, if shape.class == 0 { "dword" } else { "uint" }),
-            (None, Type::Struct(id)) => (0, self.types[id].name.as_str()),
-            (None, _) => (0, ""),
+        let scalar = SCALAR_TYPES
+            .iter()
+            .find(|row| Some(row.0) == shape.scalar.map(|scalar| (scalar, member.qualifiers.narrowest)));
+        let (code, stem) = scalar.map_or((0, ""), |row| (row.1, row.2));
+        let name = match (shape.class, self.types[inner]) {
+            (_, Type::Struct(id)) => self.types[id].name.clone(),
+            (0, Type::Scalar(Scalar::U32)) => "dword".into(),
+            (0, _) => stem.into(),
+            (1, _) => format!("{stem}{}", shape.columns),
+            _ => format!("{stem}{}x{}", shape.rows, shape.columns),
         };
-        let name = match shape.class {
-            1 => format!("{stem}{}", shape.columns),
-            2 | 3 => format!("{stem}{}x{}", shape.rows, shape.columns),
-            _ => stem.to_owned(),
-        };
-        let members = self.types.members(inner);
-        let mut records = Vec::new();
-        for (index, member) in members.iter().enumerate() {
+        let (mut members, mut base) = (Vec::new(), 0);
+        for (index, member) in self.types.members(inner).iter().enumerate() {
             let offset = if is_natural { &mut self.natural } else { &mut self.rows }.offsets(self.types, inner)[index];
-            records.extend([self.table.text(&member.name), self.ty(member, is_natural), offset]);
+            let ty = self.ty(member, is_natural);
+            base = if member.is_base { ty } else { base };
+            // A base with no members, such as an interface, is left out.
+            if !member.is_base || !self.types.members(member.ty).is_empty() {
+                members.push([self.table.text(if member.is_base { "$super" } else { &member.name }), ty, offset]);
+            }
         }
-        let elements = if inner == member.ty { 0 } else { self.types.flat_len(member.ty).unwrap_or(0) };
-        let (records, name) = (if members.is_empty() { 0 } else { self.table.words(&records) }, self.table.text(&name));
-        let record = [
+        let records = if members.is_empty() { 0 } else { self.table.words(members.as_flattened()) };
+        let counts = [
             shape.class | code << 16,
             shape.rows | shape.columns << 16,
             elements | (members.len() as u32) << 16,
             records,
-            0,
-            0,
-            0,
-            0,
-            name,
         ];
-        self.table.words(&record[..if self.is_extended { 9 } else { 4 }])
+        let extension = self.is_extended.then(|| [0, base, 0, 0, self.table.text(&name)]);
+        self.table.words(&counts.into_iter().chain(extension.into_iter().flatten()).collect::<Vec<_>>())
     }
 }

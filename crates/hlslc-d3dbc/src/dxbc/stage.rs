@@ -1,37 +1,41 @@
-//! What a stage's attributes say: at the head of the program, and again in the part STAT.
+//! What a stage's attributes and the options say, and the declarations that hold it.
 
 use hlslc_base::Stage;
 use hlslc_container::Features;
 use hlslc_interface::{InputPrimitive, Partitioning, Role, Signature, TessellationDomain, Topology};
 use hlslc_ir::Module;
 
+use super::streams::Stream;
 use super::tokens::opcode::*;
 use super::tokens::{EARLY_DEPTH_STENCIL, instruction};
-use super::usage::Usage;
+use crate::CompileFlags;
 
 const REFACTORING_ALLOWED: u32 = 1 << 11;
+const SKIP_OPTIMIZATION: u32 = 1 << 15;
+const ALL_RESOURCES_BOUND: u32 = 1 << 19;
 /// The features that also have a global flag.
-const FEATURE_FLAGS: [(Features, u32); 4] = [
+const FEATURE_FLAGS: [(Features, u32); 5] = [
     (Features::DOUBLES, 1 << 12),
     (Features::RAW_BUFFERS_IN_MODEL_4, 1 << 14),
+    (Features::MINIMUM_PRECISION, 1 << 16),
     (Features::DOUBLE_EXTENSIONS, 1 << 17),
     (Features::SHADER_EXTENSIONS_11_1, 1 << 18),
 ];
 
 /// In Direct3D's numbers, and 0 where the stage has no such thing.
 #[derive(Default)]
-struct Settings {
-    input_primitive: u32,
-    output_topology: u32,
-    input_points: u32,
-    output_points: u32,
-    domain: u32,
-    partitioning: u32,
-    tessellator_output: u32,
+pub(super) struct Settings {
+    pub input_primitive: u32,
+    pub output_topology: u32,
+    pub input_points: u32,
+    pub output_points: u32,
+    pub domain: u32,
+    pub partitioning: u32,
+    pub tessellator_output: u32,
 }
 
 impl Settings {
-    fn of(module: &Module, signature: &Signature) -> Self {
+    pub(super) fn of(module: &Module, signature: &Signature, streams: &[Stream]) -> Self {
         let point = &module.entries[0].point;
         let properties = &point.properties;
         let mut settings = Settings {
@@ -53,6 +57,7 @@ impl Settings {
                 Topology::Triangle | Topology::TriangleClockwise => 3,
                 Topology::TriangleCounterclockwise => 4,
             }),
+            output_topology: streams.first().map_or(0, |stream| stream.topology()),
             ..Settings::default()
         };
         for (id, parameter) in point.parameters.iter() {
@@ -70,7 +75,7 @@ impl Settings {
                 }
                 Role::InputPatch => (settings.input_points, settings.input_primitive) = (vertices(), 7 + vertices()),
                 Role::OutputPatch if point.stage == Stage::Domain => settings.input_points = vertices(),
-                Role::Stream { topology, .. } => settings.output_topology = strip_topology(topology),
+
                 _ => {}
             }
         }
@@ -78,18 +83,10 @@ impl Settings {
     }
 }
 
-pub(super) fn strip_topology(topology: Topology) -> u32 {
-    match topology {
-        Topology::Point => 1,
-        Topology::Line => 3,
-        _ => 5,
-    }
-}
-
 /// The version, a place for the length, and the declarations that hold for the whole program.
-pub(super) fn head(module: &Module, signature: &Signature, features: Features) -> Vec<u32> {
+pub(super) fn head(module: &Module, settings: &Settings, features: Features, flags: CompileFlags) -> Vec<u32> {
     let (profile, properties) = (module.target.profile, &module.entries[0].point.properties);
-    let settings = Settings::of(module, signature);
+
     let mut words =
         vec![(profile.stage as u32) << 16 | u32::from(profile.model.major) << 4 | u32::from(profile.model.minor), 0];
     let mut declare = |token: u32, setting: u32, operands: &[u32]| {
@@ -114,37 +111,36 @@ pub(super) fn head(module: &Module, signature: &Signature, features: Features) -
         }
         _ => {}
     }
-    let early = if properties.early_depth_stencil { EARLY_DEPTH_STENCIL } else { 0 };
-    let needed: u32 = FEATURE_FLAGS.iter().filter(|row| features.contains(row.0)).map(|row| row.1).sum();
-    declare(DCL_GLOBAL_FLAGS | REFACTORING_ALLOWED | early | needed, 0, &[]);
-    properties.thread_group_size.into_iter().for_each(|size| declare(DCL_THREAD_GROUP, 0, &size));
+    let is_model_5 = profile.model.major >= 5;
+    let asked = [
+        // Model 4 cannot mark an instruction as precise.
+        (REFACTORING_ALLOWED, is_model_5 || !flags.contains(CompileFlags::IEEE_STRICT)),
+        (EARLY_DEPTH_STENCIL, properties.early_depth_stencil),
+        (SKIP_OPTIMIZATION, is_model_5 && flags.contains(CompileFlags::SKIP_OPTIMIZATION)),
+        (ALL_RESOURCES_BOUND, profile.model.at_least(5, 1) && flags.contains(CompileFlags::ALL_RESOURCES_BOUND)),
+    ];
+    let needed = FEATURE_FLAGS.iter().map(|row| (row.1, features.contains(row.0)));
+    let global_flags: u32 = needed.chain(asked).filter(|row| row.1).map(|row| row.0).sum();
+    // Like FXC, leave it out in model 4.0 where it would only allow refactoring.
+    if profile.model.at_least(4, 1) || global_flags & !REFACTORING_ALLOWED != 0 || profile.stage == Stage::Compute {
+        declare(DCL_GLOBAL_FLAGS | global_flags, 0, &[]);
+    }
     if profile.stage == Stage::Geometry {
         declare(DCL_INPUT_PRIMITIVE, settings.input_primitive, &[]);
-        properties.instance_count.into_iter().for_each(|count| declare(DCL_INSTANCES, 0, &[count]));
-        declare(DCL_MAX_OUTPUT, 0, &[properties.max_vertex_count.unwrap_or(0)]);
     }
     words
 }
 
-/// Reflection reads a stage's settings from here. Of the counts by kind of instruction, none is filled in.
-pub(super) fn statistics(module: &Module, signature: &Signature, usage: &Usage) -> Vec<u32> {
-    let (settings, point) = (Settings::of(module, signature), &module.entries[0].point);
-    let mut words = vec![0; 37];
-    words[..2].copy_from_slice(&[usage.instruction_count, usage.temporary_count]);
-    words[23..26].copy_from_slice(&[
-        settings.input_primitive,
-        settings.output_topology,
-        point.properties.max_vertex_count.unwrap_or(0),
-    ]);
-    let points = if point.stage == Stage::Hull { settings.output_points } else { settings.input_points };
-    let instances = point.properties.instance_count.unwrap_or(0);
-    words[29..34].copy_from_slice(&[
-        instances,
-        points,
-        settings.tessellator_output,
-        settings.partitioning,
-        settings.domain,
-    ]);
-    words.truncate(if module.target.profile.model.major == 4 { 29 } else { 37 });
-    words
+/// The declarations that end those of a compute or geometry shader.
+pub(super) fn declare_counts(module: &Module, words: &mut Vec<u32>) {
+    let properties = &module.entries[0].point.properties;
+    let mut declare = |token: u32, operands: &[u32]| instruction(words, token, |words| words.extend(operands));
+    match module.target.profile.stage {
+        Stage::Compute => declare(DCL_THREAD_GROUP, &properties.thread_group_size.unwrap_or([1; 3])),
+        Stage::Geometry => {
+            properties.instance_count.into_iter().for_each(|count| declare(DCL_INSTANCES, &[count]));
+            declare(DCL_MAX_OUTPUT, &[properties.max_vertex_count.unwrap_or(0)]);
+        }
+        _ => {}
+    }
 }

@@ -16,10 +16,10 @@ pub(super) fn check(signature: &Signature, target: Target, entry_span: Span) -> 
             return Err(Diagnostic::error(element.span, format!("'{}' {fault}", element.name)));
         }
         // Vulkan has one variable for all of an element's rows, so that only the first index names anything.
-        // Direct3D 9 lets several inputs read one register.
+        // FXC lets several inputs read one register.
         let named_rows = match target.format {
             Format::Spirv => 1,
-            Format::D3d9 if element.point.is_input() => 0,
+            Format::D3d9 | Format::Dxbc if element.point.is_input() => 0,
             _ => element.indices.len(),
         };
         let name = element.name.to_ascii_uppercase();

@@ -37,6 +37,8 @@ pub struct Element {
     pub ty: TypeId,
     pub scalar: Scalar,
     pub norm: Norm,
+    /// As [`Qualifiers::narrowest`](crate::Qualifiers::narrowest).
+    pub is_narrowest: bool,
     /// Whether a matrix takes one row of the signature for each of its rows, rather than each of its columns.
     pub row_major: bool,
     pub columns: u8,
@@ -83,13 +85,19 @@ pub enum Interpolation {
     NoPerspectiveSample,
 }
 
+impl Interpolation {
+    pub fn is_at_sample(self) -> bool {
+        matches!(self, Self::LinearSample | Self::NoPerspectiveSample)
+    }
+}
+
 impl Signature {
     /// With `legacy_names`, Direct3D 9's `POSITION`, `VPOS`, `COLOR` and `DEPTH` are system values.
     pub fn of(entry: &EntryPoint, types: &Types, target: Target, legacy_names: bool) -> Result<Self, Diagnostic> {
-        let signature = traversal::traverse(entry, types, legacy_names)?;
+        let signature = traversal::traverse(entry, types, target.format, legacy_names)?;
         check::check(&signature, target, entry.span)?;
         if matches!(target.format, Format::Dxil | Format::Dxbc) {
-            stage_rules::check(entry, &signature)?;
+            stage_rules::check(entry, &signature, target.format)?;
         }
         Ok(signature)
     }

@@ -1,4 +1,4 @@
-//! Gives the elements of a Direct3D signature their registers and lanes.
+//! Gives the elements of a DXIL signature their registers and lanes.
 //!
 //! Stages link by position, so these choices must be the ones that other compilers make for the same declarations.
 
@@ -21,8 +21,6 @@ pub enum Packing {
     PrefixStable,
     /// Fewer registers, for stages whose signatures match in full.
     Optimized,
-    /// Like `PrefixStable`, but an array, a matrix or a tessellation factor starts in a register of its own.
-    Dxbc,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,7 +71,7 @@ impl Signature {
                 .collect();
             match packing {
                 _ if items.is_empty() => {}
-                Packing::PrefixStable | Packing::Dxbc => pack_in_order(&mut items, packing),
+                Packing::PrefixStable => pack_in_order(&mut items),
                 Packing::Optimized => pack_by_size(&mut items),
             }
         }
@@ -100,21 +98,12 @@ struct Item<'a> {
     location: &'a mut Option<Location>,
 }
 
-fn pack_in_order(items: &mut [Item], packing: Packing) {
+fn pack_in_order(items: &mut [Item]) {
     let mut registers = [Register::default(); REGISTERS];
     // Distances get whole registers to themselves, which is their best chance of fitting in two.
     let mut distances = [Register::default(); DISTANCE_REGISTERS];
     let mut reserved: Vec<u8> = Vec::new();
     for Item { shape, location } in items {
-        let is_factor = shape.interpretation == Interpretation::TessFactor;
-        if packing == Packing::Dxbc
-            && (is_factor || shape.rows > 1 && shape.interpretation == Interpretation::Arbitrary)
-        {
-            let used = registers.iter().rposition(|register| register.format.is_some()).map_or(0, |last| last + 1);
-            let found = place(&mut registers[used..], Shape { interpretation: Interpretation::Arbitrary, ..*shape });
-            **location = found.map(|found| Location { register: found.register + used as u8, ..found });
-            continue;
-        }
         if shape.interpretation != Interpretation::ClipCull {
             **location = place(&mut registers, *shape);
             continue;
@@ -281,32 +270,22 @@ mod tests {
         assert_eq!(locations.iter().flatten().map(|at| (at.register, at.column)).collect::<Vec<_>>(), expected);
     }
 
-    fn prefix_stable(items: &mut [Item]) {
-        pack_in_order(items, Packing::PrefixStable);
-    }
-
-    #[test]
-    fn in_dxbc_arrays_and_factors_start_their_own_registers() {
-        let elements = [(TessFactor, 2, 1), (Arbitrary, 2, 1), (Arbitrary, 1, 3)];
-        check(|items| pack_in_order(items, Packing::Dxbc), &elements, &[(0, 0), (2, 0), (0, 1)]);
-    }
-
     #[test]
     fn later_elements_fill_gaps_but_never_follow_a_system_value() {
         let elements =
             [(Arbitrary, 1, 3), (SystemValue, 1, 1), (SystemValue, 1, 1), (Arbitrary, 2, 2), (Arbitrary, 1, 2)];
-        check(prefix_stable, &elements, &[(0, 0), (0, 3), (1, 0), (2, 0), (2, 2)]);
+        check(pack_in_order, &elements, &[(0, 0), (0, 3), (1, 0), (2, 0), (2, 2)]);
     }
 
     #[test]
     fn distances_keep_to_two_registers() {
         let elements = [(ClipCull, 1, 2), (Arbitrary, 1, 1), (ClipCull, 1, 3), (ClipCull, 1, 2), (ClipCull, 1, 2)];
-        check(prefix_stable, &elements, &[(0, 0), (1, 0), (2, 0), (0, 2)]);
+        check(pack_in_order, &elements, &[(0, 0), (1, 0), (2, 0), (0, 2)]);
     }
 
     #[test]
     fn tessellation_factors_take_the_last_lane() {
-        check(prefix_stable, &[(TessFactor, 3, 1), (TessFactor, 1, 1), (Arbitrary, 1, 3)], &[(0, 3), (3, 0), (0, 0)]);
+        check(pack_in_order, &[(TessFactor, 3, 1), (TessFactor, 1, 1), (Arbitrary, 1, 3)], &[(0, 3), (3, 0), (0, 0)]);
     }
 
     #[test]

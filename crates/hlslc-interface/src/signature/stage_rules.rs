@@ -1,6 +1,6 @@
 //! What Direct3D asks of one stage's signature as a whole.
 
-use hlslc_base::{Diagnostic, Span, Stage};
+use hlslc_base::{Diagnostic, Format, Span, Stage};
 
 use super::{Element, Interpolation, Signature, SignatureKind, SignaturePoint, SystemValue};
 use crate::{EntryPoint, InterpolationModifiers, TessellationDomain, Topology};
@@ -14,9 +14,9 @@ fn require(holds: bool, span: Span, message: impl FnOnce() -> String) -> Checked
     if holds { Ok(()) } else { Err(Diagnostic::error(span, message())) }
 }
 
-pub(super) fn check(point: &EntryPoint, signature: &Signature) -> Checked {
+pub(super) fn check(point: &EntryPoint, signature: &Signature, format: Format) -> Checked {
     match point.stage {
-        Stage::Pixel => check_pixel(point, signature),
+        Stage::Pixel => check_pixel(point, signature, format),
         Stage::Hull | Stage::Domain => check_tessellation(point, signature),
         Stage::Geometry => check_geometry(point, signature),
         Stage::Mesh => check_mesh(point, signature),
@@ -46,7 +46,7 @@ fn check_geometry(point: &EntryPoint, signature: &Signature) -> Checked {
     })
 }
 
-fn check_pixel(point: &EntryPoint, signature: &Signature) -> Checked {
+fn check_pixel(point: &EntryPoint, signature: &Signature, format: Format) -> Checked {
     let second = |values: &[SystemValue], is_input: bool| {
         let is_one =
             |element: &&Element| values.contains(&element.system_value) && element.point.is_input() == is_input;
@@ -65,9 +65,11 @@ fn check_pixel(point: &EntryPoint, signature: &Signature) -> Checked {
         ));
     }
     let find = |value| signature.elements.values().find(|element| element.system_value == value);
-    // Such a depth is compared with the position's, which must therefore lie in the primitive.
-    if let Some(position) =
-        find(SystemValue::Position).filter(|each| each.interpolation == Interpolation::NoPerspective)
+    // Such a depth is compared with the position's, which must therefore lie in the primitive. DXBC asks that only of a
+    // position that is read.
+    if format == Format::Dxil
+        && let Some(position) =
+            find(SystemValue::Position).filter(|each| each.interpolation == Interpolation::NoPerspective)
         && let Some(depth) = find(SystemValue::DepthLessEqual).or(find(SystemValue::DepthGreaterEqual))
         && find(SystemValue::SampleIndex).is_none()
         && signature.elements.values().all(|each| !each.modifiers.contains(InterpolationModifiers::SAMPLE))

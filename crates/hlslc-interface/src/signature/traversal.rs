@@ -1,6 +1,8 @@
 //! From an entry point's parameters to their elements.
 
-use hlslc_base::{Diagnostic, IndexVec, Span, Stage};
+use std::borrow::Cow;
+
+use hlslc_base::{Diagnostic, Format, IndexVec, Span, Stage};
 use smallvec::SmallVec;
 
 use super::{Element, ElementId, Interpolation, Interpretation, Signature, SignaturePoint, SystemValue};
@@ -11,8 +13,15 @@ use crate::{
 
 /// Far above what any pipeline takes. It bounds the work on absurd arrays.
 const MAX_ROWS: u32 = 4096;
+/// Direct3D 9's way to ask for that interpolation.
+const CENTROID_SUFFIX: &str = "_centroid";
 
-pub(super) fn traverse(entry: &EntryPoint, types: &Types, legacy_names: bool) -> Result<Signature, Diagnostic> {
+pub(super) fn traverse(
+    entry: &EntryPoint,
+    types: &Types,
+    format: Format,
+    legacy_names: bool,
+) -> Result<Signature, Diagnostic> {
     let mut elements = IndexVec::new();
     for (id, parameter) in entry.parameters.iter() {
         let Some(point) = point_of(entry.stage, parameter)? else { continue };
@@ -28,6 +37,7 @@ pub(super) fn traverse(entry: &EntryPoint, types: &Types, legacy_names: bool) ->
         let mut walk = Walk {
             types,
             elements: &mut elements,
+            format,
             legacy_names,
             point,
             parameter: id,
@@ -95,7 +105,7 @@ struct Declaration<'a> {
 #[derive(Clone, Default)]
 struct Inherited<'a> {
     /// The outermost semantic overrides all inside it, and numbers their rows in the order of memory.
-    semantic: Option<&'a Semantic>,
+    semantic: Option<Cow<'a, Semantic>>,
     /// The semantic index of the first row, for each combination of the indices of the arrays passed so far.
     first_indices: SmallVec<[u32; 4]>,
     modifiers: InterpolationModifiers,
@@ -105,6 +115,7 @@ struct Inherited<'a> {
 struct Walk<'a> {
     types: &'a Types,
     elements: &'a mut IndexVec<ElementId, Element>,
+    format: Format,
     legacy_names: bool,
     point: SignaturePoint,
     parameter: ParameterId,
@@ -129,12 +140,25 @@ impl<'a> Walk<'a> {
         if rows == 0 {
             return Ok(());
         }
-        if let (None, Some(semantic)) = (inherited.semantic, &varying.semantic) {
-            inherited.semantic = Some(semantic);
-            inherited.first_indices = spread(&[semantic.index()], self.dimensions.iter().product(), rows);
-        }
-        if !varying.interpolation.is_empty() {
+        let is_fxc = matches!(self.format, Format::Dxbc | Format::D3d9);
+        if !varying.interpolation.is_empty() && (inherited.modifiers.is_empty() || !is_fxc) {
             inherited.modifiers = varying.interpolation;
+        }
+        // In FXC, the members of a vertex keep their own semantics.
+        let is_vertex = self.vertices.is_some() || self.point == SignaturePoint::GeometryOut;
+        let is_overridden = inherited.semantic.is_some() && !(is_fxc && is_vertex && self.members.len() == 1);
+        if let Some(semantic) = varying.semantic.as_ref().filter(|_| !is_overridden) {
+            let mut semantic = Cow::Borrowed(semantic);
+            if self.format == Format::Dxbc
+                && let Some(stem) = semantic.text.to_ascii_lowercase().strip_suffix(CENTROID_SUFFIX)
+            {
+                semantic.to_mut().text.truncate(stem.len());
+                inherited.modifiers |= InterpolationModifiers::CENTROID;
+            }
+            // FXC repeats a member's semantic for each struct of an array.
+            inherited.first_indices =
+                spread(&[semantic.index()], self.dimensions.iter().product(), if is_fxc { 0 } else { rows });
+            inherited.semantic = Some(semantic);
         }
         inherited.precise |= varying.precise;
 
@@ -176,7 +200,7 @@ impl<'a> Walk<'a> {
         inherited: &Inherited,
     ) -> Result<Element, Diagnostic> {
         let (point, varying) = (self.point, declaration.varying);
-        let Some(semantic) = inherited.semantic else {
+        let Some(semantic) = &inherited.semantic else {
             let message = format!("'{}' needs a semantic, as it is {}", self.path, point.description());
             let error = Diagnostic::error(declaration.span, message);
             return Err(if self.members.is_empty() { error } else { error.with_note(self.span, "it belongs to this") });
@@ -221,6 +245,7 @@ impl<'a> Walk<'a> {
             ty,
             scalar,
             norm: declaration.qualifiers.norm,
+            is_narrowest: declaration.qualifiers.narrowest,
             row_major,
             columns: columns as u8,
             point,

@@ -271,6 +271,8 @@ impl Context<'_> {
                     _
                 ))
             ),
+            narrowest: self.options.target.format == Format::Dxbc
+                && matches!(numeric, Some((Base::Min10Float | Base::Min12Int, _))),
             half: matches!(numeric, Some((Base::Half, _))),
             norm: ty.norm,
         }

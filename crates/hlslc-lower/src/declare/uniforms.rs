@@ -96,7 +96,7 @@ impl Context<'_> {
 
     /// FXC has the application supply these parameters of an entry point, as it does globals.
     pub(crate) fn declare_uniform_parameters(&mut self, types: &mut Types, function: sema::FunctionId) {
-        let (program, mut block) = (self.program, Block::default());
+        let (program, mut block, first) = (self.program, Block::default(), self.module.resources.len());
         for &id in &program[program[function].parameters] {
             let ty = self.convert_type(types, program[id].ty.ty);
             let summary = self.type_map.summary(types, ty);
@@ -108,6 +108,9 @@ impl Context<'_> {
                 // The numbers in it are inputs, and so are in no buffer.
                 self.declare_variable(types, id, &mut Block::default());
             }
+        }
+        if self.options.target.format == Format::Dxbc {
+            self.module.resources.values_mut().skip(first).for_each(|resource| resource.name.insert(0, '$'));
         }
         if !block.members.is_empty() {
             if self.options.target.format == Format::D3d9 {
@@ -255,7 +258,9 @@ impl Context<'_> {
             if self.type_map.summary(types, part).has_resources {
                 let name = match types.members(ty).get(index as usize) {
                     Some(member) => format!("{name}.{}", member.name),
-                    None if self.is_vulkan() => format!("{name}[{index}]"),
+                    None if self.is_vulkan() || self.options.target.format == Format::Dxbc => {
+                        format!("{name}[{index}]")
+                    }
                     None => format!("{name}.{index}"),
                 };
                 self.declare_inner_resources(types, name, part, declaration);
@@ -263,9 +268,11 @@ impl Context<'_> {
         }
     }
 
-    /// The resource that a part of a struct is declared as. Direct3D declares each element of an array on its own.
+    /// The resource that a part of a struct is declared as. DXIL and Direct3D 9 declare each element of an array on its own.
     fn whole_resource(&self, types: &Types, ty: TypeId) -> Option<ResourceType> {
-        types.resource(ty).filter(|_| self.is_vulkan() || types.part_count(ty).is_none())
+        types.resource(ty).filter(|_| {
+            self.is_vulkan() || self.options.target.format == Format::Dxbc || types.part_count(ty).is_none()
+        })
     }
 
     fn add_resource(

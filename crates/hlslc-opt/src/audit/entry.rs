@@ -108,12 +108,14 @@ impl<'a> Checker<'a> {
         let is_points = |each: &Parameter| matches!(each.role, Role::Stream { topology: Topology::Point, .. });
         let other = if parameter.role == Role::MeshPrimitives { self.with_role(Role::MeshIndices) } else { earlier }?;
         let (clashes, fault) = match parameter.role {
+            // DXBC counts only the streams that are used, and checks those itself.
             Role::Stream { .. } => (
-                self.is_direct3d && !(is_points(parameter) && is_points(other)),
+                self.module.target.format == Format::Dxil && !(is_points(parameter) && is_points(other)),
                 "are several streams, which must all be of points",
             ),
             Role::InputPatch | Role::OutputPatch => (
-                other.of_patch_constant_function == parameter.of_patch_constant_function,
+                other.of_patch_constant_function == parameter.of_patch_constant_function
+                    && (self.point.stage, self.module.target.format) != (Stage::Geometry, Format::Dxbc),
                 "are patches of one kind, and there can be only one",
             ),
             Role::MeshPrimitives => {

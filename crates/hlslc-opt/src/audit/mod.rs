@@ -32,9 +32,9 @@ pub fn audit(module: &Module, diagnostics: &mut Diagnostics) {
     }
 }
 
-/// Vulkan's offsets depend on flags, and Direct3D 9 minds only the constants that are used.
+/// Vulkan's offsets depend on flags, and FXC's targets mind only what is used.
 fn check_offsets(module: &Module, diagnostics: &mut Diagnostics) {
-    if matches!(module.target.format, Format::Dxil | Format::Dxbc) {
+    if module.target.format == Format::Dxil {
         let mut layouts = Layouts::of_constants(module.target, &module.types, &module.resources);
         for resource in module.resources.values().filter(|each| each.origin == Origin::Block) {
             let contents = module.types.resource(resource.ty).map(|buffer| buffer.element);

@@ -41,7 +41,7 @@ fn a_listing_has_buffers_bindings_signatures_and_code() {
         ps_5_0
         dcl_constantbuffer CB2[1], immediateIndexed
         dcl_input_ps linear centroid v0.xy
-        sample_aoffimmi(-1,2,0) r0.xy, v0.xy
+        sample_aoffimmi_indexable(-1,2,0)(texture2d)(float,float,float,float) r0.xy, v0.xy
         -|cb2[0].zzzz|
         // Approximately 3 instruction slots used";
     check("ps_5_0", TEXTURED, expected);
@@ -56,4 +56,108 @@ fn a_damaged_container_gives_an_error_or_a_note() {
         damaged[position] ^= change;
         assert!(disassemble_dxbc(&damaged).map_or(true, |listing| listing.contains("// Note:")), "at {position}");
     }
+}
+
+#[test]
+fn signatures_are_packed_lane_by_lane() {
+    let source = "
+        struct Inner { float first : FIRST; };
+        float4 main(float3 a : A, float b[2] : B, float c : C, Inner inner, int d : D, uint id : SV_PrimitiveID,
+                    float2x2 m : M, bool front : SV_IsFrontFace) : SV_Target { return d + id; }";
+    let expected = "A 0 xyz 0
+        B 0 x 1
+        C 0 y 1
+        B 1 x 2
+        M 0 yz 2
+        FIRST 0 x 3
+        M 1 yz 3
+        D 0 x 4
+        SV_PrimitiveID 0 y 4
+        SV_IsFrontFace 0 x 5";
+    check("ps_5_0", source, expected);
+}
+
+#[test]
+fn an_array_of_structs_is_packed_in_the_order_of_memory() {
+    let source =
+        "struct Pair { float2 a; float b; }; float main(Pair pairs[2] : P, uint i : I) : OUT { return pairs[i].b; }";
+    check("vs_5_0", source, "P 0 xy 0 \n P 1 x 1 \n P 2 xy 2 \n P 3 x 3 \n v3.xxxx, v1.xxxx");
+}
+
+#[test]
+fn inputs_can_share_a_semantic() {
+    let source = "float main(float2 a : UV, float2 b : UV0_centroid, float3 c : UV1) : SV_Target { return a.x * b.y; }";
+    check("ps_4_0", source, "mul o0.x, v0.");
+    assert!(compile("ps_4_0", &source.replace("UV1", "UV")).unwrap_err().contains("used again with another type"));
+}
+
+#[test]
+fn minimum_precision_is_declared_and_converted() {
+    let source = "
+        cbuffer Mixed { float whole; min16float half_; min10float small; };
+        min16float main(min16float a : A, float b : B, min16uint n : N) : SV_Target { return a * b * (n & 5) + whole; }";
+    let expected = "Minimum-precision data types
+        min16float half_; // Offset: 16
+        min10float small; // Offset: 32
+        A 0 x 0 NONE min16f
+        B 0 y 0 NONE float
+        N 0 x 1 NONE min16u
+        enableMinimumPrecision
+        dcl_input_ps linear v0.x {min16f}
+        dcl_output o0.x {min16f}
+        v1.xxxx {min16u as def32}
+        mad o0.x {min16f}";
+    check("ps_5_0", source, expected);
+}
+
+#[test]
+fn a_variable_takes_one_run_of_registers() {
+    let source = "
+        struct Layer { float2 scale; Texture2D maps[2]; float bias; Texture2D unused; };
+        SamplerState single, several[3];
+        Layer layer;
+        Texture2D last;
+        tbuffer Table { float4 entry; };
+        float4 main() : SV_Target { return layer.maps[1].Sample(single, layer.bias) + last.Sample(several[1], 0) + entry; }";
+    let expected = "float bias; // Offset: 16
+        // Textures: t1-t3
+        several[1] sampler NA NA s1 1
+        single sampler NA NA s2 1
+        Table tbuffer NA NA t0 1
+        layer.maps[1] texture float4 2d t2 1
+        last texture float4 2d t4 1";
+    check("ps_5_0", source, expected);
+    let array = "Texture2D maps[4]; float4 main() : SV_Target { return maps[2].Load(0); }";
+    check("ps_4_0", array, "maps texture float4 2d t0 3");
+}
+
+#[test]
+fn only_the_streams_that_are_used_count() {
+    let source = "
+        struct Vertex { float4 p : P; };
+        [maxvertexcount(1)]
+        void main(point Vertex v[1], inout LineStream<Vertex> unused, inout TriangleStream<Vertex> s) { s.Append(v[0]); }";
+    check("gs_5_0", source, "m1:P 0 xyzw 0 \n dcl_stream m1 \n dcl_outputtopology trianglestrip \n emit_stream m1");
+    assert_eq!(compile("gs_4_0", source).unwrap_err(), "this is stream 2, and gs_4_0 has 1");
+}
+
+#[test]
+fn control_points_that_pass_through_need_no_phase() {
+    let source = r#"
+        struct Point { float3 p : P; };
+        void factors(out float edges[2] : SV_TessFactor) { edges[0] = edges[1] = 4; }
+        [domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(2)]
+        [patchconstantfunc("factors")]
+        Point main(InputPatch<Point, 2> points, uint i : SV_OutputControlPointID) { return points[i]; }"#;
+    let has_phase =
+        |source: &str| disassemble_dxbc(&compile("hs_5_0", source).unwrap()).unwrap().contains("hs_control_point");
+    assert!(!has_phase(source) && has_phase(&source.replace("[i]", "[1 - i]")));
+}
+
+#[test]
+fn statistics_count_each_kind_of_instruction() {
+    let bytes = compile("ps_5_0", TEXTURED).unwrap();
+    let (words, _) = bytes[bytes.windows(4).position(|name| name == b"STAT").unwrap() + 8..].as_chunks();
+    // All, declarations of inputs and outputs, on floats, static flow, and samples.
+    assert_eq!([0, 3, 4, 7, 14].map(|index| u32::from_le_bytes(words[index])), [3, 2, 1, 1, 1]);
 }

@@ -54,10 +54,10 @@ fn what_is_missing_gets_a_plain_error() {
 }
 
 #[test]
-fn a_default_value_is_reflected_as_its_buffer_holds_it() {
+fn a_default_value_fills_a_matrix_by_columns() {
     let words =
         compile("ps_5_0", "float2x2 m = { 1, 2, 3, 4 }; float4 main() : SV_Target { return (float4)m; }").unwrap();
-    let columns = [1.0, 3.0, 0.0, 0.0, 2.0, 4.0].map(f32::to_bits);
+    let columns = [1.0, 2.0, 0.0, 0.0, 3.0, 4.0].map(f32::to_bits);
     assert!(words.windows(6).any(|window| window == columns));
 }
 

@@ -64,14 +64,15 @@ impl Reader<'_> {
         self.declaration(self.part.text(name)?, ty, offset, &note, 0)?;
         if self.is_extended() {
             let [texture, textures, sampler, samplers] = self.part.words(record + 24)?;
-            for (title, letter, first, count) in
-                [("Texture", 't', texture, textures), ("Sampler", 's', sampler, samplers)]
-            {
-                if first != u32::MAX && count > 0 {
-                    let last =
-                        if count > 1 { format!("-{letter}{}", first.wrapping_add(count - 1)) } else { String::new() };
-                    say!(self.listing, "{:40}// {title}: {:>4}{last}", "", format!("{letter}{first}"));
-                }
+            let kinds = [("Texture", 't', texture, textures), ("Sampler", 's', sampler, samplers)];
+            let ranges =
+                kinds.into_iter().filter(|kind| kind.2 != u32::MAX).map(|(title, letter, first, count)| match count {
+                    ..2 => format!("{title}: {:>4}", format!("{letter}{first}")),
+                    _ => format!("{title}s: {letter}{first}-{letter}{}", first.wrapping_add(count - 1)),
+                });
+            let ranges = ranges.collect::<Vec<_>>().join(", ");
+            if !ranges.is_empty() {
+                say!(self.listing, "{:40}// {ranges}", "");
             }
         }
         if default != 0 {

@@ -5,17 +5,20 @@ mod doubles;
 mod integers;
 mod jumps;
 mod memory;
+mod runs;
+mod shared;
 mod textures;
 mod varyings;
 
-use hlslc_base::{Diagnostic, HashMap, Stage};
+use hlslc_base::{Diagnostic, HashMap, ShaderModel, Stage};
 use hlslc_ir::{BarrierFlags, Effect, Function, Module, Op, Value};
 
+use self::runs::Runs;
 use super::arrays::Arrays;
+use super::bindings::Bindings;
 use super::signatures::Signatures;
 use super::tokens::opcode::*;
 use super::tokens::{IF_NONZERO, file};
-use crate::unsupported;
 use crate::vec4::{
     Code, DotTokens, Index, Lane, Machine, Opcode, Operand, Place, Program, Register, Role, Usage, Walk, walk,
 };
@@ -24,6 +27,7 @@ pub(super) fn select<'a>(
     module: &'a Module,
     function: &'a Function,
     signatures: &Signatures<'a>,
+    bindings: &Bindings,
     arrays: &mut Arrays<'a>,
 ) -> Result<Program, Diagnostic> {
     let mut code = Code::new(MOV.into());
@@ -34,7 +38,19 @@ pub(super) fn select<'a>(
     function.walk(function.body, &mut |value| {
         statuses.extend((function[value].op == Op::Status).then(|| (function.operands(value)[0], None)));
     });
-    let mut selector = Selector { module, function, signatures, arrays, walk: state, statuses };
+    let runs = runs::find(function, &module.types, arrays, &|read| statuses.contains_key(&read));
+    let mut selector = Selector {
+        module,
+        function,
+        signatures,
+        bindings,
+        runs,
+        arrays,
+        refusal: None,
+        breaks_loop: Vec::new(),
+        walk: state,
+        statuses,
+    };
     walk(&mut selector)?;
     selector.act(RET, None);
     let mut program = selector.walk.code.finish();
@@ -46,7 +62,13 @@ struct Selector<'a, 's> {
     module: &'a Module,
     function: &'a Function,
     signatures: &'s Signatures<'a>,
+    bindings: &'s Bindings,
+    runs: Runs,
     arrays: &'s mut Arrays<'a>,
+    /// Why the operation has no instruction, if that is known.
+    refusal: Option<&'static str>,
+    /// For each loop and switch around the current place, whether it is a loop.
+    breaks_loop: Vec<bool>,
     walk: Walk<'a>,
     /// The reads whose residency status is asked, and where they put it.
     statuses: HashMap<Value, Option<Lane>>,
@@ -58,17 +80,20 @@ impl<'a> Machine<'a> for Selector<'a, '_> {
     }
 
     fn operation(&mut self, value: Value) -> Result<(), Diagnostic> {
-        let instruction = self.function[value];
-        let first = self.walk.code.len();
-        let done =
-            self.choose(value).filter(|()| self.walk.code.tokens_from(first).all(|token| self.has_opcode(token)));
-        done.ok_or_else(|| {
-            unsupported(self.module, instruction.span, &format!("this use of '{}'", instruction.op.name()))
-        })
+        let (first, profile) = (self.walk.code.len(), self.module.target.profile);
+        self.choose(value).ok_or_else(|| self.refused(value))?;
+        let Some(token) = self.walk.code.tokens_from(first).find(|&token| profile.model < first_model(token)) else {
+            return Ok(());
+        };
+        let (mnemonic, model) = (describe(token).map_or("", |each| each.mnemonic), first_model(token));
+        Err(Diagnostic::error(
+            self.function[value].span,
+            format!("this takes the instruction '{mnemonic}', which needs shader model {model} or later"),
+        ))
     }
 
     fn output(&mut self, store: Value) -> Result<Place, Diagnostic> {
-        self.signature_lane(store).ok_or_else(|| unsupported(self.module, self.function[store].span, "this output"))
+        self.signature_lane(store).ok_or_else(|| self.refused(store))
     }
 
     fn begin_if(&mut self, condition: Value, holds: bool) {
@@ -84,14 +109,17 @@ impl<'a> Machine<'a> for Selector<'a, '_> {
     }
 
     fn begin_loop(&mut self) {
+        self.breaks_loop.push(true);
         self.walk.code.push(LOOP.into(), Role::Acts, []);
     }
 
     fn end_loop(&mut self) {
+        self.breaks_loop.pop();
         self.walk.code.push(ENDLOOP.into(), Role::Acts, []);
     }
 
     fn begin_switch(&mut self, selector: Option<Value>, _: Value) -> Result<(), Diagnostic> {
+        self.breaks_loop.push(false);
         self.act(SWITCH, Some(selector.map_or(Lane::bits(0), |selector| self.walk.lane(selector))));
         Ok(())
     }
@@ -101,11 +129,18 @@ impl<'a> Machine<'a> for Selector<'a, '_> {
     }
 
     fn end_switch(&mut self) {
+        self.breaks_loop.pop();
         self.act(ENDSWITCH, None);
     }
 
     fn break_out(&mut self, condition: Option<(Value, bool)>) {
         match condition {
+            // Wine's translator takes `breakc` only in a loop.
+            Some((condition, holds)) if self.breaks_loop.last() == Some(&false) => {
+                self.test(IF, condition, holds);
+                self.act(BREAK, None);
+                self.act(ENDIF, None);
+            }
             Some((condition, holds)) => self.test(BREAKC, condition, holds),
             None => self.act(BREAK, None),
         }
@@ -132,7 +167,7 @@ impl Selector<'_, '_> {
             Op::EmitVertex | Op::EndPrimitive => self.stream(value)?,
             Op::Load | Op::Store => self.variable_access(value)?,
             Op::RowLoad => self.constant_row(value)?,
-            Op::RawLoad | Op::RawStore => self.raw_access(value)?,
+            Op::RawLoad | Op::RawStore => self.word_access(value)?,
             Op::Atomic | Op::RawAtomic | Op::TexelAtomic => self.atomic(value)?,
             Op::UpdateCounter => {
                 let buffer = Operand::object(self.resource(operands[0])?.0);
@@ -183,13 +218,18 @@ impl Selector<'_, '_> {
         self.module.target.profile.model.major >= 5
     }
 
-    /// Opcodes were numbered as models added them. Model 4 has some of 5's, for its compute shaders.
-    fn has_opcode(&self, token: u32) -> bool {
-        match token & 0x7ff {
-            ..LOD | LD_RAW..=STORE_STRUCTURED | SYNC => true,
-            LOD..=SAMPLE_INFO => self.module.target.profile.model.at_least(4, 1),
-            _ => self.is_model_5(),
-        }
+    fn refuse<T>(&mut self, reason: &'static str) -> Option<T> {
+        self.refusal = Some(reason);
+        None
+    }
+
+    fn refused(&self, value: Value) -> Diagnostic {
+        let (instruction, profile) = (self.function[value], self.module.target.profile);
+        let message = match self.refusal {
+            Some(reason) => format!("in {profile}, {reason}"),
+            None => format!("{profile} has no instruction for this '{}'", instruction.op.name()),
+        };
+        Diagnostic::error(instruction.span, message)
     }
 
     fn act(&mut self, token: u32, source: Option<Lane>) {
@@ -220,9 +260,11 @@ impl Selector<'_, '_> {
         /// Those that have such a form, in the order of its numbers. The last four take a clamp.
         #[rustfmt::skip]
         const READS: [u32; 15] = [
-            GATHER4, GATHER4_C, GATHER4_PO, GATHER4_PO + 1, LD, LD_MS, LD_UAV_TYPED, LD_RAW, LD_STRUCTURED, SAMPLE_L,
+            GATHER4, GATHER4_C, GATHER4_PO, GATHER4_PO_C, LD, LD_MS, LD_UAV_TYPED, LD_RAW, LD_STRUCTURED, SAMPLE_L,
             SAMPLE_C_LZ, SAMPLE, SAMPLE_B, SAMPLE_D, SAMPLE_C,
         ];
+        // No level is below 0, so that clamp does nothing.
+        let clamp = clamp.filter(|&clamp| self.function.constant_bits(clamp) != Some(0));
         let (lanes, has_status) = (self.walk.width(value), self.statuses.contains_key(&value));
         (lanes <= 4).then_some(())?;
         if !has_status && clamp.is_none() {
@@ -254,5 +296,14 @@ impl Selector<'_, '_> {
             Lane { place: Place::Immediate(offset), .. } => base.wrapping_add(offset).into(),
             lane => Index { offset: base, relative: Some(self.walk.code.in_temporary(lane)) },
         }
+    }
+}
+
+/// Opcodes were numbered as models added them. Model 4 has some of 5's, for its compute shaders.
+fn first_model(token: u32) -> ShaderModel {
+    match token & OPCODE_BITS {
+        ..LOD | LD_RAW..=STORE_STRUCTURED | SYNC => ShaderModel::new(4, 0),
+        LOD..=SAMPLE_INFO => ShaderModel::new(4, 1),
+        _ => ShaderModel::new(5, 0),
     }
 }

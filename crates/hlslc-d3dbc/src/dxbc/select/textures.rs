@@ -8,6 +8,8 @@ use crate::dxbc::tokens::file;
 use crate::dxbc::tokens::opcode::*;
 use crate::vec4::{Lane, Opcode, Operand, Place, Register, Role, Usage};
 
+const BAD_OFFSET: &str = "a texel offset must be a constant from -8 to 7";
+
 impl Selector<'_, '_> {
     pub(super) fn sample(&mut self, value: Value) -> Option<()> {
         use sample_operand::*;
@@ -25,7 +27,7 @@ impl Selector<'_, '_> {
             }
             (Op::Sample, Some(_), None) => SAMPLE_C,
             (Op::SampleLevel, Some(_), Some(level)) if self.function.constant_bits(level) == Some(0) => SAMPLE_C_LZ,
-            (_, Some(_), _) => return None,
+            (_, Some(_), _) => return self.refuse("a comparison can be made only at the implicit level or at level 0"),
             (Op::SampleGradient, ..) => SAMPLE_D,
             (Op::SampleLevel, ..) => SAMPLE_L,
             (_, _, bias) => {
@@ -40,7 +42,9 @@ impl Selector<'_, '_> {
         let (texture, sampler) = (self.resource(operands[TEXTURE])?.0, self.resource(operands[SAMPLER])?.0);
         let mut sources = vec![self.vector(operands[COORDINATE])];
         let sampler = if instruction.op == Op::Gather {
-            (instruction.immediate == 0 || self.is_model_5()).then_some(())?;
+            if instruction.immediate != 0 && !self.is_model_5() {
+                return self.refuse("only the red channel can be gathered");
+            }
             sources.extend(offset.is_none().then(|| self.vector(operands[OFFSET])));
             Operand::one(Usage::Scalar, Place::Fixed(sampler, instruction.immediate as u8).into())
         } else {
@@ -51,7 +55,11 @@ impl Selector<'_, '_> {
         for gradient in operands[DDX..=DDY].iter().filter_map(|gradient| gradient.present()) {
             sources.push(self.vector(gradient));
         }
-        let extra = if instruction.op == Op::Gather { offset.unwrap_or(0) } else { offset? };
+        let extra = if instruction.op == Op::Gather {
+            offset.unwrap_or(0)
+        } else {
+            offset.or_else(|| self.refuse(BAD_OFFSET))?
+        };
         self.read(value, Opcode { extra, ..token.into() }, sources, operands[CLAMP].present())
     }
 
@@ -60,10 +68,14 @@ impl Selector<'_, '_> {
         let (register, ty) = self.resource(handle)?;
         let is_multisampled = matches!(ty.kind, ResourceKind::MultisampledTexture { .. });
         if ty.is_writable() {
-            let (address, stored) =
-                (self.vector(coordinate), Some(last).filter(|_| self.function[value].op == Op::TexelStore));
-            return (!is_multisampled)
-                .then(|| self.memory_access(value, LD_UAV_TYPED, register, vec![address], stored))?;
+            let address = self.vector(coordinate);
+            if self.function[value].op == Op::TexelLoad {
+                let texel = Operand::texel(register, self.walk.width(value));
+                return self.read(value, LD_UAV_TYPED.into(), vec![address, texel], None);
+            }
+            let mut lanes = self.walk.lanes(last);
+            lanes.resize(4, lanes[0]);
+            return self.store(STORE_UAV_TYPED, register, [address], &lanes);
         }
         let (mut address, level) =
             (self.walk.lanes(coordinate), level.present().map_or(Lane::bits(0), |level| self.walk.lane(level)));
@@ -73,7 +85,8 @@ impl Selector<'_, '_> {
         let lanes = self.module.types.lanes(self.function[value].ty);
         let mut sources = vec![self.walk.code.vector(&address), Operand::texel(register, lanes)];
         sources.extend(is_multisampled.then(|| Operand::one(Usage::Scalar, level)));
-        let opcode = Opcode { extra: self.immediate_offset(last)?, ..if is_multisampled { LD_MS } else { LD }.into() };
+        let extra = self.immediate_offset(last).or_else(|| self.refuse(BAD_OFFSET))?;
+        let opcode = Opcode { extra, ..if is_multisampled { LD_MS } else { LD }.into() };
         self.read(value, opcode, sources, None)
     }
 

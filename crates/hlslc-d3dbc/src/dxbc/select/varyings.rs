@@ -50,8 +50,10 @@ impl Selector<'_, '_> {
 
     pub(super) fn evaluate(&mut self, value: Value) -> Option<()> {
         let operands = self.function.operands(value);
-        let input = Some(self.walk.lane(operands[0]))
-            .filter(|lane| matches!(lane.place, Place::Fixed(Register { file: file::INPUT, .. }, _)))?;
+        let input = self.walk.lane(operands[0]);
+        if !matches!(input.place, Place::Fixed(Register { file: file::INPUT, .. }, _)) {
+            return self.refuse("only an input of the shader can be evaluated at another place");
+        }
         let (token, place) = match self.function[value].op {
             Op::EvaluateCentroid => (EVAL_CENTROID, None),
             Op::EvaluateAtSample => (EVAL_SAMPLE_INDEX, Some(self.scalar(operands[1]))),
@@ -71,7 +73,7 @@ impl Selector<'_, '_> {
             let stream = Operand::object(Register::new(file::STREAM, index.into()));
             self.walk.code.push(if emits { EMIT_STREAM } else { CUT_STREAM }.into(), Role::Acts, [stream]);
         } else {
-            (index == 0).then(|| self.act(if emits { EMIT } else { CUT }, None))?;
+            self.act(if emits { EMIT } else { CUT }, None);
         }
         Some(())
     }

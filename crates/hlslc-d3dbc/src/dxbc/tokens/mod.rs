@@ -3,6 +3,7 @@
 pub(super) mod file;
 pub(super) mod opcode;
 
+use super::precision::Precisions;
 use crate::vec4::{Finished, FinishedOperand, Location, Modifiers, Register, Usage};
 
 /// Makes a test succeed on a value that is not zero.
@@ -25,18 +26,19 @@ pub(super) fn instruction(words: &mut Vec<u32>, token: u32, rest: impl FnOnce(&m
     words[start] |= ((words.len() - start) as u32) << 24;
 }
 
-/// An opcode's `extra`, unless it is zero, is its extended token.
-pub(super) fn encode(finished: &Finished, words: &mut Vec<u32>) {
+/// An opcode's `extra`, unless it is zero, is its first extended token, and `described` are the others.
+pub(super) fn encode(finished: &Finished, described: &[u32], precisions: &Precisions, words: &mut Vec<u32>) {
     let opcode = finished.opcode;
-    let token =
-        opcode.token | if opcode.saturate { SATURATE } else { 0 } | if opcode.extra != 0 { EXTENDED } else { 0 };
-    instruction(words, token, |words| {
-        words.extend(Some(opcode.extra).filter(|&extra| extra != 0));
-        finished.operands.iter().for_each(|each| operand(each, words));
+    instruction(words, opcode.token | if opcode.saturate { SATURATE } else { 0 }, |words| {
+        for &extension in Some(&opcode.extra).filter(|&&extra| extra != 0).into_iter().chain(described) {
+            words.last_mut().into_iter().for_each(|previous| *previous |= EXTENDED);
+            words.push(extension);
+        }
+        finished.operands.iter().for_each(|each| operand(each, precisions.of(each), words));
     });
 }
 
-pub(super) fn operand(operand: &FinishedOperand, words: &mut Vec<u32>) {
+fn operand(operand: &FinishedOperand, precision: u32, words: &mut Vec<u32>) {
     let selection = match operand.usage {
         Usage::Object => 0,
         Usage::Written => 2 | u32::from(operand.mask) << 4,
@@ -57,16 +59,10 @@ pub(super) fn operand(operand: &FinishedOperand, words: &mut Vec<u32>) {
     // Such an index is a number plus a register.
     let relative: u32 =
         addresses.iter().zip([22, 25, 28]).map(|(address, shift)| address.map_or(0, |_| 3 << shift)).sum();
-    let is_modified = operand.modifiers != Modifiers::default() || register.is_non_uniform;
     let shape = u32::from(register.file) << 12 | (register.indices().len() as u32) << 20 | relative;
-    words.push(selection | shape | if is_modified { EXTENDED } else { 0 });
-    if is_modified {
-        words.push(
-            1 | u32::from(operand.modifiers.negate) << 6
-                | u32::from(operand.modifiers.absolute) << 7
-                | u32::from(register.is_non_uniform) << 17,
-        );
-    }
+    let Modifiers { negate, absolute } = operand.modifiers;
+    let modifiers = u32::from(negate) << 6 | u32::from(absolute) << 7 | u32::from(register.is_non_uniform) << 17;
+    operand_token(selection | shape, modifiers, precision, words);
     for (index, address) in register.indices().iter().zip(addresses) {
         words.push(index.offset);
         words.extend(
@@ -75,8 +71,16 @@ pub(super) fn operand(operand: &FinishedOperand, words: &mut Vec<u32>) {
     }
 }
 
+/// An operand's first token, and its extended one if it needs that.
+pub(super) fn operand_token(token: u32, modifiers: u32, precision: u32, words: &mut Vec<u32>) {
+    match modifiers | precision << 14 {
+        0 => words.push(token),
+        extension => words.extend([token | EXTENDED, 1 | extension]),
+    }
+}
+
 /// A register as a declaration names it.
-pub(super) fn declared(register: Register, usage: Usage, mask: u8, words: &mut Vec<u32>) {
-    let location = Location::Fixed(register, [None; 3]);
-    operand(&FinishedOperand { usage, location, mask, swizzle: [0, 1, 2, 3], modifiers: Modifiers::default() }, words);
+pub(super) fn declared(register: Register, usage: Usage, mask: u8, precision: u32, words: &mut Vec<u32>) {
+    let (location, modifiers) = (Location::Fixed(register, [None; 3]), Modifiers::default());
+    operand(&FinishedOperand { usage, location, mask, swizzle: [0, 1, 2, 3], modifiers }, precision, words);
 }
