@@ -142,6 +142,7 @@ pub(crate) fn is_pointer(program: &Program, parameter: VariableId) -> bool {
 
 /// Queries and streams are never copied.
 fn is_reference(program: &Program, ty: Ty) -> bool {
+    let ty = program.wrapped_stream(ty).unwrap_or(ty);
     matches!(program[program.types.innermost(ty)], sema::Type::Object(Object::RayQuery { .. } | Object::Stream { .. }))
 }
 

@@ -316,7 +316,7 @@ impl Wrapper<'_, '_> {
     /// `None` for plain inputs and outputs.
     fn special_role(&self, id: VariableId) -> Option<Role> {
         let (program, variable) = (self.body.program, &self.body.program[id]);
-        match program[variable.ty.ty] {
+        match program[program.wrapped_stream(variable.ty.ty).unwrap_or(variable.ty.ty)] {
             _ if self.point.stage.is_ray_tracing() => {
                 Some(if is_pointer(program, id) { Role::RayPayload } else { Role::HitAttributes })
             }

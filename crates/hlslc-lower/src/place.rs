@@ -76,6 +76,14 @@ impl Body<'_, '_> {
                 self.needs_frame |= self.this.is_none();
                 Place::whole(self.this.map_or_else(|| Root::Value(self.undefined(ty)), Root::Pointer), ty)
             }
+            ExprKind::Field { object, .. } | ExprKind::Index { object, .. }
+                if self.program.wrapped_stream(self.program[object].ty).is_some() =>
+            {
+                if let ExprKind::Index { index, .. } = expression.kind {
+                    self.value(index);
+                }
+                self.place(object)
+            }
             ExprKind::Field { object, part } => self.field(object, part, ty),
             ExprKind::Swizzle { object, lanes } => {
                 let object = self.place(object);

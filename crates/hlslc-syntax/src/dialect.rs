@@ -155,6 +155,11 @@ impl Dialect {
         self == Self::Fxc
     }
 
+    /// An array or a struct that holds nothing but one stream is a stream too.
+    pub fn unwraps_streams(self) -> bool {
+        self == Self::Fxc
+    }
+
     /// A cast to another base can be a target.
     pub fn assigns_to_casts(self) -> bool {
         self == Self::Fxc

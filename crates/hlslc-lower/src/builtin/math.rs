@@ -14,7 +14,7 @@ impl Body<'_, '_> {
     pub(super) fn math(&mut self, intrinsic: Intrinsic, ty: TypeId, arguments: &Arguments) -> Option<Value> {
         use Intrinsic as I;
         let (x, y) = (arguments.input(0), arguments.input(1));
-        let own = self.type_of(x);
+        let (own, is_d3d9) = (self.type_of(x), self.context.options.target.format == Format::D3d9);
         let has_bits = self.context.options.target.format != Format::D3d9;
         let mut each =
             |formula: &dyn Fn(&mut Self, Value) -> Value| self.by_rows(ty, &[x], |this, _, row| formula(this, row[0]));
@@ -37,6 +37,12 @@ impl Body<'_, '_> {
                 });
                 this.arithmetic(Op::Add, &widths)
             }),
+            // Direct3D 9 rounds ties up, and a constant must come out as it would at run time.
+            I::Round if is_d3d9 => each(&|this, x| {
+                let raised = this.with_number(Op::Add, x, 0.5);
+                this.arithmetic(Op::Floor, &[raised])
+            }),
+            I::Round => each(&|this, x| this.arithmetic(Op::Round, &[x])),
             I::Isnormal => each(&Self::is_normal),
             I::Asfloat | I::Asint | I::Asuint | I::Asfloat16 | I::Asint16 | I::Asuint16 if own == ty => x,
             I::Asfloat | I::Asint | I::Asuint | I::Asfloat16 | I::Asint16 | I::Asuint16 => {

@@ -52,7 +52,6 @@ fn instruction_of(intrinsic: Intrinsic) -> Option<(Op, u64)> {
         I::Floor => Op::Floor,
         I::Ceil => Op::Ceil,
         I::Trunc => Op::Truncate,
-        I::Round => Op::Round,
         I::Frac => Op::Fraction,
         I::Sqrt => Op::Sqrt,
         I::Rsqrt => Op::InverseSqrt,

@@ -138,6 +138,7 @@ impl Context<'_> {
 
     fn convert_new_type(&mut self, types: &mut Types, ty: Ty) -> TypeId {
         let converted = match self.program[ty] {
+            _ if let Some(stream) = self.program.wrapped_stream(ty) => self.convert_type(types, stream),
             sema::Type::Numeric(base, Shape::Matrix { rows, columns }) => {
                 types.matrix(base.scalar(), rows.into(), columns.into())
             }

@@ -48,6 +48,20 @@ impl Program {
         matches!(self[ty], Type::Struct(id) if self[id].is_interface) && self.dialect.has_interface_values()
     }
 
+    /// The stream that `ty` stands for, if it is an array or a struct with nothing else in it.
+    #[inline]
+    pub fn wrapped_stream(&self, ty: Ty) -> Option<Ty> {
+        let only_part = |&ty: &Ty| match self[ty] {
+            Type::Array { element, len: Some(1) } => Some(element),
+            Type::Struct(id) if self[id].bases.len() + self[id].fields.len() == 1 => self.parts(id).next(),
+            _ => None,
+        };
+        let first = only_part(&ty).filter(|_| self.dialect.unwraps_streams());
+        std::iter::successors(first, only_part)
+            .last()
+            .filter(|&inner| matches!(self[inner], Type::Object(Object::Stream { .. })))
+    }
+
     /// `class`, and each struct that it derives from, nearest first.
     fn lineage(&self, class: StructId) -> impl Iterator<Item = StructId> {
         std::iter::successors(Some(class), |&id| self[id].bases.first().copied())

@@ -165,8 +165,8 @@ impl Cursor<'_> {
         let number = if text.len() == 1 { Some(0) } else { digits.and_then(|mut parts| parts.next()?.parse().ok()) };
         let slot = number.filter(|_| letters.contains(char::from(letter))).map(|number| (letter, number));
         if slot.is_none() {
-            let letters: Vec<_> = letters.chars().map(|letter| format!("'{letter}'")).collect();
-            let message = format!("'{text}' is not a register; expected {} and a number", letters.join(" or "));
+            let example = if letters.len() == 1 { "'c0'" } else { "'b0', 't1' or 's2'" };
+            let message = format!("'{text}' is not a register; expected a letter and a number, such as {example}");
             self.lose_track(word.span, message);
         }
         slot

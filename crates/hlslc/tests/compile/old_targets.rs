@@ -156,3 +156,14 @@ fn a_parameter_may_hold_resources_beside_its_inputs() {
     let mixed = "struct In { Texture2D map; uint2 at : AT; }; float4 main(In i) : SV_Target { return i.map[i.at]; }";
     assert_eq!(code(mixed), code("Texture2D map; float4 main(uint2 at : AT) : SV_Target { return map[at]; }"));
 }
+
+#[test]
+fn a_stream_may_be_the_only_thing_in_an_array_or_a_struct() {
+    let object = |parameter: &str, stream: &str| {
+        let types = "struct V { float4 p : SV_Position; }; struct Holder { PointStream<V> inner; };";
+        let main =
+            format!("[maxvertexcount(1)] void main(point V v[1], inout {parameter}) {{ {stream}.Append(v[0]); }}");
+        compile("gs_5_0", &format!("{types} {main}")).unwrap()
+    };
+    assert_eq!(object("Holder holders[1]", "holders[0].inner"), object("PointStream<V> stream", "stream"));
+}

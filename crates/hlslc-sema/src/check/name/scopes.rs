@@ -243,6 +243,7 @@ impl Scopes {
         match name {
             "ResourceDescriptorHeap" => Some(Builtin::Heap { of_samplers: false }),
             "SamplerDescriptorHeap" => Some(Builtin::Heap { of_samplers: true }),
+            "errorf" if self.has_old_names => self.builtin_named("printf"),
             "vk" if self.targets_vulkan => Some(Builtin::VulkanNamespace),
             _ if self.has_old_names
                 && let Some(ty) = find_old_type(name, self.scalar_names) =>
