@@ -159,7 +159,7 @@ impl Case {
     pub(crate) fn check_mutant(&self, seed: u64) -> Result<()> {
         let source = mutation::mutate(&self.source, seed);
         let own = &self.arguments[seed as usize % self.arguments.len()];
-        for &target in self.targets.iter().filter(|target| target.is_wanted()) {
+        for &target in self.targets.iter().filter(|target| target.is_wanted(own)) {
             let own: Vec<String> = own.iter().filter_map(|word| target.adapt(word)).collect();
             let level = if seed.is_multiple_of(3) { "-Od" } else { "-O3" };
             let arguments: Vec<&str> =

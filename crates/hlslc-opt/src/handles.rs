@@ -2,8 +2,9 @@
 //!
 //! A handle that comes from a select or a label is replaced by two numbers: which declaration, and which index. The
 //! handle is made again at each use. Where several declarations are possible, the use is repeated for each of them.
+//! If the target cannot index an array of resources, each element counts as a declaration.
 
-use hlslc_base::{Diagnostic, Diagnostics, HashMap, HashSet, Span};
+use hlslc_base::{Diagnostic, Diagnostics, Format, HashMap, HashSet, Span, Target};
 use hlslc_interface::{Scalar, Type, TypeId, Types};
 use hlslc_ir::{Effect, Flags, Function, Hint, Instruction, Op, Rewriter, Value, Values, rewrite};
 
@@ -12,8 +13,17 @@ use crate::sources::{self, Sources};
 /// A declaration's number, and an index.
 const PAIR: TypeId = TypeId::short_vector(Scalar::U32, 2);
 
+pub(crate) fn can_index(target: Target) -> bool {
+    target.format != Format::Dxbc || target.profile.model.at_least(5, 1)
+}
+
 /// Returns whether the function changed. It also turns `non_uniform` marks into flags on handles.
-pub(crate) fn resolve(types: &mut Types, function: &mut Function, diagnostics: &mut Diagnostics) -> bool {
+pub(crate) fn resolve(
+    target: Target,
+    types: &mut Types,
+    function: &mut Function,
+    diagnostics: &mut Diagnostics,
+) -> bool {
     let (mut has_choices, mut has_marks) = (false, false);
     function.walk(function.body, &mut |value| {
         has_marks |= function[value].op == Op::NonUniform;
@@ -28,7 +38,13 @@ pub(crate) fn resolve(types: &mut Types, function: &mut Function, diagnostics: &
     if has_marks {
         flag_non_uniform_handles(function, &sources);
     }
-    let mut resolver = Resolver { sources, declarations: Vec::new(), handle_types: HashMap::default(), diagnostics };
+    let mut resolver = Resolver {
+        sources,
+        can_index: can_index(target),
+        declarations: Vec::new(),
+        handle_types: HashMap::default(),
+        diagnostics,
+    };
     if has_choices {
         for (value, instruction) in function.instructions.iter_mut() {
             if matches!(types[instruction.ty], Type::Resource(_)) {
@@ -68,10 +84,14 @@ fn flag_non_uniform_handles(function: &mut Function, sources: &Sources) {
     }
 }
 
+/// A handle's operation and immediate, and its element if those are told apart.
+type Declaration = (Op, u64, Option<u64>);
+
 struct Resolver<'a> {
     sources: Sources,
-    /// The operation and the immediate of each declaration that has a number.
-    declarations: Vec<(Op, u64)>,
+    can_index: bool,
+    /// Those that have a number.
+    declarations: Vec<Declaration>,
     /// The true types of the values that are now pairs.
     handle_types: HashMap<Value, TypeId>,
     diagnostics: &'a mut Diagnostics,
@@ -84,7 +104,7 @@ impl Resolver<'_> {
             Op::NonUniform => Some(rewriter.get(source.operands(old)[0])),
             _ if self.handle_types.is_empty() => None,
             op if is_direct(op) && self.handle_types.contains_key(&old) => {
-                let number = rewriter.u32(self.number_of(&source[old]));
+                let number = rewriter.u32(self.number_of(source, &source[old]));
                 let index = rewriter.get(source.operands(old)[0]).present().unwrap_or_else(|| rewriter.u32(0));
                 let index = rewriter.convert(index, Scalar::U32);
                 Some(rewriter.construct(PAIR, &[number, index]))
@@ -102,8 +122,16 @@ impl Resolver<'_> {
         }
     }
 
-    fn number_of(&mut self, handle: &Instruction) -> u32 {
-        let declaration = (handle.op, handle.immediate);
+    fn declaration(&self, source: &Function, handle: &Instruction) -> Declaration {
+        (
+            handle.op,
+            handle.immediate,
+            source.constant_bits(source.lists[handle.operands][0]).filter(|_| !self.can_index),
+        )
+    }
+
+    fn number_of(&mut self, source: &Function, handle: &Instruction) -> u32 {
+        let declaration = self.declaration(source, handle);
         self.declarations.iter().position(|&each| each == declaration).unwrap_or_else(|| {
             self.declarations.push(declaration);
             self.declarations.len() - 1
@@ -142,7 +170,11 @@ impl Resolver<'_> {
         let pair = rewriter.get(handle);
         let mut emit_for = |this: &mut Self, rewriter: &mut Rewriter<'_>, candidate: &Instruction| {
             let is_single = source.lists[candidate.operands] == [Value::ABSENT];
-            let index = if is_single { Value::ABSENT } else { rewriter.extract(pair, 1) };
+            let index = match this.declaration(source, candidate).2 {
+                _ if is_single => Value::ABSENT,
+                Some(element) => rewriter.u32(element as u32),
+                None => rewriter.extract(pair, 1),
+            };
             let flags = std::mem::replace(&mut rewriter.flags, candidate.flags);
             made.push((
                 handle,
@@ -161,7 +193,8 @@ impl Resolver<'_> {
         if op.effect() == Effect::Derivative {
             let first = emit_for(self, rewriter, &candidates[0]);
             return candidates[1..].iter().fold(first, |others, candidate| {
-                let (value, own) = (emit_for(self, rewriter, candidate), rewriter.u32(self.number_of(candidate)));
+                let (value, own) =
+                    (emit_for(self, rewriter, candidate), rewriter.u32(self.number_of(source, candidate)));
                 let is_chosen = rewriter.test(Op::Equal, &[number, own]);
                 rewriter.select(is_chosen, value, others)
             });
@@ -169,7 +202,7 @@ impl Resolver<'_> {
         let label = rewriter.open(Op::Switch, &[number], Hint::None);
         let result_count = usize::from(ty != TypeId::VOID);
         for (position, candidate) in candidates.iter().enumerate() {
-            let selector = [self.number_of(candidate).into()];
+            let selector = [self.number_of(source, candidate).into()];
             rewriter.begin_region(&[], if position + 1 < candidates.len() { &selector } else { &[] });
             let value = emit_for(self, rewriter, candidate);
             rewriter.jump(Op::Exit, label, &[value][..result_count]);
@@ -192,7 +225,7 @@ impl Resolver<'_> {
                 Op::Resource | Op::HeapResource => {
                     match found
                         .iter_mut()
-                        .find(|each| (each.op, each.immediate) == (instruction.op, instruction.immediate))
+                        .find(|each| self.declaration(source, each) == self.declaration(source, &instruction))
                     {
                         Some(earlier) => earlier.flags |= instruction.flags,
                         None => found.push(instruction),

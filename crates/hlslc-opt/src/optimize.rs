@@ -84,7 +84,7 @@ fn optimize_function(
             break;
         }
     }
-    let has_resolved = handles::resolve(&mut module.types, &mut function, diagnostics);
+    let has_resolved = handles::resolve(module.target, &mut module.types, &mut function, diagnostics);
     let is_whole_program = module.target.profile.stage != Stage::Library;
     let has_removed = settings.optimizes && dead_stores::remove(&mut function, is_whole_program);
     let has_rolled = module.target.format == Format::Dxil && copies::roll(&mut module.types, &mut function);

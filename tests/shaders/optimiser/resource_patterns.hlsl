@@ -1,5 +1,4 @@
 // hlslc -T ps_6_0
-// targets: dxil spirv
 // Every way of holding a resource must come out as valid code, with each counter beside its own buffer.
 struct Item { float4 color; };
 RWStructuredBuffer<Item> Left, Right, Many[4];

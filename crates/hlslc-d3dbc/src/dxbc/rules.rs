@@ -40,7 +40,6 @@ pub(super) fn check_entry_point(module: &Module, signatures: &Signatures<'_>) ->
     let (profile, point) = (module.target.profile, &module.entries[0].point);
     let properties = &point.properties;
     require(profile, point.span, properties.instance_count.map(|_| (MODEL_5, "[instance]")))?;
-    require(profile, point.span, properties.early_depth_stencil.then_some((MODEL_5, "[earlydepthstencil]")))?;
     for parameter in point.parameters.values().filter(|parameter| parameter.role == Role::InputPatch) {
         require(profile, parameter.span, Some((MODEL_5, "a patch")))?;
     }
@@ -186,6 +185,7 @@ pub(super) fn check_root_signature(
     usage: &Usage,
     root: &RootSignature,
 ) -> Outcome {
+    require(module.target.profile, module.entries[0].point.span, Some((MODEL_5, "a root signature")))?;
     for (id, resource) in module.resources.iter() {
         let (Some(binding), Some(ty)) = (resource.binding, module.types.resource(resource.ty)) else { continue };
         let has_counter =

@@ -3,7 +3,7 @@
 use hlslc_base::Stage;
 use hlslc_container::Features;
 use hlslc_interface::{InputPrimitive, Partitioning, Role, Signature, TessellationDomain, Topology};
-use hlslc_ir::Module;
+use hlslc_ir::{Flags, Module, Op};
 
 use super::streams::Stream;
 use super::tokens::opcode::*;
@@ -114,9 +114,9 @@ pub(super) fn head(module: &Module, settings: &Settings, features: Features, fla
     let is_model_5 = profile.model.major >= 5;
     let asked = [
         // Model 4 cannot mark an instruction as precise.
-        (REFACTORING_ALLOWED, is_model_5 || !flags.contains(CompileFlags::IEEE_STRICT)),
-        (EARLY_DEPTH_STENCIL, properties.early_depth_stencil),
-        (SKIP_OPTIMIZATION, is_model_5 && flags.contains(CompileFlags::SKIP_OPTIMIZATION)),
+        (REFACTORING_ALLOWED, is_model_5 || !flags.contains(CompileFlags::IEEE_STRICT) && !has_precise(module)),
+        (EARLY_DEPTH_STENCIL, is_model_5 && properties.early_depth_stencil),
+        (SKIP_OPTIMIZATION, profile.model.at_least(4, 1) && flags.contains(CompileFlags::SKIP_OPTIMIZATION)),
         (ALL_RESOURCES_BOUND, profile.model.at_least(5, 1) && flags.contains(CompileFlags::ALL_RESOURCES_BOUND)),
     ];
     let needed = FEATURE_FLAGS.iter().map(|row| (row.1, features.contains(row.0)));
@@ -129,6 +129,15 @@ pub(super) fn head(module: &Module, settings: &Settings, features: Features, fla
         declare(DCL_INPUT_PRIMITIVE, settings.input_primitive, &[]);
     }
     words
+}
+
+fn has_precise(module: &Module) -> bool {
+    let mut instructions = module.functions.values().flat_map(|function| function.instructions.values());
+    instructions.any(|each| {
+        let is_arithmetic =
+            matches!(each.op, Op::Add | Op::Subtract | Op::Multiply | Op::Divide | Op::MultiplyAdd | Op::Dot);
+        each.flags.contains(Flags::PRECISE) && is_arithmetic
+    })
 }
 
 /// The declarations that end those of a compute or geometry shader.

@@ -9,7 +9,7 @@ use hlslc_interface::{Access, ResourceId, ResourceKind, ResourceType, SystemValu
 use hlslc_ir::{Module, Op};
 
 use super::bindings::Bindings;
-use super::resources::{first_indices, has_ranges};
+use super::resources::first_indices;
 use super::signatures::Signatures;
 use super::tokens::file;
 use super::tokens::opcode::*;
@@ -106,7 +106,7 @@ impl Usage {
         let mut features = self.of_code;
         features.set(Features::MINIMUM_PRECISION, signatures.has_minimum_precision());
         for (id, resource) in module.resources.iter() {
-            let (Some(binding), Some(ty)) = (resource.binding, module.types.resource(resource.ty)) else { continue };
+            let Some(ty) = resource.binding.and(module.types.resource(resource.ty)) else { continue };
             let is_loaded =
                 ty.is_writable() && self.typed_loads.range(first_indices(module, bindings, id)).next().is_some();
             let needs = [
@@ -117,10 +117,7 @@ impl Usage {
                         && (ty.kind.is_structured() || ty.kind == ResourceKind::RawBuffer),
                 ),
                 (Features::UAVS_AT_EVERY_STAGE, ty.is_writable() && !matches!(stage, Stage::Pixel | Stage::Compute)),
-                (
-                    Features::UAVS_64,
-                    ty.is_writable() && !has_ranges(module) && binding.register + bindings.reaches[id] > 8,
-                ),
+                (Features::UAVS_64, ty.is_writable() && first_indices(module, bindings, id).end > 8),
                 (Features::RASTERIZER_ORDERED_VIEWS, ty.access == Access::RasterizerOrdered),
                 (Features::TYPED_UAV_LOAD_FORMATS, is_loaded && module.types.lanes(ty.element) > 1),
             ];

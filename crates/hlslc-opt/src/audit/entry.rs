@@ -51,7 +51,7 @@ impl<'a> Checker<'a> {
         let (most, deepest) = match self.point.stage {
             _ if !self.is_direct3d => (u64::MAX, u32::MAX),
             Stage::Mesh | Stage::Amplification => (128, 128),
-            _ if self.module.target.profile.model.major < 5 => (768, 1),
+            _ if self.module.target.profile.model.major < 5 => (768, 64),
             _ => (1024, 64),
         };
         let total = (u64::from(x) * u64::from(y)).saturating_mul(z.into());

@@ -69,7 +69,12 @@ fn fault(module: &Module, stage: Stage, function: &Function, value: Value) -> Op
     let lacks_groups = is_direct3d && !stage.has_thread_groups() && stage != Stage::Library;
     let first_operand = || function.operands(value)[0];
     match instruction.op {
-        Op::Loop if is_direct3d && matches!(function.controls[instruction.label()].hint, Hint::Unroll(_)) => {
+        // FXC also takes the length of an array for a bound, so in DXBC such a loop just stays one.
+        Op::Loop
+            if is_direct3d
+                && target.format != Format::Dxbc
+                && matches!(function.controls[instruction.label()].hint, Hint::Unroll(_)) =>
+        {
             let advice = "its number of iterations is too large or unknown; bound it with [unroll(n)], or use [loop]";
             Some(format!("cannot unroll this loop: {advice}"))
         }

@@ -90,6 +90,7 @@ pub(crate) fn run(
             has_dynamic_offsets: module.target.format == Format::Dxil && module.target.profile.model.at_least(6, 7),
             unrolling_floor: loops::unrolling_floor(module.target),
             format: module.target.format,
+            indexes_resources: crate::handles::can_index(module.target),
             must_unroll: module.target.format != Format::Spirv,
             functions: &module.functions,
             parameters: entry.map_or(&no_parameters, |entry| &module.entries[entry].point.parameters),
@@ -149,6 +150,7 @@ struct Evaluator<'a> {
     round: Round<'a>,
     /// Whether `[unroll]` is a demand, as in Direct3D, or a hint, as in Vulkan.
     must_unroll: bool,
+    indexes_resources: bool,
     format: Format,
     /// How large any loop may grow by unrolling.
     unrolling_floor: u32,

@@ -39,6 +39,9 @@ pub(super) struct Slots {
     is_precise: bool,
 }
 
+/// No target that cannot index resources has more registers for them.
+const MOST_CHOSEN_RESOURCES: u32 = 128;
+
 impl Evaluator<'_> {
     pub(super) fn declare_statics(&mut self) {
         for id in self.globals.ids() {
@@ -167,7 +170,8 @@ impl Evaluator<'_> {
         if !is_dynamic || !matches!(self.builder.types[ty], Type::Array { len: Some(2..), .. }) {
             return self.builder.index(aggregate, index);
         }
-        if self.shapes.has_resources(ty) && !self.shapes.is_leaf(ty) {
+        let must_choose = !self.indexes_resources && self.builder.types.flat_len(ty) <= Some(MOST_CHOSEN_RESOURCES);
+        if self.shapes.has_resources(ty) && (must_choose || !self.shapes.is_leaf(ty)) {
             self.want_constant(index);
             let parts = self.builder.parts(aggregate);
             return parts.iter().enumerate().skip(1).fold(parts[0], |others, (position, &part)| {

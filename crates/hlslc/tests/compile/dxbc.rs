@@ -81,7 +81,7 @@ fn signatures_are_packed_lane_by_lane() {
 fn an_array_of_structs_is_packed_in_the_order_of_memory() {
     let source =
         "struct Pair { float2 a; float b; }; float main(Pair pairs[2] : P, uint i : I) : OUT { return pairs[i].b; }";
-    check("vs_5_0", source, "P 0 xy 0 \n P 1 x 1 \n P 2 xy 2 \n P 3 x 3 \n v3.xxxx, v1.xxxx");
+    check("vs_5_0", source, "P 0 xy 0 \n P 1 x 1 \n P 2 xy 2 \n P 3 x 3 \n v3.x, v1.x");
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn minimum_precision_is_declared_and_converted() {
         enableMinimumPrecision
         dcl_input_ps linear v0.x {min16f}
         dcl_output o0.x {min16f}
-        v1.xxxx {min16u as def32}
+        v1.x {min16u as def32}
         mad o0.x {min16f}";
     check("ps_5_0", source, expected);
 }
@@ -160,4 +160,11 @@ fn statistics_count_each_kind_of_instruction() {
     let (words, _) = bytes[bytes.windows(4).position(|name| name == b"STAT").unwrap() + 8..].as_chunks();
     // All, declarations of inputs and outputs, on floats, static flow, and samples.
     assert_eq!([0, 3, 4, 7, 14].map(|index| u32::from_le_bytes(words[index])), [3, 2, 1, 1, 1]);
+}
+
+#[test]
+fn model_4_keeps_a_precise_shader_from_being_refactored() {
+    let source = "float main(float x : X) : SV_Target { precise float y = x * x + 1; return y; }";
+    check("ps_4_1", source, "dcl_globalFlags none \n mul \n add");
+    check("ps_5_0", source, "dcl_globalFlags refactoringAllowed \n mul [precise] \n add [precise]");
 }

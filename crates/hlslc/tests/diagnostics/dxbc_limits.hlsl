@@ -11,10 +11,8 @@ RWBuffer<float> log : register(u1); // error: the render targets take the 'u' re
 float4 main() : SV_Target1 { return log[0]; }
 
 // hlslc -T ps_5_0
-Texture2D maps[4];
-float4 main(uint i : I) : SV_Target {
-    return maps[i].Load(0); // error: must be known when compiling
-}
+Texture2D maps[] : register(t0); // error: an unbounded array needs shader model 5.1
+float4 main(uint i : I) : SV_Target { return maps[i].Load(0); }
 
 // hlslc -T ps_4_0
 Texture2D map;

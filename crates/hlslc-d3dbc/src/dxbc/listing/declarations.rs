@@ -65,6 +65,7 @@ pub(super) fn declaration(token: u32, mnemonic: &str, tokens: &mut Tokens<'_>) -
         DCL_STREAM => register(tokens)?,
         DCL_TGSM_RAW | DCL_TGSM_STRUCTURED => format!("{}, {}", register(tokens)?, numbers("", tokens)?),
         DCL_INDEXABLE_TEMP => format!("x{}[{}], {}", tokens.next()?, tokens.next()?, tokens.next()?),
+        DCL_GLOBAL_FLAGS if token >> 11 & 0x1fff == 0 => "none".into(),
         DCL_GLOBAL_FLAGS => flag_names(&GLOBAL_FLAGS, token, " | "),
         DCL_INPUT_PRIMITIVE if setting > 7 => format!("patch{} ", setting - 7),
         DCL_INPUT_PRIMITIVE => {

@@ -34,8 +34,29 @@ pub(super) fn encode(finished: &Finished, described: &[u32], precisions: &Precis
             words.last_mut().into_iter().for_each(|previous| *previous |= EXTENDED);
             words.push(extension);
         }
-        finished.operands.iter().for_each(|each| operand(each, precisions.of(each), words));
+        finished.operands.iter().for_each(|each| operand(&shortest(*each, opcode.token), precisions.of(each), words));
     });
+}
+
+/// A number of which one lane is read names only that lane, wherever FXC's does.
+fn shortest(mut operand: FinishedOperand, token: u32) -> FinishedOperand {
+    let is_view = matches!(
+        operand.location,
+        Location::Fixed(Register { file: file::RESOURCE | file::UAV | file::SHARED | file::RASTERIZER, .. }, _)
+    );
+    let can_select = match (operand.usage, token & opcode::OPCODE_BITS) {
+        (_, opcode::EVAL_SNAPPED..=opcode::EVAL_CENTROID) => false,
+        (Usage::PerLane, _) => !is_view,
+        (usage, token) => usage == Usage::Vector && matches!(token, opcode::STORE_RAW..=opcode::IMM_ATOMIC_UMIN),
+    };
+    if can_select && operand.mask.is_power_of_two() {
+        let position = operand.mask.trailing_zeros() as usize;
+        (operand.usage, operand.swizzle[0]) = (Usage::Scalar, operand.swizzle[position]);
+        if let Location::Immediate(values) = &mut operand.location {
+            values[0] = values[position];
+        }
+    }
+    operand
 }
 
 fn operand(operand: &FinishedOperand, precision: u32, words: &mut Vec<u32>) {
