@@ -2,9 +2,9 @@
 
 #![no_main]
 
-use hlslc_base::{Format, Interner, MemoryFiles, Profile, Target};
+use hlslc_base::{Format, Interner, Profile, Target};
 use hlslc_syntax::ast::{Ast, Segment};
-use hlslc_syntax::{Dialect, NameClass, NameLookup, Parser, PreprocessOptions, Source};
+use hlslc_syntax::{Dialect, FileText, MemoryFiles, NameClass, NameLookup, Parser, PreprocessOptions, Source};
 
 struct ByLength;
 
@@ -27,7 +27,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             spirv_version: (1, 0),
             root_signature_macro: None,
         };
-        let mut parser = Parser::new(Source { name: "fuzz.hlsl", bytes }, &options, &MemoryFiles::default());
+        let mut parser = Parser::new(
+            Source { name: "fuzz.hlsl", file: &FileText::shared(bytes.into()).into() },
+            &options,
+            &MemoryFiles::default(),
+        );
         while parser.next_item(&ByLength).is_some() {}
     }
 });

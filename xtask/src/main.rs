@@ -19,7 +19,7 @@ fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let result = match arguments.as_slice() {
-        ["test", filters @ ..] => test(&["--workspace", "--features", "hlslc-spirv/judges"], filters),
+        ["test", filters @ ..] => test(&["--workspace", "--features", "hlslc-cli/judges,hlslc-spirv/judges"], filters),
         ["judge", filters @ ..] => test(&["--package", "hlslc-judged"], filters),
         ["bench", shader @ ..] => bench(shader),
         _ => Err(anyhow::anyhow!("usage:\n{USAGE}")),

@@ -3,7 +3,6 @@
 //! This crate is internal to hlslc and has no stable API.
 
 mod diagnostic;
-mod files;
 mod index;
 mod source_map;
 mod span;
@@ -12,7 +11,6 @@ mod symbol;
 mod target;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Note, Severity};
-pub use files::{FileSystem, MemoryFiles};
 pub use index::{Index, IndexVec, List, ListPool};
 pub use rustc_hash::{FxBuildHasher, FxHashMap as HashMap, FxHashSet as HashSet, FxHasher};
 pub use source_map::{Expansion, FileId, Location, SourceFile, SourceMap};

@@ -35,6 +35,11 @@ impl Interner {
         self.find(hash, text).unwrap_or_else(|| self.insert(hash, text))
     }
 
+    #[expect(clippy::len_without_is_empty, reason = "it sizes tables by symbol")]
+    pub fn len(&self) -> usize {
+        self.ranges.len()
+    }
+
     /// The symbol of `text`, if it was ever interned.
     pub fn get(&self, text: &str) -> Option<Symbol> {
         self.find(hash(text), text)

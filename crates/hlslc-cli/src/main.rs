@@ -1,22 +1,23 @@
 //! The `hlslc` command.
 
 mod arguments;
+mod batch;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod heap;
 mod input;
-mod output;
 mod tools;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use hlslc::{Compilation, DiskIncludes, Options, OutputKind, Request};
+use hlslc::{Compilation, DiskIncludes, Options, OutputKind, Request, internal};
 
 const USAGE: &str = "\
 hlslc compiles HLSL to DXIL, SPIR-V, DXBC or Direct3D 9 bytecode, and takes DXC's flags.
 
 Usage: hlslc -T PROFILE [FLAGS] -Fo OUTPUT FILE
+       hlslc batch LIST [OPTIONS]      a whole build; see hlslc batch --help
        hlslc disasm FILE [-Fc LISTING]
 
   hlslc -T ps_6_0 -E main -Fo shader.dxil shader.hlsl         for Direct3D 12
@@ -48,6 +49,7 @@ fn run() -> Result<ExitCode, String> {
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let is_dump = |argument: &&str| matches!(*argument, "-dumpbin" | "/dumpbin");
     match arguments[..] {
+        ["batch", ref rest @ ..] => return batch::run(rest),
         ["disasm", ref rest @ ..] => tools::disassemble(rest)?,
         _ if arguments.iter().any(is_dump) => {
             let is_flag = |argument: &&str| is_dump(argument) || matches!(*argument, "-nologo" | "/nologo");
@@ -63,8 +65,8 @@ fn run_compiler(arguments: &[&str]) -> Result<ExitCode, String> {
     let options =
         Options::from_args(colour.into_iter().chain(arguments.iter().copied())).map_err(|error| error.to_string())?;
     match options.request() {
-        Request::Help => output::print(format!("{USAGE}{}", Options::help()).as_bytes())?,
-        Request::Version => output::print(concat!("hlslc ", env!("CARGO_PKG_VERSION"), "\n").as_bytes())?,
+        Request::Help => internal::print(format!("{USAGE}{}", Options::help()).as_bytes())?,
+        Request::Version => internal::print(concat!("hlslc ", env!("CARGO_PKG_VERSION"), "\n").as_bytes())?,
         _ => return compile(&options),
     }
     Ok(ExitCode::SUCCESS)
@@ -87,7 +89,7 @@ fn compile(options: &Options) -> Result<ExitCode, String> {
     report(&messages(&compilation));
     // An object that has no file is not printed, since it is not text.
     let named = compilation.outputs().iter().filter(|each| each.path().is_some() || each.kind() != OutputKind::Object);
-    output::write_all(named.map(|each| (each.path().unwrap_or(Path::new("-")), each.bytes())), name)?;
+    internal::write_all(named.map(|each| (each.path().unwrap_or(Path::new("-")), each.bytes())), name)?;
     Ok(if compilation.succeeded() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

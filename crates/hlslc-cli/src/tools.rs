@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{input, output};
+use crate::input;
 
 /// `hlslc disasm FILE [-Fc LISTING]`, where DXC's `-dumpbin` may stand anywhere in place of `disasm`.
 pub(crate) fn disassemble(arguments: &[&str]) -> Result<(), String> {
@@ -12,5 +12,5 @@ pub(crate) fn disassemble(arguments: &[&str]) -> Result<(), String> {
         _ => return Err("usage: hlslc disasm FILE [-Fc LISTING]".into()),
     };
     let listing = hlslc::disassemble(&input::read(name)?).map_err(|error| format!("{name}: {error}"))?;
-    output::write_all([(Path::new(destination), listing.as_bytes())], name)
+    hlslc::internal::write_all([(Path::new(destination), listing.as_bytes())], name)
 }

@@ -7,6 +7,7 @@
 
 pub mod ast;
 mod dialect;
+mod files;
 mod lexer;
 mod literal;
 mod lookup;
@@ -16,6 +17,7 @@ mod preprocess;
 mod token;
 
 pub use dialect::Dialect;
+pub use files::{FileSystem, FileText, MemoryFiles, decode};
 pub use lookup::{NameClass, NameLookup};
 pub use parse::{Parsed, Parser, Parts};
 pub use preprocess::{

@@ -1,10 +1,13 @@
 //! Running a compile, and what comes out of it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use hlslc_base::{SourceMap, Span};
+use hlslc_base::SourceMap;
+use hlslc_syntax::{FileSystem, FileText, Source};
 
+use crate::batch::Twins;
 use crate::diagnostic::Publisher;
 use crate::fault::contained;
 use crate::header::c_header;
@@ -26,36 +29,59 @@ pub fn compile(name: &str, source: impl AsRef<[u8]>, options: &Options, includes
 
 /// As [`compile`], without the cost of starting a thread. This one must have [`STACK_SIZE`](crate::STACK_SIZE) to spare.
 pub fn compile_on_this_thread(name: &str, source: &[u8], options: &Options, includes: &dyn Includes) -> Compilation {
-    let files = IncludedFiles(includes);
-    let mut pipeline = Pipeline::new(options, &files);
-    let product = contained(|| pipeline.run(name, source)).unwrap_or_else(|message| {
-        pipeline.diagnostics.error(Span::NONE, message);
-        None
+    compile_with(name, &Arc::new(FileText::new(source.into())), options, &IncludedFiles(includes), None)
+}
+
+/// What a compile comes to, before it is made into outputs.
+#[derive(Clone)]
+pub(crate) struct Verdict {
+    /// `None` if there are errors.
+    pub(crate) product: Option<Vec<u8>>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// It was reached for another permutation.
+    pub(crate) is_shared: bool,
+}
+
+pub(crate) fn compile_with(
+    name: &str,
+    file: &Arc<FileText>,
+    options: &Options,
+    files: &dyn FileSystem,
+    twins: Option<&Twins>,
+) -> Compilation {
+    let (source, mut pipeline) = (Source { name, file }, Pipeline::new(options, files));
+    let mut names_read = Vec::new();
+    let mut note_names = |sources: &SourceMap| {
+        names_read.extend(sources.files().filter(|_| options.lists_dependencies).map(|file| file.name.clone()));
+    };
+    let verdict = contained(|| match pipeline.parser(source) {
+        Some(mut parser) => {
+            note_names(parser.parts().sources);
+            let mut reach = |parser| {
+                let product = pipeline.compile(parser);
+                verdict(product, &mut pipeline, name, options)
+            };
+            match twins {
+                Some(twins) => twins.verdict(name, options, parser, reach),
+                None => reach(parser),
+            }
+        }
+        None => {
+            let product = pipeline.run_on_text(source);
+            note_names(&pipeline.sources);
+            verdict(product, &mut pipeline, name, options)
+        }
     });
-    let listing = product
-        .as_deref()
-        .filter(|_| options.files.listing.is_some() && !options.preprocesses_only)
-        .and_then(|object| {
-            crate::disassemble(object).map_err(|error| pipeline.diagnostics.error(Span::NONE, error.to_string())).ok()
-        });
-    if options.ignores_line_directives {
-        pipeline.sources.forget_line_directives();
-    }
-    if options.lists_dependencies && pipeline.sources.files().any(|file| file.name.contains(['\n', '\r'])) {
-        pipeline
-            .diagnostics
-            .error(Span::NONE, "a dependency file cannot name a file that has a line break in its name");
-    }
-    let (sources, pragmas) = (&pipeline.sources, &pipeline.warning_pragmas);
-    let diagnostics =
-        Publisher { sources, pragmas, main_file: name, flags: &options.warnings }.publish(&pipeline.diagnostics);
-    let failed = diagnostics.iter().any(|each| each.severity() == Severity::Error);
-    let product = product.filter(|_| !failed);
-    let succeeded = product.is_some();
-    let mut outputs = product.map_or_else(Vec::new, |product| outputs_of(product, name, options, &pipeline.sources));
-    outputs.extend(
-        listing.filter(|_| succeeded).map(|text| Output::new(OutputKind::Listing, &options.files.listing, text)),
-    );
+    let failure = |message| Diagnostic::about_file(name, message, options);
+    let Verdict { product, mut diagnostics, is_shared } = verdict.unwrap_or_else(|message| Verdict {
+        product: None,
+        diagnostics: vec![failure(message)],
+        is_shared: false,
+    });
+    let outputs = product.and_then(|product| {
+        outputs_of(product, name, options, &names_read).map_err(|message| diagnostics.push(failure(message))).ok()
+    });
+    let (succeeded, mut outputs) = (outputs.is_some(), outputs.unwrap_or_default());
     if !pipeline.trace.is_empty() {
         outputs.push(Output::new(OutputKind::Trace, &None, pipeline.trace));
     }
@@ -63,35 +89,53 @@ pub fn compile_on_this_thread(name: &str, source: &[u8], options: &Options, incl
         let text: String = diagnostics.iter().map(|each| each.render(false)).collect();
         outputs.push(Output::new(OutputKind::Diagnostics, &options.files.errors, text));
     }
-    Compilation { succeeded, outputs, diagnostics, phase_times: pipeline.phase_times }
+    Compilation { succeeded, outputs, diagnostics, phase_times: pipeline.phase_times, is_shared }
 }
 
-fn outputs_of(product: Vec<u8>, name: &str, options: &Options, sources: &SourceMap) -> Vec<Output> {
+fn verdict(product: Option<Vec<u8>>, pipeline: &mut Pipeline<'_>, name: &str, options: &Options) -> Verdict {
+    if options.ignores_line_directives {
+        pipeline.sources.forget_line_directives();
+    }
+    let (sources, pragmas) = (&pipeline.sources, &pipeline.warning_pragmas);
+    let diagnostics =
+        Publisher { sources, pragmas, main_file: name, flags: &options.warnings }.publish(&pipeline.diagnostics);
+    let failed = diagnostics.iter().any(|each| each.severity() == Severity::Error);
+    Verdict { product: product.filter(|_| !failed), diagnostics, is_shared: false }
+}
+
+fn outputs_of(product: Vec<u8>, name: &str, options: &Options, names_read: &[Arc<str>]) -> Result<Vec<Output>, String> {
     let files = &options.files;
     let mut outputs = Vec::new();
     if options.lists_dependencies {
         let target = files.object.as_deref().map_or(name.into(), Path::to_string_lossy);
-        outputs.push(Output::new(OutputKind::Dependencies, &files.dependencies, make_rule(&target, sources)));
+        outputs.push(Output::new(OutputKind::Dependencies, &files.dependencies, make_rule(&target, names_read)?));
     }
     if options.preprocesses_only {
         let path = if files.preprocessed.is_some() { &files.preprocessed } else { &files.object };
         outputs.push(Output::new(OutputKind::Preprocessed, path, product));
-        return outputs;
+        return Ok(outputs);
+    }
+    if files.listing.is_some() {
+        let listing = crate::disassemble(&product).map_err(|error| error.to_string())?;
+        outputs.push(Output::new(OutputKind::Listing, &files.listing, listing));
     }
     if files.header.is_some() {
         let variable = options.header_variable();
         outputs.push(Output::new(OutputKind::Header, &files.header, c_header(&variable, &product)));
     }
     outputs.push(Output::new(OutputKind::Object, &files.object, product));
-    outputs
+    Ok(outputs)
 }
 
 /// A rule for Make or Ninja that names every file that was read, once.
-fn make_rule(target: &str, sources: &SourceMap) -> String {
+fn make_rule(target: &str, names_read: &[Arc<str>]) -> Result<String, &'static str> {
+    if names_read.iter().map(|name| &**name).chain([target]).any(|name| name.contains(['\n', '\r'])) {
+        return Err("a dependency file cannot name a file that has a line break in its name");
+    }
     let escape = |name: &str| name.replace(' ', "\\ ").replace('\t', "\\\t").replace('#', "\\#").replace('$', "$$");
     let mut seen = hlslc_base::HashSet::default();
-    let names = sources.files().map(|file| &*file.name).filter(|name| !name.starts_with('<') && seen.insert(*name));
-    format!("{}: {}\n", escape(target), names.map(escape).collect::<Vec<_>>().join(" \\\n  "))
+    let names = names_read.iter().map(|name| &**name).filter(|name| !name.starts_with('<') && seen.insert(*name));
+    Ok(format!("{}: {}\n", escape(target), names.map(escape).collect::<Vec<_>>().join(" \\\n  ")))
 }
 
 /// The result of [`compile`].
@@ -102,6 +146,7 @@ pub struct Compilation {
     outputs: Vec<Output>,
     diagnostics: Vec<Diagnostic>,
     phase_times: Vec<(&'static str, Duration)>,
+    pub(crate) is_shared: bool,
 }
 
 impl Compilation {

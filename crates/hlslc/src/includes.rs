@@ -2,6 +2,9 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use hlslc_syntax::{FileSystem, FileText};
 
 /// Supplies the files that a shader includes. Any `Fn(&Path) -> io::Result<Vec<u8>>` is one.
 pub trait Includes {
@@ -36,9 +39,9 @@ impl Includes for NoIncludes {
 /// The caller's includes, as the front end wants them.
 pub(crate) struct IncludedFiles<'a>(pub(crate) &'a dyn Includes);
 
-impl hlslc_base::FileSystem for IncludedFiles<'_> {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.0.read(path)
+impl FileSystem for IncludedFiles<'_> {
+    fn open(&self, path: &Path) -> io::Result<Arc<FileText>> {
+        self.0.read(path).map(|bytes| Arc::new(FileText::new(bytes)))
     }
 
     fn other_spellings(&self, path: &Path) -> Vec<PathBuf> {

@@ -13,16 +13,19 @@
 //! # Ok::<(), hlslc::OptionsError>(())
 //! ```
 //!
-//! The library reads files only through [`Includes`], and has no global state, so any number of compiles can run side by side. Each back end is a
+//! A compile reads files only through [`Includes`], and has no global state, so any number of compiles can run side by side. Each back end is a
 //! Cargo feature: `dxil`, `spirv` and `d3dbc`, all on by default.
 
 #![warn(missing_docs)]
+
+pub mod batch;
 
 mod back_ends;
 mod binary;
 mod compilation;
 mod diagnostic;
 mod disk;
+mod drafts;
 mod fault;
 mod header;
 mod includes;
@@ -37,3 +40,9 @@ pub use disk::DiskIncludes;
 pub use includes::{Includes, NoIncludes};
 pub use options::{Options, OptionsError, Request};
 pub use stack::STACK_SIZE;
+
+/// What the command line shares with the library. It is not part of the API, and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::drafts::{print, write_all};
+}

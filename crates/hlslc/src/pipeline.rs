@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use hlslc_base::{Diagnostic, Diagnostics, FileSystem, Format, Profile, ShaderModel, SourceMap, Span, Stage, Target};
+use hlslc_base::{Diagnostic, Diagnostics, Format, Profile, ShaderModel, SourceMap, Span, Stage, Target};
 use hlslc_ir::Module;
-use hlslc_syntax::{Parser, PreprocessOptions, Source, SourceFacts, WarningPragmas};
+use hlslc_syntax::{FileSystem, Parser, PreprocessOptions, Source, SourceFacts, WarningPragmas};
 
 use crate::Options;
 use crate::back_ends::{self, RootSignatureText};
@@ -38,16 +38,22 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    /// The object, or the preprocessed text.
-    pub(crate) fn run(&mut self, name: &str, bytes: &[u8]) -> Option<Vec<u8>> {
-        let source = Source { name, bytes };
-        match self.options.target().filter(|_| !self.options.preprocesses_only) {
-            None => self.preprocess(source).map(|result| result.0.into_bytes()),
-            Some(target) if target.profile.stage == Stage::RootSignature => {
-                let text = self.preprocess(source)?.1?;
-                self.accept(back_ends::write_root_signature(&text, target.profile.model.minor))
-            }
-            Some(target) => self.compile(source, target),
+    /// Preprocesses, if what follows needs tokens.
+    pub(crate) fn parser(&mut self, source: Source<'_>) -> Option<Parser> {
+        self.options
+            .target()
+            .filter(|target| !self.options.preprocesses_only && target.profile.stage != Stage::RootSignature)?;
+        let parser = Parser::new(source, &preprocess_options(self.options), self.files);
+        self.end_phase("preprocess");
+        Some(parser)
+    }
+
+    /// The preprocessed text, or the root signature in it.
+    pub(crate) fn run_on_text(&mut self, source: Source<'_>) -> Option<Vec<u8>> {
+        let (text, root_signature) = self.preprocess(source)?;
+        match self.options.profile.filter(|_| !self.options.preprocesses_only) {
+            None => Some(text.into_bytes()),
+            Some(profile) => self.accept(back_ends::write_root_signature(&root_signature?, profile.model.minor)),
         }
     }
 
@@ -57,10 +63,8 @@ impl<'a> Pipeline<'a> {
         self.end_phase("preprocess").map(|()| (result.text, root_signature))
     }
 
-    fn compile(&mut self, source: Source<'_>, target: Target) -> Option<Vec<u8>> {
-        let options = self.options;
-        let mut parser = Parser::new(source, &preprocess_options(options), self.files);
-        self.end_phase("preprocess");
+    pub(crate) fn compile(&mut self, mut parser: Parser) -> Option<Vec<u8>> {
+        let (options, target) = (self.options, self.options.target()?);
         let checking = hlslc_sema::Options {
             target,
             dialect: options.dialect(),

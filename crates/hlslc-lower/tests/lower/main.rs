@@ -3,10 +3,10 @@
 mod interface;
 mod values;
 
-use hlslc_base::{Format, MemoryFiles, Profile, Severity, Target};
+use hlslc_base::{Format, Profile, Severity, Target};
 use hlslc_ir::Module;
 use hlslc_lower::{LibraryOptions, Options};
-use hlslc_syntax::{Dialect, Parser, PreprocessOptions, Source};
+use hlslc_syntax::{Dialect, MemoryFiles, Parser, PreprocessOptions, Source};
 
 #[derive(Clone, Copy)]
 struct Setup<'a> {
@@ -34,8 +34,11 @@ impl<'a> Setup<'a> {
             spirv_version: (1, 0),
             root_signature_macro: None,
         };
-        let mut parser =
-            Parser::new(Source { name: "test", bytes: text.as_bytes() }, &options, &MemoryFiles::default());
+        let mut parser = Parser::new(
+            Source { name: "test", file: &hlslc_syntax::FileText::new(text.into()).into() },
+            &options,
+            &MemoryFiles::default(),
+        );
         let checking = hlslc_sema::Options {
             target,
             dialect,

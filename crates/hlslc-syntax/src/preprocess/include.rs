@@ -7,6 +7,7 @@ use std::sync::Arc;
 use hlslc_base::{HashMap, IndexVec, Span, Symbol, define_index};
 
 use super::{Preprocessor, Source};
+use crate::FileText;
 use crate::lexer::Lexer;
 use crate::token::{Kind, Token};
 
@@ -29,7 +30,7 @@ pub(super) struct Headers {
 
 struct Header {
     name: Arc<str>,
-    text: Arc<String>,
+    file: Arc<FileText>,
     once: bool,
     /// The macro whose definition leaves nothing of the file.
     guard: Option<Symbol>,
@@ -61,7 +62,7 @@ impl OpenFile {
 
 impl Preprocessor<'_> {
     pub(super) fn open_main_file(&mut self, source: Source<'_>) {
-        let header = self.add_header(source.name, source.bytes.to_vec());
+        let header = self.add_header(source.name, source.file.clone());
         self.headers.by_path.insert(normalize(Path::new(source.name)), Some(header));
         self.enter(header, Span::NONE);
         self.includers.clear();
@@ -69,7 +70,7 @@ impl Preprocessor<'_> {
 
     /// Reads `text` before the rest of the current file.
     pub(super) fn enter_text(&mut self, name: &str, text: String) {
-        let header = self.add_header(name, text.into_bytes());
+        let header = self.add_header(name, Arc::new(FileText::new(text.into_bytes())));
         self.enter(header, Span::NONE);
     }
 
@@ -154,13 +155,15 @@ impl Preprocessor<'_> {
             return known;
         }
         let is_absent = |kind| matches!(kind, ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory);
-        let read = match self.file_system.read(&normal) {
+        let read = match self.file_system.open(&normal) {
             // Behind a symbolic link, `..` leads somewhere else.
-            Err(error) if is_absent(error.kind()) && normal != path => self.file_system.read(path).map(|b| (path, b)),
-            read => read.map(|bytes| (normal.as_path(), bytes)),
+            Err(error) if is_absent(error.kind()) && normal != path => {
+                self.file_system.open(path).map(|file| (path, file))
+            }
+            read => read.map(|file| (normal.as_path(), file)),
         };
         let found = match read {
-            Ok((path, bytes)) => Some(self.add_included(path, bytes)),
+            Ok((path, file)) => Some(self.add_included(path, file)),
             Err(error) if is_absent(error.kind()) => None,
             Err(error) => {
                 self.halt(span, format!("cannot read '{}': {error}", path.display()));
@@ -171,12 +174,15 @@ impl Preprocessor<'_> {
         found
     }
 
-    fn add_included(&mut self, path: &Path, bytes: Vec<u8>) -> HeaderId {
-        let id = self.add_header(&path.to_string_lossy(), bytes);
+    fn add_included(&mut self, path: &Path, file: Arc<FileText>) -> HeaderId {
+        let id = self.add_header(&path.to_string_lossy(), file);
         let new = &self.headers.all[id];
         // Where letter case does not tell files apart, `#pragma once` must not either.
-        let same =
-            self.headers.all.iter().find(|(_, old)| old.name.eq_ignore_ascii_case(&new.name) && old.text == new.text);
+        let same = self
+            .headers
+            .all
+            .iter()
+            .find(|(_, old)| old.name.eq_ignore_ascii_case(&new.name) && old.file.text == new.file.text);
         let same = same.map_or(id, |(same, _)| same);
         if same == id {
             self.facts.included_files.push(path.to_owned());
@@ -184,16 +190,16 @@ impl Preprocessor<'_> {
         same
     }
 
-    fn add_header(&mut self, name: &str, bytes: Vec<u8>) -> HeaderId {
-        self.headers.all.push(Header { name: name.into(), text: Arc::new(decode(bytes)), once: false, guard: None })
+    fn add_header(&mut self, name: &str, file: Arc<FileText>) -> HeaderId {
+        self.headers.all.push(Header { name: name.into(), file, once: false, guard: None })
     }
 
     fn enter(&mut self, id: HeaderId, included_at: Span) {
-        let Header { name, text, .. } = &self.headers.all[id];
-        let Some(file) = self.sources.add_file(name.clone(), text.clone(), included_at) else {
+        let Header { name, file: contents, .. } = &self.headers.all[id];
+        let Some(file) = self.sources.add_file(name.clone(), contents.text.clone(), included_at) else {
             return self.halt(included_at, "the source is larger than 1 GiB");
         };
-        let lexer = Lexer::new(text.clone(), self.sources.file(file).start);
+        let lexer = contents.lexer(self.sources.file(file).start);
         let outer_conditionals = self.conditionals.len();
         let file = OpenFile { lexer, header: Some(id), outer_conditionals, items: 0, guard: Guard::None };
         self.includers.push(std::mem::replace(&mut self.file, file));
@@ -236,19 +242,4 @@ fn normalize(path: &Path) -> PathBuf {
         }
     }
     normal
-}
-
-/// Bytes of other encodings belong in comments and strings, where their meaning does not matter.
-fn decode(mut bytes: Vec<u8>) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-        char::decode_utf16(units).map(|each| each.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-    };
-    match bytes[..] {
-        [0xff, 0xfe, ..] => return utf16(&bytes[2..], u16::from_le_bytes),
-        [0xfe, 0xff, ..] => return utf16(&bytes[2..], u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, ..] => drop(bytes.drain(..3)),
-        _ => {}
-    }
-    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }

@@ -12,8 +12,9 @@ mod predefined;
 mod text;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use hlslc_base::{Diagnostics, FileSystem, Interner, SourceMap, Span, Symbol, Target};
+use hlslc_base::{Diagnostics, Interner, SourceMap, Span, Symbol, Target};
 pub use pragma::{WarningLevel, WarningPragmas};
 pub use text::{PreprocessedText, preprocess};
 
@@ -21,15 +22,14 @@ use self::define::Macros;
 use self::directive::Conditional;
 use self::include::{Headers, OpenFile};
 use crate::token::{Flags, Kind, Token};
-use crate::{Dialect, literal, names};
+use crate::{Dialect, FileSystem, FileText, literal, names};
 
 /// The file that a compile starts from.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Source<'a> {
     /// Its path, which is also where the search for its includes starts.
     pub name: &'a str,
-    /// UTF-8, or UTF-16 with a byte order mark.
-    pub bytes: &'a [u8],
+    pub file: &'a Arc<FileText>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -127,7 +127,7 @@ pub(crate) fn run(
         budget: expand::TOKEN_BUDGET,
         counter: 0,
         pack_matrix: Flags::empty(),
-        output: Vec::with_capacity(source.bytes.len() / 4),
+        output: Vec::with_capacity(source.file.text.len() / 4),
         halted: false,
     };
     preprocessor.open_main_file(source);

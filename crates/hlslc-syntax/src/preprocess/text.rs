@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use hlslc_base::{Diagnostics, FileSystem, Interner, SourceMap};
+use hlslc_base::{Diagnostics, Interner, SourceMap};
 
 use super::{Consumer, PreprocessOptions, Preprocessed, Source, SourceFacts};
 use crate::token::{Flags, Kind, Token};
-use crate::{lexer, literal};
+use crate::{FileSystem, lexer, literal};
 
 /// A gap of more lines than this becomes a `#line`.
 const MAX_BLANK_LINES: u32 = 8;

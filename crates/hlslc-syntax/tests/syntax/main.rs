@@ -4,7 +4,7 @@ mod parse;
 mod preprocess;
 
 use hlslc_base::{Diagnostics, Format, Profile, Severity, SourceMap, Target};
-use hlslc_syntax::{Dialect, PreprocessOptions, Source};
+use hlslc_syntax::{Dialect, FileText, PreprocessOptions, Source};
 
 fn options() -> PreprocessOptions<'static> {
     PreprocessOptions {
@@ -17,8 +17,8 @@ fn options() -> PreprocessOptions<'static> {
     }
 }
 
-fn source(text: &str) -> Source<'_> {
-    Source { name: "src/main.hlsl", bytes: text.as_bytes() }
+fn source(text: &str) -> Source<'static> {
+    Source { name: "src/main.hlsl", file: Box::leak(Box::new(FileText::new(text.into()).into())) }
 }
 
 /// Each as `line: message`.

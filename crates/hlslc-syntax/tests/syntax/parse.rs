@@ -1,8 +1,8 @@
 //! The parser. Trees are shown in a short form that makes each decision visible.
 
-use hlslc_base::{Interner, List, MemoryFiles};
+use hlslc_base::{Interner, List};
 use hlslc_syntax::ast::*;
-use hlslc_syntax::{NameClass, NameLookup, Parser, Parts};
+use hlslc_syntax::{MemoryFiles, NameClass, NameLookup, Parser, Parts};
 
 use crate::{errors, options, source};
 

@@ -1,7 +1,6 @@
 //! The preprocessor.
 
-use hlslc_base::MemoryFiles;
-use hlslc_syntax::{PreprocessOptions, PreprocessedText, Source, WarningLevel, preprocess};
+use hlslc_syntax::{FileText, MemoryFiles, PreprocessOptions, PreprocessedText, Source, WarningLevel, preprocess};
 
 use crate::{errors, options, source};
 
@@ -14,7 +13,11 @@ fn outcome(result: &PreprocessedText) -> String {
 
 #[track_caller]
 fn check(text: &str, expected: &str) {
-    assert_eq!(outcome(&preprocess(source(text), &options(), &MemoryFiles::default())), expected);
+    // A shared file's tokens are replayed, which must make no difference.
+    for file in [FileText::new(text.into()), FileText::shared(text.into())] {
+        let source = Source { file: &file.into(), ..source("") };
+        assert_eq!(outcome(&preprocess(source, &options(), &MemoryFiles::default())), expected);
+    }
 }
 
 #[test]
@@ -87,7 +90,14 @@ fn includes_are_searched_for_and_read_once() {
 fn encodings() {
     let utf16: Vec<u8> = "\u{feff}a é".encode_utf16().take(2).flat_map(u16::to_be_bytes).collect();
     for bytes in [&utf16[..], b"\xef\xbb\xbfa", b"a // caf\xe9", b"\xc2\xa0a\x1a"] {
-        assert_eq!(outcome(&preprocess(Source { name: "a", bytes }, &options(), &MemoryFiles::default())), "a");
+        assert_eq!(
+            outcome(&preprocess(
+                Source { name: "a", file: &FileText::new(bytes.into()).into() },
+                &options(),
+                &MemoryFiles::default()
+            )),
+            "a"
+        );
     }
 }
 

@@ -65,6 +65,21 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// An error that has no place in the file.
+    pub(crate) fn about_file(name: &str, message: String, options: &crate::Options) -> Self {
+        Self {
+            severity: Severity::Error,
+            message,
+            warning_name: None,
+            location: None,
+            main_file: name.into(),
+            style: options.warnings.style,
+            excerpt: None,
+            replacement: None,
+            notes: Vec::new(),
+        }
+    }
+
     /// How serious it is, after `-WX` and its like.
     pub fn severity(&self) -> Severity {
         self.severity

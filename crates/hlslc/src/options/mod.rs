@@ -58,6 +58,13 @@ pub(crate) struct OutputFiles {
     pub(crate) errors: Option<PathBuf>,
 }
 
+impl OutputFiles {
+    pub(crate) fn all_mut(&mut self) -> [&mut Option<PathBuf>; 6] {
+        let Self { object, header, listing, preprocessed, dependencies, errors } = self;
+        [object, header, listing, preprocessed, dependencies, errors]
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Direct3dOptions {
     pub(crate) root_signature_macro: Option<String>,
@@ -101,7 +108,12 @@ impl Options {
     pub fn from_args(arguments: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, OptionsError> {
         let owned: Vec<_> = arguments.into_iter().collect();
         let arguments: Vec<&str> = owned.iter().map(AsRef::as_ref).collect();
-        parse::parse(&arguments).map_err(|message| OptionsError { message })
+        parse::parse(&arguments, false).map_err(|message| OptionsError { message })
+    }
+
+    /// Lets Vulkan's flags pass without `-spirv`, since one list of flags serves all the targets of a batch.
+    pub(crate) fn for_any_target(arguments: &[&str]) -> Result<Self, String> {
+        parse::parse(arguments, true)
     }
 
     /// What the arguments ask for.

@@ -8,7 +8,7 @@ use super::{Options, Request, help};
 
 const SOURCE_EXTENSIONS: &[&str] = &[".hlsl", ".hlsli", ".fx", ".fxh", ".vert", ".frag", ".comp", ".usf", ".h"];
 
-pub(super) fn parse(mut arguments: &[&str]) -> Result<Options, String> {
+pub(super) fn parse(mut arguments: &[&str], is_for_any_target: bool) -> Result<Options, String> {
     let mut options = Options::new();
     let mut inputs = Vec::new();
     let mut vulkan_flag = None;
@@ -47,7 +47,7 @@ pub(super) fn parse(mut arguments: &[&str]) -> Result<Options, String> {
             return Err(format!("there can be one input file, but '{first}' and '{second}' are named"));
         }
     };
-    if let Some(flag) = vulkan_flag.filter(|_| !options.spirv) {
+    if let Some(flag) = vulkan_flag.filter(|_| !options.spirv && !is_for_any_target) {
         return Err(format!("'{flag}' needs -spirv"));
     }
     options.vulkan.default_set = options.direct3d.auto_binding_space.unwrap_or(0);
@@ -161,7 +161,7 @@ mod tests {
     use super::*;
 
     fn parse_line(line: &str) -> Result<Options, String> {
-        parse(&line.split(' ').collect::<Vec<_>>())
+        parse(&line.split(' ').collect::<Vec<_>>(), false)
     }
 
     #[test]

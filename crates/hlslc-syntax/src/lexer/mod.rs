@@ -1,10 +1,14 @@
 //! From the text of one file to tokens.
 
+mod replay;
+
 use std::sync::Arc;
 
 use hlslc_base::{Interner, Span};
 use memchr::{memchr, memchr2, memchr3};
 
+pub(crate) use self::replay::Recording;
+use self::replay::Replay;
 use crate::names;
 use crate::token::{Flags, Kind, Token};
 
@@ -14,13 +18,18 @@ pub(crate) struct Lexer {
     /// The position of the first byte.
     base: u32,
     at_line_start: bool,
+    replay: Option<Replay>,
     /// Where a comment starts that runs into the end of the file.
     pub(crate) unclosed_comment: Option<Span>,
 }
 
 impl Lexer {
     pub(crate) fn new(text: Arc<String>, base: u32) -> Self {
-        Self { text, at: 0, base, at_line_start: true, unclosed_comment: None }
+        Self { text, at: 0, base, at_line_start: true, replay: None, unclosed_comment: None }
+    }
+
+    pub(crate) fn replaying(self, recording: Option<Arc<Recording>>) -> Self {
+        Self { replay: recording.map(Replay::new), ..self }
     }
 
     #[inline(always)]
@@ -35,6 +44,13 @@ impl Lexer {
 
     #[inline(always)]
     fn token<const IN_LINE: bool>(&mut self, names: &mut Interner) -> Token {
+        if let Some(replay) = &mut self.replay
+            && let Some(token) = replay.after(self.at as u32)
+            && !(IN_LINE && token.flags.contains(Flags::LINE_START))
+        {
+            self.at = token.span.end as usize;
+            return replay.take(token, self.base, names);
+        }
         let (flags, more) = self.skip_space::<IN_LINE>();
         let start = self.at;
         if !more {

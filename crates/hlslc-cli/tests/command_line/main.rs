@@ -1,5 +1,7 @@
 //! The `hlslc` command, run as a user runs it.
 
+mod batch;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Every file is written in full before any is put in place. A path of `-` is standard output.
-pub(crate) fn write_all<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8])>, input: &str) -> Result<(), String> {
+pub fn write_all<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8])>, input: &str) -> Result<(), String> {
     let failure = |path: &Path, error: io::Error| format!("cannot write '{}': {error}", path.display());
     let mut drafts = Vec::new();
     for (path, bytes) in files {
@@ -22,7 +22,8 @@ pub(crate) fn write_all<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8])
     Ok(())
 }
 
-pub(crate) fn print(bytes: &[u8]) -> Result<(), String> {
+/// Writes to standard output, whether or not anyone is listening.
+pub fn print(bytes: &[u8]) -> Result<(), String> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write the output: {error}")),

@@ -1,0 +1,69 @@
+//! The tokens of a file that many compiles read, lexed once for all of them.
+//!
+//! What follows the end of a token depends on nothing but the text. So whenever a lexer stands at the end of a recorded
+//! token, it can take the next from the recording. Anywhere else, as after a header's name, it reads the text.
+
+use std::sync::Arc;
+
+use hlslc_base::{IndexVec, Interner, Span, Symbol};
+
+use super::Lexer;
+use crate::names;
+use crate::token::{Kind, Token};
+
+pub(crate) struct Recording {
+    /// Their spans are offsets in the file, and their symbols are of `names`.
+    tokens: Vec<Token>,
+    names: Interner,
+}
+
+impl Recording {
+    pub(crate) fn of(text: &Arc<String>) -> Self {
+        let (mut lexer, mut names) = (Lexer::new(text.clone(), 0), names::interner(0));
+        let tokens =
+            std::iter::from_fn(|| Some(lexer.next(&mut names)).filter(|token| token.kind != Kind::End)).collect();
+        Self { tokens, names }
+    }
+}
+
+/// One compile's place in a recording.
+pub(super) struct Replay {
+    recording: Arc<Recording>,
+    /// The token that was given last.
+    index: usize,
+    /// The compile's symbol for each of the recording's that it has met.
+    symbols: IndexVec<Symbol, Option<Symbol>>,
+}
+
+impl Replay {
+    pub(super) fn new(recording: Arc<Recording>) -> Self {
+        Self { symbols: IndexVec::filled(None, recording.names.len()), recording, index: 0 }
+    }
+
+    /// The token after the one that ends at `offset`.
+    #[inline(always)]
+    pub(super) fn after(&mut self, offset: u32) -> Option<Token> {
+        let tokens = &self.recording.tokens;
+        if tokens.get(self.index)?.span.end != offset {
+            self.index = self.find(offset)?;
+        }
+        self.recording.tokens.get(self.index + 1).copied()
+    }
+
+    /// Searches onward, since a lexer never goes back and seldom far.
+    #[inline(never)]
+    fn find(&self, offset: u32) -> Option<usize> {
+        let rest = &self.recording.tokens[self.index..];
+        let near = rest.get(..4).filter(|near| near[3].span.end >= offset).unwrap_or(rest);
+        Some(self.index + near.binary_search_by_key(&offset, |token| token.span.end).ok()?)
+    }
+
+    /// Moves on to `token`, and makes it the compile's own.
+    #[inline(always)]
+    pub(super) fn take(&mut self, token: Token, base: u32, names: &mut Interner) -> Token {
+        self.index += 1;
+        let symbol =
+            *self.symbols[token.symbol].get_or_insert_with(|| names.intern(self.recording.names.text(token.symbol)));
+        Token { symbol, span: Span::new(base + token.span.start, base + token.span.end), ..token }
+    }
+}
