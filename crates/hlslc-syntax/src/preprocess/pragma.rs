@@ -82,7 +82,9 @@ impl Preprocessor<'_> {
             ["pack_matrix", ..] => self.pack_matrix(&line[1..], span),
             ["def", ..] if self.options.target.format == Format::D3d9 => self.define_register(&line[1..], span),
             ["dxc" | "clang" | "GCC", "diagnostic", ref rest @ ..] => self.diagnostic_pragma(rest, span),
-            ["warning", "(", ref rest @ .., ")"] => self.warning_pragma(rest, span),
+            ["warning", "(", ref rest @ .., ")"] if self.options.dialect.has_old_preprocessor() => {
+                self.warning_pragma(rest, span)
+            }
             ["message", ..] if !self.options.dialect.has_old_preprocessor() => {
                 let tokens = self.expand_all(&line[1..]);
                 let strings = tokens.iter().filter(|token| token.kind == Kind::String);

@@ -11,7 +11,7 @@ float lane(Wide data) { return data.lanes.x; }     // error: has no swizzles
 struct Qualified { int a : read(caller) : write(miss); };
 void unmarked(Qualified data);                     // error: needs the attribute [raypayload]
 typedef RayQuery<RAY_FLAG_FORCE_OMM_2_STATE> Query; // error: needs RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS
-void empty(InputPatch<float, 0> points);           // error: must be from 1 to
+void empty(InputPatch<float, 0> points);           // error: at least one control point
 
 // hlslc -T lib_6_3
 string names[2];                                   // error: only be a global variable, and not an array

@@ -19,3 +19,7 @@ float4 main(float4 x : X) : SV_Target {
     if (x.w > 0) cut += pair[2]; // error: out of bounds
     return decided(true) + undecided(cut.x > 0);
 }
+
+// hlslc -T ps_6_0
+#pragma warning(error : 3206)
+float main(float2 x : X) : SV_Target { return x; } // warning: implicit truncation

@@ -108,6 +108,9 @@ impl Checker<'_> {
         if ty.ty == Ty::VOID {
             self.error(self.ast[written.ty].span, "a parameter cannot be 'void'");
         }
+        if matches!(self.program[ty.ty], crate::Type::Object(crate::Object::Patch { len: 0, .. })) {
+            self.error(self.ast[written.ty].span, "a patch needs at least one control point");
+        }
         self.initialize_variable(id, written.declarator.initializer);
         self.check_variable(id);
         self.check_old_declaration(id, &written.declarator);

@@ -49,7 +49,6 @@ impl Checker<'_> {
         let is_read_only = variable.ty.is_const || matches!(element, Type::Object(Object::Patch { .. }));
         let has_notes = self.ast[written.annotations].iter().any(|each| matches!(each.kind, AnnotationKind::Effect(_)));
         Some(match (variable.storage, element) {
-            (_, Type::Object(Object::Patch { len: 0, .. })) => "a patch needs at least one control point",
             (Storage::Parameter(Direction::Out | Direction::InOut), _) if written.initializer.is_some() => {
                 "an 'out' parameter cannot have a default"
             }
@@ -58,6 +57,7 @@ impl Checker<'_> {
                 "a parameter that is an array needs a length"
             }
             (Storage::Parameter(_), _) => return None,
+            (_, Type::Object(Object::Patch { len: 0, .. })) => "a patch needs at least one control point",
             _ if variable.modifiers.intersects(PRIMITIVES) => "only a parameter can have a primitive type",
             (Storage::Local, _) if is_read_only && written.initializer.is_none() => {
                 "this variable cannot be assigned to, so it needs an initializer"

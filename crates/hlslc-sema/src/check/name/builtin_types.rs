@@ -77,7 +77,7 @@ impl Checker<'_> {
             BuiltinType::Patch { is_output } => Object::Patch {
                 is_output,
                 element: self.portable_argument(arguments[0], "a patch", span)?.ty,
-                len: self.bounded_argument(arguments.get(1), 0, 1..=0xffff, "the number of control points", span)?,
+                len: self.bounded_argument(arguments.get(1), 0, 0..=0xffff, "the number of control points", span)?,
             },
             BuiltinType::Stream(topology) => {
                 Object::Stream { topology, element: self.portable_argument(arguments[0], "a stream", span)?.ty }
