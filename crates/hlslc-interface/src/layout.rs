@@ -261,7 +261,8 @@ impl Layouts {
             (size, alignment) = (size.max(end), alignment.max(extent.alignment));
             offsets.push(offset);
         }
-        let size = self.skip_gaps(types, ty, members.len(), size);
+        let size =
+            if self.format == Some(Format::Dxil) { self.skip_gaps(types, ty, members.len(), size) } else { size };
         let alignment = self.aggregate_alignment(alignment);
         let is_padded = !self.has_rows() && rule != LayoutRule::Scalar;
         (Extent { size: if is_padded { round_up(size, alignment) } else { size }, alignment }, offsets.into())

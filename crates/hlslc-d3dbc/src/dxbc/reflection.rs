@@ -122,6 +122,9 @@ impl Writer<'_> {
                     _ if ty.is_writable() && self.usage.counters.contains(&number) => 11,
                     _ => 5 + writable,
                 };
+                // A range describes its buffers under the name of the first.
+                let is_range = has_ranges && resource.ty != self.types.innermost(resource.ty);
+                let name = if is_range { self.table.text(&self.element_name(resource, 0)) } else { name };
                 (kind, MIXED, 1, self.structured_buffer(name, ty), 0)
             }
             kind => {

@@ -114,7 +114,7 @@ impl<'a> Signatures<'a> {
     pub(super) fn runs_for_each_sample(&self) -> bool {
         self.rows.iter().filter(|row| row.element.point == SignaturePoint::PixelIn).any(
             |Row { element, used, .. }| {
-                element.system_value == SystemValue::SampleIndex || *used != 0 && element.interpolation.is_at_sample()
+                *used != 0 && (element.system_value == SystemValue::SampleIndex || element.interpolation.is_at_sample())
             },
         )
     }

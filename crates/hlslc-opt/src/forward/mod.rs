@@ -14,7 +14,7 @@ mod tables;
 mod variables;
 
 use hlslc_base::{Diagnostic, Format, HashMap, HashSet, IndexVec, Span};
-use hlslc_interface::{Parameter, ParameterId, Type, TypeId};
+use hlslc_interface::{Parameter, ParameterId, Resource, ResourceId, Type, TypeId};
 use hlslc_ir::{
     Builder, Effect, Flags, Function, FunctionId, Global, GlobalId, Label, Module, Op, Value, Values, sample_operand,
 };
@@ -93,6 +93,7 @@ pub(crate) fn run(
             indexes_resources: crate::handles::can_index(module.target),
             must_unroll: module.target.format != Format::Spirv,
             functions: &module.functions,
+            resources: &module.resources,
             parameters: entry.map_or(&no_parameters, |entry| &module.entries[entry].point.parameters),
             globals: &mut module.globals,
             shapes: &shapes,
@@ -151,6 +152,7 @@ struct Evaluator<'a> {
     /// Whether `[unroll]` is a demand, as in Direct3D, or a hint, as in Vulkan.
     must_unroll: bool,
     indexes_resources: bool,
+    resources: &'a IndexVec<ResourceId, Resource>,
     format: Format,
     /// How large any loop may grow by unrolling.
     unrolling_floor: u32,
@@ -307,7 +309,8 @@ impl<'a> Evaluator<'a> {
                 if let Some(position) = self.constant_operand_of(op) {
                     self.want_constant(operands[position]);
                 }
-                self.builder.emit_with(op, instruction.ty, &operands, instruction.immediate)
+                let value = self.builder.emit_with(op, instruction.ty, &operands, instruction.immediate);
+                if op == Op::Resource { self.without_resource_index(value) } else { value }
             }
         };
         if instruction.flags.contains(Flags::PRECISE) {

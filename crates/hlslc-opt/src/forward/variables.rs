@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use hlslc_base::define_index;
-use hlslc_interface::{Scalar, Type, TypeId};
+use hlslc_interface::{ResourceId, Scalar, Type, TypeId};
 use hlslc_ir::{Flags, FunctionId, GlobalId, Op, Storage, Value, Values};
 
 use super::environment::Slot;
@@ -168,10 +168,10 @@ impl Evaluator<'_> {
             return self.builder.extract(aggregate, 0);
         }
         if !is_dynamic || !matches!(self.builder.types[ty], Type::Array { len: Some(2..), .. }) {
-            return self.builder.index(aggregate, index);
+            let part = self.builder.index(aggregate, index);
+            return self.without_resource_index(part);
         }
-        let must_choose = !self.indexes_resources && self.builder.types.flat_len(ty) <= Some(MOST_CHOSEN_RESOURCES);
-        if self.shapes.has_resources(ty) && (must_choose || !self.shapes.is_leaf(ty)) {
+        if self.shapes.has_resources(ty) && !self.shapes.is_leaf(ty) {
             self.want_constant(index);
             let parts = self.builder.parts(aggregate);
             return parts.iter().enumerate().skip(1).fold(parts[0], |others, (position, &part)| {
@@ -181,6 +181,27 @@ impl Evaluator<'_> {
         }
         let aggregate = if self.builder.function.is_constant(aggregate) { self.table_of(aggregate) } else { aggregate };
         self.builder.index(aggregate, index)
+    }
+
+    /// Where the target cannot index resources, turns a handle with an unknown index into a choice among all elements.
+    pub(super) fn without_resource_index(&mut self, handle: Value) -> Value {
+        let instruction = self.builder.function[handle];
+        if self.indexes_resources
+            || instruction.op != Op::Resource
+            || !matches!(self.builder.types[instruction.ty], Type::Resource(_))
+        {
+            return handle;
+        }
+        let index = self.builder.function.operands(handle)[0];
+        let count = self.builder.types.flat_len(self.resources[instruction.id::<ResourceId>()].ty);
+        let is_unknown = index != Value::ABSENT && !self.builder.function.is_constant(index);
+        let Some(count) = count.filter(|&count| is_unknown && count <= MOST_CHOSEN_RESOURCES) else { return handle };
+        self.want_constant(index);
+        (0..count).fold(handle, |others, position| {
+            let (number, is_chosen) = (self.builder.u32(position), self.index_is(index, position as usize));
+            let element = self.builder.emit_with(Op::Resource, instruction.ty, &[number], instruction.immediate);
+            if position == 0 { element } else { self.select(is_chosen, element, others) }
+        })
     }
 
     fn index_is(&mut self, index: Value, position: usize) -> Value {

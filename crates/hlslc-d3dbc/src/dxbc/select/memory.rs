@@ -18,7 +18,6 @@ impl Selector<'_, '_> {
         (instruction.op == Op::Resource).then_some(())?;
         let (id, ty): (ResourceId, _) = (instruction.id(), self.module.types.resource(instruction.ty)?);
         let first = self.module.resources[id].binding?.register;
-        let index = index.filter(|_| self.module.types.flat_len(self.module.resources[id].ty) != Some(1));
         let index = index.map_or(first.into(), |index| self.index(first, index));
         if has_ranges(self.module) {
             let mut register = Register::new(file_of(ty), self.bindings.range_ids[id]).at(index);
