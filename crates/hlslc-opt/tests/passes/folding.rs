@@ -1,8 +1,9 @@
 //! Identities, and `precise`.
 
 use expect_test::expect;
+use hlslc_ir::{Op, RayProperty};
 
-use crate::check;
+use crate::{PARAMETERS, check};
 
 #[test]
 fn floats_fold_freely() {
@@ -129,22 +130,14 @@ fn constant_geometry_is_evaluated() {
 }
 
 #[test]
-fn only_a_ray_s_length_is_read_again_after_a_write() {
-    check(
-        "%low: f32 = ray_value #5
-         %high: f32 = ray_value #6
-         %a: f32 = add %low, %high
-         discard %c
-         %still: f32 = ray_value #5
-         %now: f32 = ray_value #6
-         %b: f32 = multiply %still, %now
-         %r: f32 = divide %a, %b
-         store parameter(3), %r",
-        expect![[r#"
-            asking about the current ray is not possible in a compute shader
-            asking about the current ray is not possible in a compute shader
-            discarding is not possible in a compute shader
-            asking about the current ray is not possible in a compute shader
-        "#]],
-    );
+fn only_the_length_of_a_ray_is_read_again_after_a_write() {
+    let reads = |property: RayProperty| {
+        let read = format!("f32 = ray_value #{}", property as u32);
+        let body = format!("%a: {read}\n store parameter(3), %a\n %b: {read}\n store parameter(3), %b");
+        let mut module = hlslc_ir::parse(&format!("{PARAMETERS} function @0 main() -> void {{\n{body}\n}}")).unwrap();
+        let function = module.functions.values().next().unwrap();
+        let copy = hlslc_ir::rewrite(&mut module.types, function, |_, _| None);
+        copy.instructions.values().filter(|instruction| instruction.op == Op::RayValue).count()
+    };
+    assert_eq!([RayProperty::TMin, RayProperty::T].map(reads), [1, 2]);
 }
