@@ -19,6 +19,8 @@ pub(super) struct Home {
 
 type Lanes = SmallVec<[u8; 4]>;
 
+/// A cluster tries so many of the first registers, and as many from where the last search among the rest ended.
+const TRIES: usize = 48;
 const ANY_LANE: u8 = 0b1111;
 
 impl Code {
@@ -34,6 +36,7 @@ impl Code {
         let mut homes = IndexVec::filled(Home::default(), self.halves.len());
         // For each lane of each register, the points at which it is in use. The last register is still empty.
         let mut taken: Vec<[Lifetime; LANES]> = vec![Default::default()];
+        let mut cursor = 0;
         for (.., cluster) in order {
             let slots = &clusters.slots[cluster];
             let place = |register: usize, is_straight: bool| {
@@ -50,8 +53,14 @@ impl Code {
                 self.choose(slots, &choices, &mut lanes).then_some((register, lanes))
             };
             let straight = (0..taken.len().min(self.straight_lanes_within as usize)).find_map(|at| place(at, true));
-            let placed = straight.or_else(|| (0..taken.len()).find_map(|register| place(register, false)));
+            let (empty, rest) = (taken.len() - 1, (taken.len() - 1).saturating_sub(TRIES));
+let roving = (0..rest.min(TRIES)).map(|step| TRIES + (cursor + step) % rest);
+let mut candidates = (0..empty.min(TRIES)).chain(roving).chain(empty.saturating_sub(1)..=empty);
+let placed = straight.or_else(|| candidates.find_map(|register| place(register, false)));
             let (register, lanes) = placed.expect("an empty register holds any cluster");
+            if register >= TRIES {
+                cursor = if register + 1 < empty { register - TRIES } else { cursor + TRIES };
+            }
             for (&slot, lane) in slots.iter().zip(lanes) {
                 homes[slot] = Home { register: register as u32, lane };
                 taken[register][usize::from(lane)].absorb(std::mem::take(&mut clusters.lifetimes[slot]));

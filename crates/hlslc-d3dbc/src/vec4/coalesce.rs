@@ -13,6 +13,7 @@ use super::{Code, Modifiers, Role, Temporary, Usage};
 
 /// How many of a jump's copies are looked at together.
 pub(super) const NEIGHBOURS: usize = 16;
+const JUMPS_IN_REVERSE: usize = 512;
 
 /// A slot or a cluster is named by one of its temporaries.
 pub(super) struct Clusters {
@@ -54,8 +55,9 @@ impl Code {
         for instruction in self.instructions.iter().filter(|each| self.is_plain_move(each)) {
             all.save(self, &copies_of(&instruction.operands), true);
         }
-        // The last jumps are those that repeat loops.
-        let jumps = self.instructions.iter().rev().filter(|instruction| instruction.role == Role::Copies);
+        let jumps: Vec<_> = self.instructions.iter().filter(|instruction| instruction.role == Role::Copies).collect();
+        // A jump that repeats a loop matters more than those before it. But lifetimes grow cheaply only at their ends.
+        let jumps = jumps.chunks(JUMPS_IN_REVERSE).flat_map(|stretch| stretch.iter().rev());
         let runs = jumps.flat_map(|jump| jump.operands.chunks(2 * NEIGHBOURS));
         runs.clone().for_each(|run| all.save(self, &copies_of(run), false));
         runs.for_each(|run| all.line_up(self, run));

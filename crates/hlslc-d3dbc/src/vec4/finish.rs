@@ -1,12 +1,11 @@
-//! Runs the passes, and then turns lists of lanes into write masks and swizzles, and simultaneous copies into moves.
+//! Runs the passes, and then turns lists of lanes into write masks and swizzles.
 
-use hlslc_base::{HashSet, IndexVec, Span};
+use hlslc_base::{IndexVec, Span};
 use smallvec::SmallVec;
 
 use super::allocate::Home;
-use super::coalesce::NEIGHBOURS;
 use super::groups::Groups;
-use super::instruction::{Bank, Bundle, Instruction};
+use super::instruction::{Bank, Bundle};
 use super::merge::Partners;
 use super::{Code, Modifiers, Opcode, Register, Role, Temporary, Usage};
 
@@ -79,19 +78,18 @@ impl Code {
     }
 }
 
-struct Finisher<'a> {
-    code: &'a Code,
-    homes: IndexVec<Temporary, Home>,
-    program: Program,
-    /// A lane that nothing else uses, for breaking a cycle of copies.
-    spare: Option<Temporary>,
+pub(super) struct Finisher<'a> {
+    pub code: &'a Code,
+    pub homes: IndexVec<Temporary, Home>,
+    pub program: Program,
+    pub spare: Option<Temporary>,
 }
 
 /// A target and its source.
-type Move = [Bundle; 2];
+pub(super) type Move = [Bundle; 2];
 
 impl Finisher<'_> {
-    fn instruction(&mut self, opcode: Opcode, span: Span, operands: &[Bundle]) {
+    pub(super) fn instruction(&mut self, opcode: Opcode, span: Span, operands: &[Bundle]) {
         let needed: Move;
         let mut operands = operands;
         if let [target, source] = operands
@@ -111,12 +109,12 @@ impl Finisher<'_> {
         self.program.instructions.push(Finished { opcode, span, operands });
     }
 
-    fn is_idle(&self, target: &Bundle, source: &Bundle, lane: usize) -> bool {
+    pub(super) fn is_idle(&self, target: &Bundle, source: &Bundle, lane: usize) -> bool {
         let home = self.home(target, lane);
         home.is_some() && home == self.home(source, lane) && source.modifiers == Modifiers::default()
     }
 
-    fn home(&self, operand: &Bundle, lane: usize) -> Option<Home> {
+    pub(super) fn home(&self, operand: &Bundle, lane: usize) -> Option<Home> {
         operand.temporaries().nth(lane).map(|temporary| self.homes[temporary])
     }
 
@@ -157,62 +155,5 @@ impl Finisher<'_> {
             }
             Bank::Immediates => Location::Immediate([first; 4]),
         }
-    }
-
-    /// The lanes of temporary registers that a source needs.
-    fn needs(&self, source: &Bundle) -> impl Iterator<Item = Home> {
-        let addresses = source.register(&self.code.registers).into_iter().flat_map(Register::addresses);
-        source.temporaries().chain(addresses).map(|temporary| self.homes[temporary])
-    }
-
-    /// Emits each copy once nothing else still needs its target's old value.
-    fn copies(&mut self, jump: &Instruction) {
-        let pairs = jump.operands.chunks_exact(2).map(|pair| [pair[0], pair[1]]);
-        let mut pending: Vec<Move> = pairs
-            .filter(|[target, source]| source.usage == Usage::PerLane && !self.is_idle(target, source, 0))
-            .collect();
-        let mut needed = HashSet::default();
-        while !pending.is_empty() {
-            needed.clear();
-            for [target, source] in &pending {
-                needed.extend(self.needs(source).map(Some).filter(|&home| home != self.home(target, 0)));
-            }
-            let mut moves: Vec<Move> = Vec::new();
-            for copy in pending.extract_if(.., |[target, _]| !needed.contains(&self.home(target, 0))) {
-                let mut recent = moves.iter_mut().rev().take(NEIGHBOURS);
-                match recent.find(|other| (0..2).all(|side| self.is_sibling(&other[side], &copy[side]))) {
-                    Some(other) => other.iter_mut().zip(copy).for_each(|(all, one)| all.push(one.lanes()[0])),
-                    None => moves.push(copy),
-                }
-            }
-            if moves.is_empty() {
-                moves.push(self.break_cycle(&mut pending));
-            }
-            moves.iter().for_each(|pair| self.instruction(self.code.move_opcode, jump.span, pair));
-        }
-    }
-
-    /// The move that takes out of the way one source that another copy would overwrite.
-    fn break_cycle(&mut self, pending: &mut [Move]) -> Move {
-        let is_spare = |spare: &Temporary| pending.iter().all(|copy| copy[1].temporaries().next() != Some(*spare));
-        let spare = self.spare.filter(is_spare).unwrap_or_else(|| {
-            self.program.temporary_count += 1;
-            self.homes.push(Home { register: self.program.temporary_count - 1, lane: 0 })
-        });
-        self.spare = Some(spare);
-        let targets: HashSet<_> = pending.iter().map(|[target, _]| self.home(target, 0)).collect();
-        let blocks = |[target, source]: &Move| {
-            self.needs(source).map(Some).any(|home| home != self.home(target, 0) && targets.contains(&home))
-        };
-        let position = pending.iter().position(blocks).expect("some source blocks each target");
-        [
-            Bundle::of(Usage::Written, spare),
-            std::mem::replace(&mut pending[position][1], Bundle::of(Usage::PerLane, spare)),
-        ]
-    }
-
-    fn is_sibling(&self, a: &Bundle, b: &Bundle) -> bool {
-        let register = |operand| self.home(operand, 0).map(|home| home.register);
-        (a.bank, a.modifiers, register(a)) == (b.bank, b.modifiers, register(b))
     }
 }

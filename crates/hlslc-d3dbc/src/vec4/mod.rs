@@ -17,6 +17,7 @@
 mod allocate;
 mod coalesce;
 mod code;
+mod copies;
 mod dead;
 mod dots;
 mod finish;

@@ -169,3 +169,13 @@ fn only_direct3d_unrolls_to_free_an_array() {
     assert!(!hlslc_d3dbc::disassemble_dxbc(&compile(&["-T", "ps_5_0"])).unwrap().contains("loop"));
     assert!(compile(&["-T", "ps_6_0", "-spirv"]).as_chunks().0.contains(&OP_LOOP_MERGE.to_le_bytes()));
 }
+
+#[test]
+fn two_vectors_swap_in_three_moves() {
+    let source = "uint count;
+        float4 main(float4 a : A, float4 b : B) : SV_Target {
+            [loop] for (uint i = 0; i < count; i++) { float4 old = a; a = b; b = old; }
+            return a / b;
+        }";
+    check(source, "mov mov mov loop ult breakc_z iadd mov mov mov endloop div", 4);
+}
