@@ -54,9 +54,9 @@ impl Code {
             };
             let straight = (0..taken.len().min(self.straight_lanes_within as usize)).find_map(|at| place(at, true));
             let (empty, rest) = (taken.len() - 1, (taken.len() - 1).saturating_sub(TRIES));
-let roving = (0..rest.min(TRIES)).map(|step| TRIES + (cursor + step) % rest);
-let mut candidates = (0..empty.min(TRIES)).chain(roving).chain(empty.saturating_sub(1)..=empty);
-let placed = straight.or_else(|| candidates.find_map(|register| place(register, false)));
+            let roving = (0..rest.min(TRIES)).map(|step| TRIES + (cursor + step) % rest);
+            let mut candidates = (0..empty.min(TRIES)).chain(roving).chain(empty.saturating_sub(1)..=empty);
+            let placed = straight.or_else(|| candidates.find_map(|register| place(register, false)));
             let (register, lanes) = placed.expect("an empty register holds any cluster");
             if register >= TRIES {
                 cursor = if register + 1 < empty { register - TRIES } else { cursor + TRIES };

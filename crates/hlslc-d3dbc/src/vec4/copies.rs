@@ -33,7 +33,8 @@ impl Pending {
 impl Finisher<'_> {
     pub(super) fn copies(&mut self, jump: &Instruction) {
         let pairs = jump.operands.chunks_exact(2).map(|pair| [pair[0], pair[1]]);
-        let needed = pairs.filter(|[target, source]| source.usage == Usage::PerLane && !self.is_idle(target, source, 0));
+        let needed =
+            pairs.filter(|[target, source]| source.usage == Usage::PerLane && !self.is_idle(target, source, 0));
         let mut pending = self.pending(needed.collect());
         // The copies before `cursor` hold up no others. The last ones that did now read the spare register.
         let (mut cursor, mut spare_readers) = (0, SmallVec::<[usize; LANES]>::new());
@@ -41,7 +42,9 @@ impl Finisher<'_> {
             let mut moves: Vec<Move> = Vec::new();
             for copy in std::mem::take(&mut pending.ready) {
                 let Some(copy) = pending.copies[copy].take() else { continue };
-                if let Some(target) = self.home(&copy[0], 0) { pending.targets.remove(&target); }
+                if let Some(target) = self.home(&copy[0], 0) {
+                    pending.targets.remove(&target);
+                }
                 pending.release(&self.needs(&copy));
                 let mut recent = moves.iter_mut().rev().take(NEIGHBOURS);
                 match recent.find(|other| (0..2).all(|side| self.is_sibling(&other[side], &copy[side]))) {
@@ -54,7 +57,8 @@ impl Finisher<'_> {
                 let mut rest = (cursor..pending.copies.len()).filter_map(|at| Some((at, pending.copies[at]?)));
                 let Some((first, copy)) = rest.find(|(_, copy)| holds_up(copy)) else { return };
                 let is_alike = |(_, other): &(usize, Move)| holds_up(other) && self.is_sibling(&copy[1], &other[1]);
-                let nearby = (first..pending.copies.len()).take(NEIGHBOURS).filter_map(|at| Some((at, pending.copies[at]?)));
+                let nearby =
+                    (first..pending.copies.len()).take(NEIGHBOURS).filter_map(|at| Some((at, pending.copies[at]?)));
                 let saved: SmallVec<[(usize, Move); LANES]> = nearby.filter(is_alike).take(LANES).collect();
                 let spare = self.spare_register(spare_readers.iter().any(|&reader| pending.copies[reader].is_some()));
                 let mut saving = [Bundle::of(Usage::Written, spare), copy[1]].map(|operand| operand.picked([]));
