@@ -10,7 +10,7 @@ use super::Definition;
 use super::loops::{Trips, counting};
 use super::model::Model;
 use super::registers::{Registers, sampled, users};
-use super::tokens::file;
+use super::tokens::{Name, file};
 use super::uniforms::Uniforms;
 
 /// The kinds of registers, in the order of their numbers in the table.
@@ -52,6 +52,8 @@ pub(super) struct Run {
     /// Up to the last one that the code reads.
     pub count: u32,
     pub is_explicit: bool,
+    /// Any of its registers may be read, whichever the code names.
+    pub is_indexed: bool,
     /// For samplers.
     pub shape: u32,
 }
@@ -84,6 +86,7 @@ impl<'a> Constants<'a> {
             let Some((set, owner, register, last)) = found else { continue };
             let run = constants.runs.entry((set, owner)).or_default();
             (run.count, run.shape) = (run.count.max(last.saturating_add(1)), shape);
+            run.is_indexed |= function[value].op == Op::RowLoad && !function.is_constant(function.operands(value)[1]);
             uses.push((value, set, owner, register, shape));
         }
         let mut registers = Registers::default();
@@ -101,7 +104,11 @@ impl<'a> Constants<'a> {
                 registers.add_sample(model, function, value, index, shape)?;
             }
         }
-        registers.count_loops(model, function)?;
+        // Those that the application keeps filled are not for arrays, but stay open to other literals.
+        let promised = definitions.iter().map(|each| (file::CONSTANT, each.0));
+        let promised: Vec<Name> = promised.filter(|&name| registers.taken.insert(name)).collect();
+        registers.add_literals(module, model, function)?;
+        promised.iter().for_each(|name| _ = registers.taken.remove(name));
         Ok((constants, registers))
     }
 

@@ -2,36 +2,48 @@
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
+use hlslc_base::{HashSet, Span};
 use hlslc_interface::{Scalar, TypeId, Types};
-use hlslc_ir::{Flags, Function, Op, Rewriter, Value, rewrite};
+use hlslc_ir::{Builder, Flags, Function, Op, Rewriter, Value, rewrite};
 use hlslc_opt::lowering::Math;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::model::Model;
 
-/// So many terms of the cosine's series after the first are within 5e-6 from -pi to pi.
-const COSINE_TERMS: u32 = 7;
+/// The cosine in powers of `x * x`, highest first. It is the best such fit from -pi to pi, and within 1e-6.
+const COSINE: [f64; 6] = [-2.206_837_589e-7, 2.422_848_915e-5, -1.386_126_534e-3, 4.166_081_832e-2, -0.499_995_968_1, 1.0];
+/// What `D3DCOLORtoUBYTE4` multiplies by.
+const BYTE_SCALE: f32 = 255.001_95;
 
 pub(super) fn expand(types: &mut Types, function: &Function, model: Model) -> Function {
+    let vector_waves = vector_waves(function);
     rewrite(types, function, |rewriter, value| {
         let (op, ty) = (function[value].op, function[value].ty);
         let scalar = rewriter.types.scalar_of(ty)?;
-        if let Some(dot) = dot_with_row(rewriter, value) {
-            return Some(dot);
+        if let Some(choice) = chosen(rewriter, value, model) {
+            return Some(choice);
         }
         let operands = rewriter.operands(value);
         let constant = operands.get(1).and_then(|&second| rewriter.function.constant_bits(second));
+        let is_loose = !function[value].flags.contains(Flags::PRECISE);
         let mut math = Math { builder: rewriter, ty: TypeId::F32 };
         let float = |math: &mut Math, index: usize| math.builder.convert(operands[index], Scalar::F32);
         let result = match (op, constant) {
             (Op::Sin | Op::Cos, _) => {
                 let x = float(&mut math, 0);
-                wave(&mut math, model, op, x)
+                wave(&mut math, op, x, model.major > 1 && !vector_waves.contains(&value))
             }
             (Op::Tan, _) => {
                 let x = float(&mut math, 0);
-                let [sine, cosine] = [Op::Sin, Op::Cos].map(|op| wave(&mut math, model, op, x));
+                let [sine, cosine] = [Op::Sin, Op::Cos].map(|op| wave(&mut math, op, x, model.major > 1));
                 math.binary(Op::Divide, sine, cosine)
+            }
+            (Op::Log2, _) if is_loose && math.builder.function[operands[0]].op == Op::Exp2 => {
+                math.builder.function.operands(operands[0])[0]
+            }
+            // As in `lit`.
+            (Op::Select, Some(0)) if is_loose && math.builder.function[operands[0]].op == Op::Less && math.builder.function.operands(operands[0]) == [operands[2], operands[1]] => {
+                return Some(math.builder.arithmetic(Op::Max, &operands[1..]));
             }
             // Halves go up, as they do in FXC's code.
             (Op::Round, _) => {
@@ -80,6 +92,13 @@ pub(super) fn expand(types: &mut Types, function: &Function, model: Model) -> Fu
     })
 }
 
+/// Whether a float is what `D3DCOLORtoUBYTE4` makes of an input. As in FXC, it is left a little above a whole number.
+pub(super) fn is_byte(function: &Function, value: Value) -> bool {
+    matches!(*function.operands(value), [input, scale] if function[value].op == Op::Multiply
+        && function[input].op == Op::LoadInput
+        && function.constant_bits(scale) == Some(BYTE_SCALE.to_bits().into()))
+}
+
 /// Whether a float is sure to need no truncation.
 pub(super) fn is_whole(function: &Function, value: Value, depth: u32) -> bool {
     let are_whole = |first: usize| {
@@ -95,61 +114,76 @@ pub(super) fn is_whole(function: &Function, value: Value, depth: u32) -> bool {
     }
 }
 
-/// A sum of products in which one factor of each is a lane of the same constant register, as in a matrix product.
-fn dot_with_row(rewriter: &mut Rewriter<'_>, sum: Value) -> Option<Value> {
-    let function = rewriter.source;
-    (function[sum].ty == TypeId::F32).then_some(())?;
-    // An absent factor is the 1 that ends a position.
-    let (mut products, mut rest) = match (function[sum].op, function.operands(sum)) {
-        (Op::MultiplyAdd, _) => (SmallVec::<[[Value; 2]; 4]>::new(), sum),
-        (Op::Add, &[chain, lane] | &[lane, chain]) if function[lane].op == Op::Extract => {
-            (smallvec![[lane, Value::ABSENT]], chain)
-        }
-        _ => return None,
-    };
-    let factors = |product: Value| [0, 1].map(|index| function.operands(product)[index]);
-    while function[rest].op == Op::MultiplyAdd && products.len() < 3 {
-        products.push(factors(rest));
-        rest = function.operands(rest)[2];
-    }
-    (function[rest].op == Op::Multiply && products.len() > 1).then_some(())?;
-    products.push(factors(rest));
-    let has_row = |row: Value, product: &[Value; 2]| product.iter().position(|&each| is_lane_of(function, each, row));
-    let lanes = products[0].iter().filter(|&&factor| function[factor].op == Op::Extract);
-    let mut rows = lanes.map(|&lane| function.operands(lane)[0]).filter(|&row| function[row].op == Op::RowLoad);
-    let row = rows.find(|&row| products.iter().all(|product| has_row(row, product).is_some()))?;
-    let one = rewriter.number(TypeId::F32, 1.0);
-    let vectors = [0, 1].map(|side| {
-        let factors = products.iter().rev().filter_map(|product| Some(product[has_row(row, product)? ^ side]));
-        let lanes: SmallVec<[Value; 4]> =
-            factors.map(|factor| factor.present().map_or(one, |factor| rewriter.get(factor))).collect();
-        rewriter.vector(&lanes)
-    });
-    Some(rewriter.emit(Op::Dot, TypeId::F32, &vectors))
-}
-
-fn is_lane_of(function: &Function, lane: Value, row: Value) -> bool {
-    function[lane].op == Op::Extract && function.operands(lane)[0] == row
-}
-
-/// `sincos` takes only angles from -pi to pi, and model 1 has none at all.
-fn wave(math: &mut Math, model: Model, op: Op, x: Value) -> Value {
-    let shift = if model.major == 1 && op == Op::Sin { PI - FRAC_PI_2 } else { PI };
+/// `sincos` takes only angles from -pi to pi, and one lane at a time. Model 1 has none at all.
+fn wave(math: &mut Math, op: Op, x: Value, has_instruction: bool) -> Value {
+    let shift = if !has_instruction && op == Op::Sin { PI - FRAC_PI_2 } else { PI };
     let turns = math.multiply(x, TAU.recip());
     let turns = math.add(turns, shift / TAU);
     let part = math.unary(Op::Fraction, turns);
     let angle = math.multiply(part, TAU);
     let angle = math.add(angle, -PI);
-    if model.major > 1 {
+    if has_instruction {
         return math.unary(op, angle);
     }
-    let squared = math.multiply(angle, angle);
-    let coefficient = |term: u32| (1..=2 * term).fold((-1.0f64).powi(term as i32), |product, n| product / f64::from(n));
-    let highest = math.builder.number(math.ty, coefficient(COSINE_TERMS));
-    (0..COSINE_TERMS).rev().fold(highest, |sum, term| {
+    let (squared, highest) = (math.multiply(angle, angle), math.builder.number(math.ty, COSINE[0]));
+    COSINE[1..].iter().fold(highest, |sum, &coefficient| {
         let scaled = math.multiply(sum, squared);
-        math.add(scaled, coefficient(term))
+        math.add(scaled, coefficient)
     })
+}
+
+/// The sines and cosines of whole vectors, where one polynomial serves all lanes, unless `sincos` would give both.
+fn vector_waves(function: &Function) -> HashSet<Value> {
+    let mut waves = Vec::new();
+    function.walk(function.body, &mut |value| waves.extend(matches!(function[value].op, Op::Sin | Op::Cos).then_some(value)));
+    let angles: HashSet<(Op, Value)> = waves.iter().map(|&wave| (function[wave].op, function.operands(wave)[0])).collect();
+    waves.retain(|&wave| [Op::Sin, Op::Cos].iter().any(|&op| !angles.contains(&(op, function.operands(wave)[0]))));
+    let calls = waves.chunk_by(|&a, &b| function[a].span == function[b].span);
+    calls.filter(|lanes| lanes.len() > 1).flatten().copied().collect()
+}
+
+/// A choice by an index among three or four numbers, as the sum of each times whether it is meant.
+fn chosen(rewriter: &mut Rewriter<'_>, last: Value, model: Model) -> Option<Value> {
+    let function = rewriter.source;
+    let link = |choice: Value| {
+        let &[test, this, earlier] = function.operands(choice).as_array().filter(|_| function[choice].op == Op::Select)?;
+        let &[index, number] = function.operands(test).as_array().filter(|_| function[test].op == Op::Equal)?;
+        Some((index, function.constant_bits(number)?, this, earlier))
+    };
+    let (index, count @ 2..4, ..) = link(last).filter(|_| function[last].ty == TypeId::F32)? else { return None };
+    let (mut choices, mut rest) = (SmallVec::<[Value; 4]>::new(), last);
+    for number in (1..=count).rev() {
+        let (.., this, earlier) = link(rest).filter(|each| (each.0, each.1) == (index, number))?;
+        choices.insert(0, this);
+        rest = earlier;
+    }
+    choices.insert(0, rest);
+    let origin = |choice: Value| (function[choice].op, function.operands(choice), function[choice].immediate / 4);
+    let is_vector = matches!(function[rest].op, Op::Extract | Op::LoadInput) && choices.iter().all(|&each| origin(each) == origin(rest));
+    // The first is also chosen for any other number, which only an index rules out.
+    (function[index].ty == TypeId::U32 && (is_vector || !model.is_pixel) && is_one_operation(function, last)).then_some(())?;
+    let index = rewriter.get(index);
+    choices.iter_mut().for_each(|choice| *choice = rewriter.get(*choice));
+    let weights: SmallVec<[Value; 4]> = (0..=count as u32).map(|number| is_number(rewriter, index, number)).collect();
+    if is_vector {
+        let vectors = [rewriter.vector(&choices), rewriter.vector(&weights)];
+        return Some(rewriter.emit(Op::Dot, TypeId::F32, &vectors));
+    }
+    let first = rewriter.arithmetic(Op::Multiply, &[weights[0], choices[0]]);
+    Some(weights.iter().zip(choices).skip(1).fold(first, |sum, (&weight, choice)| rewriter.arithmetic(Op::MultiplyAdd, &[weight, choice, sum])))
+}
+
+/// Whether a `select` and its test come from one place in the source, as they do for `vector[index]`.
+fn is_one_operation(function: &Function, choice: Value) -> bool {
+    let earlier = function.operands(choice)[2];
+    function[choice].span == function[earlier].span && function[choice].span != Span::NONE
+}
+
+/// 1 or 0.
+fn is_number(builder: &mut Builder, index: Value, number: u32) -> Value {
+    let number = builder.u32(number);
+    let is_equal = builder.test(Op::Equal, &[index, number]);
+    builder.convert(is_equal, Scalar::F32)
 }
 
 /// The extra half keeps an inexact reciprocal from falling short of a whole quotient.

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::literals::{Literal, Literals};
 use super::model::Model;
 use super::opcodes::*;
-use super::select::AS_NUMBER;
+use super::select::{AS_NUMBER, OUTPUT};
 use super::tokens::{IDENTITY, Name, Source, Step, Target, file, lanes};
 use crate::vec4::{Finished, FinishedOperand, Location, Modifiers, Program, Usage};
 
@@ -21,18 +21,11 @@ const SINCOS_TERMS: [[f32; 4]; 2] = [
 ];
 
 pub(super) fn legalize(model: Model, program: &Program, literals: &mut Literals) -> Vec<Step> {
-    let mut legalizer =
-        Legalizer { model, literals, steps: Vec::new(), busy: 0, addresses: [None; 4], next_address: 0 };
-    let (instructions, staged) = stage_outputs(model, program);
-    let needed = needed_registers(&instructions, &staged);
-    for (instruction, busy) in instructions.iter().zip(needed) {
-        legalizer.busy = busy;
+    let mut legalizer = Legalizer { model, literals, steps: Vec::new(), busy: 0, span: Span::NONE, addresses: Addresses::default() };
+    let instructions = pad_inputs(model, &program.instructions);
+    for (instruction, busy) in instructions.iter().zip(needed_registers(&instructions)) {
+        (legalizer.busy, legalizer.span) = (busy, instruction.span);
         legalizer.instruction(instruction);
-    }
-    for (output, temporary) in staged {
-        let (mask, swizzle) = if output.0 == file::DEPTH { (1, [0; 4]) } else { (15, IDENTITY) };
-        let source = Source { swizzle, ..Source::new((file::TEMPORARY, temporary), mask) };
-        legalizer.steps.push(Step::new(MOV, Target { register: output, mask }, &[source]));
     }
     legalizer.steps
 }
@@ -51,49 +44,36 @@ fn temporaries(operand: &FinishedOperand) -> Registers {
     }
 }
 
-/// A pixel shader of model 2 can only write an output with one plain `mov`, so it is put together in a temporary.
-fn stage_outputs(model: Model, program: &Program) -> (Vec<Finished>, Vec<(Name, u32)>) {
-    let (mut instructions, mut staged) = (program.instructions.clone(), Vec::<(Name, u32)>::new());
-    for position in 0..if model.is_pixel_2() { instructions.len() } else { 0 } {
-        let Some(written) = instructions[position].operands.first().filter(|each| each.usage == Usage::Written) else {
-            continue;
+/// A vertex's position with a 1 after it takes two moves, or one `mad` by ones and zeros.
+fn pad_inputs(model: Model, instructions: &[Finished]) -> Vec<Finished> {
+    let mut all = Vec::<Finished>::with_capacity(instructions.len());
+    for next in instructions {
+        let padded = |[input, literal]: [&Finished; 2]| {
+            let ([target, source], [other, numbers]) = (*input.operands.as_array()?, *literal.operands.as_array()?);
+            let (Location::Fixed(register, _), Location::Immediate(values)) = (source.location, numbers.location) else { return None };
+            let are_moves = [input, literal].iter().all(|each| each.opcode == MOV.into());
+            (are_moves && register.file == file::INPUT && target.location == other.location && target.mask & other.mask == 0).then_some(())?;
+            let (mask, is_input) = (target.mask | other.mask, |lane: usize| target.mask >> lane & 1 != 0);
+            let spare = source.swizzle[target.mask.trailing_zeros() as usize];
+            let swizzle = std::array::from_fn(|lane| if is_input(lane) { source.swizzle[lane] } else { spare });
+            let factors = std::array::from_fn(|lane| f32::from(is_input(lane)).to_bits());
+            let terms = std::array::from_fn(|lane| if is_input(lane) { 0 } else { values[lane] });
+            let [factors, terms] = [factors, terms].map(|values| FinishedOperand { location: Location::Immediate(values), mask, ..numbers });
+            let operands = [FinishedOperand { mask, ..target }, FinishedOperand { mask, swizzle, ..source }, factors, terms];
+            Some(Finished { opcode: MAD.into(), span: input.span, operands: operands.into() })
         };
-        let Location::Fixed(register, _) = written.location else { continue };
-        let output = (register.file, register.index().offset);
-        let (opcode, source) = (instructions[position].opcode, instructions[position].operands[1]);
-        let is_plain = opcode == MOV.into() && source.modifiers == Modifiers::default();
-        let is_straight = match source.location {
-            Location::Immediate(_) => false,
-            _ => written.mask == 15 && source.swizzle == IDENTITY,
-        };
-        if is_plain && (is_straight || output.0 == file::DEPTH) {
-            continue;
+        match all.last().filter(|_| !model.is_pixel).and_then(|last| padded([last, next]).or_else(|| padded([next, last]))) {
+            Some(both) => *all.last_mut().expect("it is one of the two") = both,
+            None => all.push(next.clone()),
         }
-        let temporary = staged.iter().find(|each| each.0 == output).map(|each| each.1).unwrap_or_else(|| {
-            let later = instructions[position + 1..].iter().flat_map(|instruction| &instruction.operands);
-            let busy =
-                later.map(temporaries).chain(staged.iter().map(|each| only(each.1))).fold(0, |all, one| all | one);
-            staged.push((output, busy.trailing_ones()));
-            busy.trailing_ones()
-        });
-        instructions[position].operands[0].location = Location::Temporary(temporary);
     }
-    (instructions, staged)
+    all
 }
 
-/// For each instruction, the registers that it names or that must keep their values across it.
-fn needed_registers(instructions: &[Finished], staged: &[(Name, u32)]) -> Vec<Registers> {
-    let named = |instruction: &Finished| instruction.operands.iter().map(temporaries).fold(0, |all, one| all | one);
-    if instructions.iter().any(|instruction| matches!(instruction.opcode.token & 0xffff, REP | IF | IFC)) {
-        return vec![instructions.iter().map(named).fold(0, |all, one| all | one); instructions.len()];
-    }
-    let mut live = [0; 4];
-    for &(output, temporary) in staged {
-        live[..if output.0 == file::DEPTH { 1 } else { 4 }].iter_mut().for_each(|lane| *lane |= only(temporary));
-    }
-    let mut needed = vec![0; instructions.len()];
-    for (instruction, needed) in instructions.iter().zip(&mut needed).rev() {
-        *needed = live.iter().fold(named(instruction), |all, lane| all | lane);
+/// For each instruction, the registers that it names or that must keep their values across it. Wherever control can
+/// jump, that is all which any straight run begins by needing.
+fn needed_registers(instructions: &[Finished]) -> Vec<Registers> {
+    let before = |mut live: [Registers; 4], instruction: &Finished| {
         for operand in &instruction.operands {
             let registers = temporaries(operand);
             match (operand.usage, operand.location) {
@@ -102,8 +82,28 @@ fn needed_registers(instructions: &[Finished], staged: &[(Name, u32)]) -> Vec<Re
                 _ => lanes(operand.lanes_read()).for_each(|lane| live[lane] |= registers),
             }
         }
+        live
+    };
+    let jumps = |instruction: &Finished| is_flow(instruction.opcode.token & 0xffff);
+    let starts = instructions.split_inclusive(jumps).skip(1).map(|run| run.iter().rev().fold([0; 4], before));
+    let shared = starts.fold([0; 4], |all: [Registers; 4], one| std::array::from_fn(|lane| all[lane] | one[lane]));
+    let (mut live, mut needed) = ([0; 4], vec![0; instructions.len()]);
+    for (instruction, needed) in instructions.iter().zip(&mut needed).rev() {
+        live = if jumps(instruction) { shared } else { live };
+        *needed = instruction.operands.iter().map(temporaries).chain(live).fold(0, |all, one| all | one);
+        live = before(live, instruction);
     }
     needed
+}
+
+#[derive(Default)]
+struct Addresses {
+    /// The temporary and the lane that each lane of the address register holds.
+    held: [Option<(u32, u8)>; 4],
+    /// For each lane, the position of the last step that needs it.
+    needed_until: [usize; 4],
+    /// The position of the last `mova` of this straight run, and the lanes of its source that have not changed since.
+    last: Option<(usize, u8)>,
 }
 
 struct Legalizer<'a> {
@@ -111,9 +111,8 @@ struct Legalizer<'a> {
     literals: &'a mut Literals,
     steps: Vec<Step>,
     busy: Registers,
-    /// The temporary and the lane that each lane of the address register holds.
-    addresses: [Option<(u32, u8)>; 4],
-    next_address: usize,
+    span: Span,
+    addresses: Addresses,
 }
 
 impl Legalizer<'_> {
@@ -123,6 +122,9 @@ impl Legalizer<'_> {
             _ => None,
         };
         let literals: SmallVec<[Literal; 3]> = instruction.operands.iter().filter_map(literal).collect();
+        if let (OUTPUT, [(values, _)]) = (instruction.opcode.token, &literals[..]) {
+            self.literals.whole(values.map(f32::from_bits));
+        }
         let gathered = if literals.is_empty() { None } else { self.literals.gather(&literals) };
         let (token, saturate) = (instruction.opcode.token, instruction.opcode.saturate);
         let mut step = Step { token, saturate, target: None, sources: SmallVec::new(), span: Span::NONE };
@@ -150,31 +152,44 @@ impl Legalizer<'_> {
             let source = self.readable(source, &step.sources);
             step.sources.push(source);
         }
+        let slots: SmallVec<[u8; 4]> = step.sources.iter().filter_map(|source| source.relative).collect();
         self.step(step);
+        slots.into_iter().for_each(|slot| self.addresses.needed_until[usize::from(slot)] = self.steps.len());
     }
 
     /// The lane of the address register that holds a lane of a temporary. `earlier` may be using another.
     fn address(&mut self, wanted @ (index, lane): (u32, u8), earlier: &mut [Source]) -> u8 {
-        if let Some(known) = self.addresses.iter().position(|&held| held == Some(wanted)) {
-            return known as u8;
+        let Addresses { held, needed_until, last } = &mut self.addresses;
+        let (token, count) = if self.model.major == 1 { (MOV, 1) } else { (MOVA, 4) };
+        let known = held.iter().position(|&held| held == Some(wanted));
+        let slot = known.or((0..count).min_by_key(|&slot| needed_until[slot])).unwrap_or(0);
+        let freed = std::mem::replace(&mut needed_until[slot], self.steps.len() + 1);
+        held[slot] = Some(wanted);
+        if known.is_some() {
+            return slot as u8;
         }
-        let (token, slot) = if self.model.major == 1 { (MOV, 0) } else { (MOVA, self.next_address % 4) };
-        self.next_address += 1;
+        // An earlier `mova` can take one more lane.
+        if let Some((position, unchanged)) = *last
+            && let Step { target: Some(target), sources, .. } = &mut self.steps[position]
+            && token == MOVA && freed <= position && unchanged >> lane & 1 != 0 && sources[0].register == (file::TEMPORARY, index)
+        {
+            (target.mask, sources[0].swizzle[slot]) = (target.mask | 1 << slot, lane);
+            sources[0].positions = target.mask;
+            return slot as u8;
+        }
         for source in earlier.iter_mut().filter(|source| source.relative == Some(slot as u8)) {
             *source = self.copied(*source);
         }
         let source = Source { swizzle: [lane; 4], ..Source::new((file::TEMPORARY, index), 1 << slot) };
         self.push(Step::new(token, Target { register: (file::ADDRESS, 0), mask: 1 << slot }, &[source]));
-        self.addresses[slot] = Some(wanted);
+        self.addresses.last = Some((self.steps.len() - 1, 15));
+        self.addresses.needed_until[slot] = self.steps.len();
         slot as u8
     }
 
     /// An instruction reads only one register of each file other than the temporaries, and `earlier` has chosen them.
     fn readable(&mut self, source: Source, earlier: &[Source]) -> Source {
-        let rivals = earlier.iter().filter(|other| other.register.0 == source.register.0);
-        let is_other = |other: &Source| (other.register, other.relative) != (source.register, source.relative);
-        let clashes = source.register.0 != file::TEMPORARY && (rivals.clone().any(is_other) || rivals.count() > 1);
-        if clashes || self.lacks_absolute(source) { self.copied(source) } else { source }
+        if source.clashes_with(earlier) || self.lacks_absolute(source) { self.copied(source) } else { source }
     }
 
     fn lacks_absolute(&self, source: Source) -> bool {
@@ -205,9 +220,27 @@ impl Legalizer<'_> {
     fn step(&mut self, mut step: Step) {
         match step.opcode() {
             TEXKILL => {
-                step.sources[0] = self.straight(Source { positions: 15, ..step.sources[0] });
+                // It takes the four lanes in any order.
+                let source = step.sources[0];
+                let is_whole = source.register.0 == file::TEMPORARY && source.lanes_read() == 15 && source.modifiers == Modifiers::default();
+                step.sources[0] = if is_whole { source } else { self.straight(source) };
                 self.push(step);
             }
+            OUTPUT => self.output(step.sources[0].register, 15, step.sources[1]),
+            _ if self.model.is_pixel_2() && let Some(Target { register: depth @ (file::DEPTH, _), .. }) = step.target => {
+                let mut source = step.sources[0];
+                if step.token != MOV || step.saturate || source.modifiers != Modifiers::default() {
+                    source = Source::new(self.spare(), 1);
+                    self.step(Step { target: Some(Target { register: source.register, mask: 1 }), ..step });
+                }
+                let source = Source { swizzle: [source.swizzle[0]; 4], ..source };
+                self.push(Step::new(MOV, Target { register: depth, mask: 1 }, &[source]));
+            }
+            LRP if step.overwrites_source() => {
+                let mask = step.target.map_or(0, |target| target.mask);
+                self.through_spare(step, mask, IDENTITY);
+            }
+            LIT => self.parts(step),
             TEXLD | TEXLDD | TEXLDL => self.sample(step),
             SINCOS => self.sine(step),
             AS_NUMBER => self.count(step),
@@ -223,6 +256,12 @@ impl Legalizer<'_> {
             RCP | RSQ | EXP | LOG => self.push(step),
             _ => self.lanewise(step),
         }
+    }
+
+    fn output(&mut self, register: Name, mask: u8, source: Source) {
+        let is_plain = source.swizzle == IDENTITY && source.modifiers == Modifiers::default();
+        let source = if is_plain { source } else { self.straight(source) };
+        self.push(Step::new(MOV, Target { register, mask }, &[source]));
     }
 
     /// The same values in a temporary, with no swizzle or modifier.
@@ -256,17 +295,24 @@ impl Legalizer<'_> {
         self.through_spare(step, 15, texel.swizzle);
     }
 
-    /// `sincos` gives the cosine in `x` and the sine in `y`. The token's control bits say which one is wanted.
     fn sine(&mut self, mut step: Step) {
-        let lane = (step.token >> 16) as u8;
-        step.token = SINCOS;
         if self.model.major < 3 {
             if step.sources[0].register.0 == file::CONSTANT {
                 step.sources[0] = Source { swizzle: [0; 4], ..self.straight(step.sources[0]) };
             }
-            step.sources.extend(SINCOS_TERMS.map(|terms| self.literals.whole(terms)));
+            step.sources.insert_many(1, SINCOS_TERMS.map(|terms| self.literals.whole(terms)));
         }
-        self.through_spare(step, 1 << lane, [lane; 4]);
+        self.parts(step);
+    }
+
+    /// For an instruction whose lanes mean different things. Its last source only says which go where.
+    fn parts(&mut self, mut step: Step) {
+        let (Some(parts), Some(target)) = (step.sources.pop(), step.target) else { return };
+        let is_apart = target.register.0 == file::TEMPORARY && target.register != step.sources[0].register;
+        if is_apart && parts.agrees(IDENTITY, target.mask) {
+            return self.push(step);
+        }
+        self.through_spare(step, parts.lanes_read(), parts.swizzle);
     }
 
     /// Only `if` and `rep` can read these registers, so this counts how often one of them runs.
@@ -279,7 +325,7 @@ impl Legalizer<'_> {
         self.push(Step { token: begin, target: None, ..step.clone() });
         self.push(Step::new(ADD, target, &[total, one]));
         self.push(Step { token: end, target: None, saturate: false, sources: SmallVec::new(), span: step.span });
-        (step.token, step.sources[0]) = (MOV, total);
+        (step.token, step.sources[0]) = (MOV, Source { positions: step.target.map_or(1, |target| target.mask), ..total });
         self.push(step);
     }
 
@@ -287,7 +333,7 @@ impl Legalizer<'_> {
     fn through_spare(&mut self, mut step: Step, mask: u8, swizzle: [u8; 4]) {
         let spare = self.spare();
         let Some(target) = step.target.replace(Target { register: spare, mask }) else { return };
-        self.push(step);
+        if step.token == LRP { self.lanewise(step) } else { self.push(step) }
         self.lanewise(Step::new(MOV, target, &[Source { swizzle, ..Source::new(spare, target.mask) }]));
     }
 
@@ -315,15 +361,17 @@ impl Legalizer<'_> {
             let sources = step.sources.iter().map(|&source| with_basic_swizzle(source, mask)).collect::<Option<_>>()?;
             Some(Step { target: Some(Target { mask, ..target }), sources, ..step })
         };
+        let own_reads = |mask: u8| {
+            let own = step.sources.iter().filter(|source| source.register == target.register);
+            own.fold(0, |read, &source| read | Source { positions: mask, ..source }.lanes_read())
+        };
         let (mut parts, mut left, mut is_clobbered) = (SmallVec::<[Step; 4]>::new(), target.mask, false);
         while left != 0 {
             let subsets = (1..16u8).filter(|subset| subset & !left == 0);
-            let widest = subsets.filter(|&subset| part(subset).is_some()).max_by_key(|subset| subset.count_ones());
+            let widest = subsets.filter(|&subset| part(subset).is_some()).max_by_key(|&subset| (subset & own_reads(left & !subset) == 0, subset.count_ones()));
             let mask = widest.expect("one lane can always be read");
             parts.extend(part(mask));
-            let reads = parts.last().into_iter().flat_map(|part| &part.sources);
-            let own = reads.filter(|source| source.register == target.register);
-            is_clobbered |= own.fold(0, |read, source| read | source.lanes_read()) & target.mask & !left != 0;
+            is_clobbered |= own_reads(mask) & target.mask & !left != 0;
             left &= !mask;
         }
         let register = if is_clobbered { self.spare() } else { target.register };
@@ -340,14 +388,20 @@ impl Legalizer<'_> {
             step.target
                 .is_some_and(|target| target.register == (file::TEMPORARY, index) && target.mask >> lane & 1 != 0)
         };
-        for held in &mut self.addresses {
+        for held in &mut self.addresses.held {
             held.take_if(|&mut held| step.is_flow() || overwrites(held));
         }
-        self.steps.push(step);
+        self.addresses.last.take_if(|_| step.is_flow());
+        if let (Some((position, unchanged)), Some(target)) = (&mut self.addresses.last, step.target)
+            && self.steps[*position].sources[0].register == target.register
+        {
+            *unchanged &= !target.mask;
+        }
+        self.steps.push(Step { span: self.span, ..step });
     }
 }
 
-fn with_basic_swizzle(source: Source, positions: u8) -> Option<Source> {
+pub(super) fn with_basic_swizzle(source: Source, positions: u8) -> Option<Source> {
     let swizzle = BASIC_SWIZZLES.into_iter().find(|&swizzle| source.agrees(swizzle, positions))?;
     Some(Source { swizzle, positions, ..source })
 }

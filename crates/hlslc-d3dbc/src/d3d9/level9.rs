@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 
 use hlslc_base::{Diagnostic, Diagnostics, Format, IndexVec, Profile, Severity, ShaderModel, Target};
 use hlslc_container::PutBytes;
-use hlslc_interface::{ElementId, Layouts, Placed, Resource, ResourceId, Scalar, Signature, Type, Types};
+use hlslc_interface::{ElementId, Layouts, Placed, Resource, ResourceId, Scalar, Signature};
 use hlslc_ir::{Function, Module, Op, Value};
 
 use super::loops::{Trips, counting};
 use super::model::Model;
 use super::registers::{Registers, sampled, users};
 use super::tokens::file;
-use super::uniforms::Uniforms;
+use super::uniforms::{Uniforms, scalar_at};
 use super::varyings::Varyings;
 use super::{code, lower, with_batches};
 
@@ -117,7 +117,7 @@ impl Mappings {
         model.check(count, model.constants, "constant registers")?;
         registers.taken.extend((0..count).map(|index| (file::CONSTANT, index)));
         registers.names.extend(loads.into_iter().map(|(load, row)| (load, (file::CONSTANT, mappings.rows[&row].1))));
-        registers.count_loops(model, function)?;
+        registers.add_literals(module, model, function)?;
         Ok((mappings, registers))
     }
 
@@ -173,21 +173,3 @@ fn position_in<T: PartialEq>(list: &mut Vec<T>, item: T) -> u32 {
     position as u32
 }
 
-/// `None` for padding.
-fn scalar_at(types: &Types, layouts: &mut Layouts, placed: Placed, offset: u32) -> Option<Scalar> {
-    (offset < layouts.size(types, placed)).then_some(())?;
-    match types[placed.ty] {
-        Type::Struct(_) => (0..types.members(placed.ty).len() as u32).find_map(|member| {
-            let step = layouts.step(types, placed, member);
-            scalar_at(types, layouts, step.part, offset.checked_sub(step.offset)?)
-        }),
-        Type::Array { .. } => {
-            let step = layouts.step(types, placed, 0);
-            scalar_at(types, layouts, step.part, offset.checked_rem(step.stride)?)
-        }
-        Type::Matrix { scalar, rows, columns } => {
-            (offset % 16 < 4 * u32::from(if placed.row_major { columns } else { rows })).then_some(scalar)
-        }
-        _ => types.scalar_of(placed.ty),
-    }
-}

@@ -61,6 +61,9 @@ impl Literals {
 
     /// Gives the swizzle that reads it from `row`.
     fn add(&self, row: &mut Row, (values, positions): Literal) -> Option<[u8; 4]> {
+        if positions == 15 && *row == values.map(Some) {
+            return Some(IDENTITY);
+        }
         let first = values[positions.trailing_zeros() as usize];
         let is_one_value = lanes(positions).all(|position| values[position] == first);
         let stays_in_place = !is_one_value && (self.model.is_basic_pixel() || positions == 15 && *row == [None; 4]);

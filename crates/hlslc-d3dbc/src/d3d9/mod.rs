@@ -15,6 +15,7 @@ mod literals;
 mod loops;
 mod model;
 mod opcodes;
+mod peephole;
 mod registers;
 mod select;
 mod table;
@@ -40,7 +41,7 @@ use self::tokens::{Name, file};
 use self::varyings::Varyings;
 
 /// How many texture reads are tried together, if a shader does not fit with them where the source has them.
-const BATCH_SIZES: [usize; 4] = [3, 5, 8, 10];
+const BATCH_SIZES: [usize; 7] = [3, 5, 8, 10, 14, 19, 25];
 
 /// A constant register that the application promises to keep filled with these numbers.
 pub(crate) type Definition = (u32, [f32; 4]);
@@ -132,11 +133,13 @@ fn code(
     let program = select::select(module, function, model, varyings, registers)?.finish();
     let mut literals = Literals::new(model, &registers.taken, definitions);
     let mut steps = legalize::legalize(model, &program, &mut literals);
+    peephole::remove_moves(model, &mut steps);
     limits::check(model, &steps)?;
     model.check(literals.row_count(), model.constants, "constant registers")?;
 
     let read: BTreeSet<Name> = steps.iter().flat_map(|step| &step.sources).map(|source| source.register).collect();
     let mut words = literals.definitions();
+    registers.tables.iter().for_each(|&(index, row)| tokens::define(model, &mut words, (file::CONSTANT, index), row));
     for (&count, &index) in registers.counts.iter().filter(|each| read.contains(&(file::INTEGER, *each.1))) {
         tokens::define(model, &mut words, (file::INTEGER, index), [count, 0, 0, 0]);
     }

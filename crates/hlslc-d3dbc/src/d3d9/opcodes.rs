@@ -119,6 +119,10 @@ pub(super) fn is_texture(opcode: u32) -> bool {
     matches!(opcode, TEXCOORD..=TEXM3X3VSPEC | TEXREG2RGB..=TEXDEPTH | TEXLDD | TEXLDL)
 }
 
+pub(super) fn is_flow(opcode: u32) -> bool {
+    matches!(opcode, REP..=BREAKC)
+}
+
 /// How much of a profile's room an instruction takes.
 pub(super) fn slots(opcode: u32, major: u8) -> u32 {
     match opcode {

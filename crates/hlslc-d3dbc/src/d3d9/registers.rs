@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hlslc_base::{Diagnostic, HashMap};
-use hlslc_interface::{ResourceId, TextureShape, Types};
-use hlslc_ir::{Function, Op, Value, sample_operand};
+use hlslc_interface::{ResourceId, Scalar, TextureShape, Types};
+use hlslc_ir::{Function, Global, GlobalId, Module, Op, Storage, Value, sample_operand};
 
 use super::loops::{MAX_ITERATIONS, Trips, counting};
 use super::model::Model;
@@ -24,6 +24,8 @@ pub(super) struct Registers {
     pub taken: BTreeSet<Name>,
     /// The integer registers that the shader defines itself, by their counts.
     pub counts: BTreeMap<u32, u32>,
+    /// The float registers that hold constant arrays, and their contents.
+    pub tables: Vec<(u32, [u32; 4])>,
 }
 
 impl Registers {
@@ -43,9 +45,16 @@ impl Registers {
         Ok(())
     }
 
-    /// Gives a register to each loop that no uniform counts.
-    pub(super) fn count_loops(&mut self, model: Model, function: &Function) -> Result<(), Diagnostic> {
+    /// Gives registers to the constant arrays that are indexed, and to each loop that no uniform counts.
+    pub(super) fn add_literals(&mut self, module: &Module, model: Model, function: &Function) -> Result<(), Diagnostic> {
+        let mut firsts = HashMap::default();
         for value in users(function) {
+            if function[value].op == Op::RowLoad && let array = function.operands(value)[0] && function[array].op == Op::Global {
+                let width = function[value].immediate as usize;
+                let first = *firsts.entry((array, width)).or_insert_with(|| self.add_table(module, function[array].id(), width));
+                model.check_at(function[value].span, self.tables.last().map_or(0, |row| row.0 + 1), model.constants, "constant registers")?;
+                self.names.insert(value, (file::CONSTANT, first));
+            }
             if function[value].op != Op::Loop || self.names.contains_key(&value) {
                 continue;
             }
@@ -63,6 +72,21 @@ impl Registers {
             self.names.insert(value, (file::INTEGER, index));
         }
         Ok(())
+    }
+
+    /// Puts `width` elements in each register, and returns the first.
+    fn add_table(&mut self, module: &Module, array: GlobalId, width: usize) -> u32 {
+        let Global { ty, storage: Storage::Constant(elements), .. } = &module.globals[array] else { return 0 };
+        let is_float = module.types.scalar_of(module.types.innermost(*ty)).is_some_and(Scalar::is_float);
+        let count = elements.len().div_ceil(width) as u32;
+        let is_free = |&first: &u32| self.taken.range((file::CONSTANT, first)..(file::CONSTANT, first + count)).next().is_none();
+        let first = (0..).find(is_free).unwrap_or_default();
+        for (row, index) in elements.chunks(width).zip(first..) {
+            let lanes = [0, 1, 2, 3].map(|lane| row.get(lane).map_or(0, |&bits| bits as u32));
+            self.tables.push((index, lanes.map(|bits| if is_float { bits } else { (bits as i32 as f32).to_bits() })));
+            self.taken.insert((file::CONSTANT, index));
+        }
+        first
     }
 }
 

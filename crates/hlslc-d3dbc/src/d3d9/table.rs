@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use hlslc_interface::{Member, Scalar, Type, TypeId, Types};
+use hlslc_interface::{Member, Scalar, TextureShape, Type, TypeId, Types};
 
 use super::constants::{Constants, Owner, Run, Set};
 use super::tokens::Name;
@@ -18,13 +18,13 @@ const SAMPLER_1D: u32 = 11;
 pub(super) fn write(constants: &Constants, read: &BTreeSet<Name>) -> Vec<u8> {
     let (mut table, mut rows, module) = (Table::new(7), Vec::new(), constants.module);
     let types = &module.types;
-    for (&(set, owner), &Run { first, count, is_explicit, shape }) in &constants.runs {
-        if read.range((set.file(), first)..(set.file(), first + count)).next().is_none() {
+    for (&(set, owner), &Run { first, count, is_explicit, is_indexed, shape }) in &constants.runs {
+        if !is_indexed && read.range((set.file(), first)..(set.file(), first + count)).next().is_none() {
             continue;
         }
         let mut object = |code: u32, columns: u32, ty: TypeId| {
             let elements = types.flat_len(ty).unwrap_or(1);
-            (table.words(&[OBJECT_CLASS | (code + shape) << 16, 1 | columns << 16, elements, 0]), 0)
+            (table.words(&[OBJECT_CLASS | code << 16, 1 | columns << 16, elements, 0]), 0)
         };
         let (ty, default) = match owner {
             Owner::Uniform(position) => {
@@ -33,10 +33,14 @@ pub(super) fn write(constants: &Constants, read: &BTreeSet<Name>) -> Vec<u8> {
                 let default = if words.is_empty() { 0 } else { table.words(&words) };
                 (type_record(&mut table, types, member), default)
             }
-            Owner::Sampler(sampler) => object(SAMPLER_1D, 1, module.resources[sampler].ty),
+            Owner::Sampler(sampler) => {
+                // A plain `sampler` is listed as it is declared to the hardware, which has no 1D textures.
+                let is_1d = module.resources[sampler].sampler_shape == Some(TextureShape::D1);
+                object(SAMPLER_1D + shape.max((!is_1d).into()), 1, module.resources[sampler].ty)
+            }
             Owner::Pair { texture, .. } => {
                 let ty = module.resources[texture].ty;
-                object(TEXTURE_1D, types.resource(types.innermost(ty)).map_or(4, |each| types.lanes(each.element)), ty)
+                object(TEXTURE_1D + shape, types.resource(types.innermost(ty)).map_or(4, |each| types.lanes(each.element)), ty)
             }
         };
         let flags = if is_explicit { HAS_EXPLICIT_REGISTER } else { 0 };

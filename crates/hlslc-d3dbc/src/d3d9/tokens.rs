@@ -85,6 +85,15 @@ impl Source {
         lanes(self.positions).fold(0, |read, position| read | 1 << self.swizzle[position])
     }
 
+    /// An instruction reads only one register of each file other than the temporaries, and that only twice,
+    /// either both times with `_abs` or never.
+    pub(super) fn clashes_with(&self, earlier: &[Source]) -> bool {
+        let mut rivals = earlier.iter().filter(|other| other.register.0 == self.register.0);
+        let identity = |source: &Source| (source.register, source.relative, source.modifiers.absolute);
+        let is_other = |other: &Source| identity(other) != identity(self);
+        self.register.0 != file::TEMPORARY && (rivals.clone().count() > 1 || rivals.any(is_other))
+    }
+
     /// Whether `swizzle` would read the same in `positions`.
     pub(super) fn agrees(&self, swizzle: [u8; 4], positions: u8) -> bool {
         lanes(positions).all(|position| self.swizzle[position] == swizzle[position])
@@ -101,8 +110,16 @@ impl Step {
         self.token & 0xffff
     }
 
+    /// `lrp` may be run as two instructions, with its target holding what passes between them.
+    pub(super) fn overwrites_source(&self) -> bool {
+        self.token == LRP
+            && self.target.is_some_and(|target| {
+                target.register.0 != file::TEMPORARY || [0, 2].iter().any(|&index| self.sources[index].register == target.register)
+            })
+    }
+
     pub(super) fn is_flow(&self) -> bool {
-        matches!(self.opcode(), REP | ENDREP | IF | IFC | ELSE | ENDIF | BREAK | BREAKC)
+        is_flow(self.opcode())
     }
 
     pub(super) fn encode(&self, model: Model, words: &mut Vec<u32>) {

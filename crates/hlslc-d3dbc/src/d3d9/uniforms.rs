@@ -1,6 +1,6 @@
 //! Where the IR has each uniform: in the rows of constant buffers, which Direct3D 9 has not.
 
-use hlslc_interface::{Layouts, Member, Origin, Placed, ResourceId, TypeId, Types};
+use hlslc_interface::{Layouts, Member, Origin, Placed, ResourceId, Scalar, Type, TypeId, Types};
 use hlslc_ir::{Function, Module, Op, Value};
 
 #[derive(Clone, Copy)]
@@ -95,4 +95,44 @@ pub(super) fn uniform_lane(function: &Function, value: Value) -> Option<(Value, 
     let load = *function.operands(value).first().filter(|_| function[value].op == Op::Extract)?;
     let is_fixed = function[load].op == Op::RowLoad && function.is_constant(function.operands(load)[1]);
     is_fixed.then(|| (load, function[value].immediate as u32))
+}
+
+/// `None` for padding.
+pub(super) fn scalar_at(types: &Types, layouts: &mut Layouts, placed: Placed, offset: u32) -> Option<Scalar> {
+    (offset < layouts.size(types, placed)).then_some(())?;
+    match types[placed.ty] {
+        Type::Struct(_) => (0..types.members(placed.ty).len() as u32).find_map(|member| {
+            let step = layouts.step(types, placed, member);
+            scalar_at(types, layouts, step.part, offset.checked_sub(step.offset)?)
+        }),
+        Type::Array { .. } => {
+            let step = layouts.step(types, placed, 0);
+            scalar_at(types, layouts, step.part, offset.checked_rem(step.stride)?)
+        }
+        Type::Matrix { scalar, rows, columns } => {
+            (offset % 16 < 4 * u32::from(if placed.row_major { columns } else { rows })).then_some(scalar)
+        }
+        _ => types.scalar_of(placed.ty),
+    }
+}
+
+/// Where the outermost array or matrix around `offset` ends, which no index can reach beyond.
+pub(super) fn indexed_end(types: &Types, layouts: &mut Layouts, placed: Placed, offset: u32) -> Option<u32> {
+    let size = Some(layouts.size(types, placed)).filter(|&size| offset < size)?;
+    let Type::Struct(_) = types[placed.ty] else { return Some(size) };
+    (0..types.members(placed.ty).len() as u32).find_map(|member| {
+        let step = layouts.step(types, placed, member);
+        Some(step.offset + indexed_end(types, layouts, step.part, offset.checked_sub(step.offset)?)?)
+    })
+}
+
+/// The number that `condition` compares with zero, and whether it holds where that is not zero.
+pub(super) fn zero_test(function: &Function, condition: Value) -> Option<(Value, bool)> {
+    match (function[condition].op, function.operands(condition)) {
+        (Op::Convert, &[tested]) if function[condition].ty == TypeId::BOOL => Some((tested, true)),
+        (op @ (Op::Equal | Op::NotEqual), &[tested, zero]) if function.constant_bits(zero) == Some(0) => {
+            Some((tested, op == Op::NotEqual))
+        }
+        _ => None,
+    }
 }

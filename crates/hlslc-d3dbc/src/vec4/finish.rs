@@ -17,7 +17,6 @@ pub(crate) struct Program {
 #[derive(Clone, Debug)]
 pub(crate) struct Finished {
     pub opcode: Opcode,
-    #[allow(dead_code)]
     pub span: Span,
     pub operands: SmallVec<[FinishedOperand; 4]>,
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use hlslc_base::List;
-use hlslc_interface::{Scalar, SystemValue, TypeId};
+use hlslc_interface::{Placed, Scalar, SystemValue, TypeId};
 use hlslc_ir::{GlobalId, Label, Op, SignatureLane, Storage, Value, Values};
 
 use super::{Flattener, Outcome};
-use crate::d3d9::uniforms::stride;
+use crate::d3d9::uniforms::{indexed_end, scalar_at, split_index, stride, unconverted, uniform_lane, zero_test};
 
 /// No profile has the registers for a longer array.
 const MAX_ARRAY_LENGTH: u32 = 1024;
@@ -108,6 +108,8 @@ impl Flattener<'_> {
         let (source, instruction) = (self.source, self.source[old]);
         match instruction.op {
             Op::Variable | Op::Access => {}
+            Op::Convert | Op::Equal | Op::NotEqual if let Some(truth) = self.bool_uniform(old) => return Ok(truth),
+            Op::Load if let Some(element) = self.table_element(old) => return Ok(element),
             Op::Load => {
                 let (root, index) = self.element(source.operands(old)[0])?;
                 return Ok(self.pick(index, (0..).zip(self.arrays[&root].clone())));
@@ -200,37 +202,82 @@ impl Flattener<'_> {
 
     /// The choice whose number is `index`. The numbers ascend.
     fn pick(&mut self, index: Value, choices: impl Iterator<Item = (u32, Value)>) -> Value {
-        let (index, mut picked) = (self.builder.convert(index, Scalar::U32), None);
-        for (at, choice) in choices {
-            picked = Some(picked.map_or(choice, |earlier| {
-                let at = self.builder.u32(at);
-                let has_reached = self.builder.test(Op::GreaterEqual, &[index, at]);
-                self.select(has_reached, choice, earlier)
-            }));
-        }
-        picked.unwrap_or(index)
+        let picked = choices.map(|(at, choice)| (at, [choice]));
+        self.pick_lanes(index, picked).map_or(index, |[picked]| picked)
+    }
+
+    fn pick_lanes<const N: usize>(&mut self, index: Value, choices: impl Iterator<Item = (u32, [Value; N])>) -> Option<[Value; N]> {
+        // A float reaches a whole number just when its whole part does.
+        let (function, whole) = (&self.builder.function, unconverted(&self.builder.function, index));
+        let index = match *function.operands(whole) {
+            [float] if function[whole].op == Op::Convert && function[float].ty == TypeId::F32 => float,
+            _ => self.builder.convert(index, Scalar::U32),
+        };
+        choices.fold(None, |earlier: Option<[Value; N]>, (at, choice)| {
+            let Some(earlier) = earlier else { return Some(choice) };
+            let at = self.builder.number(self.builder.ty(index), at.into());
+            let has_reached = self.builder.test(Op::GreaterEqual, &[index, at]);
+            Some(std::array::from_fn(|lane| self.select(has_reached, choice[lane], earlier[lane])))
+        })
+    }
+
+    /// The struct of the buffer that a `row_load` reads.
+    fn contents_of(&self, load: Value) -> Option<Placed> {
+        Some(Placed::new(self.uniforms.0[self.uniforms.find(self.source, load)?.0].member.0, false))
+    }
+
+    /// A bool uniform is 0 or 1 already, so this marks it as a bool with a `bitcast`.
+    fn bool_uniform(&mut self, test: Value) -> Option<Value> {
+        let (tested, holds) = zero_test(self.source, test)?;
+        let (load, lane) = uniform_lane(self.source, tested)?;
+        let offset = 16 * self.source.constant_bits(self.source.operands(load)[1])? as u32 + 4 * lane;
+        let contents = self.contents_of(load)?;
+        (scalar_at(self.builder.types, &mut self.layouts, contents, offset)? == Scalar::Bool).then_some(())?;
+        let number = self.get(tested);
+        let truth = self.builder.append(Op::Bitcast, TypeId::BOOL, &[number], 0);
+        Some(if holds { truth } else { self.builder.arithmetic(Op::Not, &[truth]) })
+    }
+
+    /// A vertex shader indexes a constant array in registers of its own. That is a `row_load` of the array itself, whose
+    /// immediate is the number of elements in a row.
+    fn table_element(&mut self, load: Value) -> Option<Value> {
+        let (source, pointer) = (self.source, self.source.operands(load)[0]);
+        let &[array, index] = source.operands(pointer).as_array()?;
+        let is_constant = source[array].op == Op::Global && matches!(self.globals[source[array].id::<GlobalId>()].storage, Storage::Constant(_));
+        (is_constant && !self.model.is_pixel && !source.is_constant(index)).then_some(())?;
+        let ((base, offset), step) = (split_index(source, index), stride(source, index));
+        let width = (1..=4).rev().find(|&width| step.is_multiple_of(width))?;
+        let (scalar, array) = (self.builder.types.scalar_of(source[load].ty)?, self.get(array));
+        let base = self.get(if step > 1 { source.operands(base)[0] } else { base });
+        let [factor, first] = [step / width, offset / width].map(|number| self.builder.u32(number));
+        let base = self.builder.convert(base, Scalar::U32);
+        let scaled = self.builder.arithmetic(Op::Multiply, &[base, factor]);
+        let index = self.builder.arithmetic(Op::Add, &[scaled, first]);
+        let row = self.builder.emit_with(Op::RowLoad, TypeId::short_vector(scalar, 4), &[array, index], width.into());
+        Some(self.builder.extract(row, offset % width))
     }
 
     /// A pixel shader has no address register, and so reads every row that the index could mean.
     fn indexed_row(&mut self, old: Value) -> Value {
         let (instruction, operands) = (self.source[old], self.operands(old));
-        let origin = instruction.immediate as u32 / 16;
-        let end = self
-            .uniforms
-            .find(self.source, old)
-            .map_or(0, |(position, row)| origin - row + self.uniforms.0[position].rows);
-        let step = stride(self.source, self.source.operands(old)[1]);
-        let numbers = (origin..end.max(origin + 1)).step_by(step as usize).take(MAX_ARRAY_LENGTH as usize);
-        let rows: Vec<(u32, Value)> = numbers
+        let (offset, contents) = (instruction.immediate as u32, self.contents_of(old));
+        let end = contents.and_then(|contents| indexed_end(self.builder.types, &mut self.layouts, contents, offset));
+        let (origin, step) = (offset / 16, stride(self.source, self.source.operands(old)[1]));
+        let numbers = (origin..end.unwrap_or(0).div_ceil(16).max(origin + 1)).step_by(step as usize);
+        let (base, added) = split_index(&self.builder.function, operands[1]);
+        let (index, first, step) = match self.builder.function.operands(base) {
+            &[unscaled, _] if step > 1 && added == origin && stride(&self.builder.function, base) == step => (unscaled, 0, 1),
+            _ if added == origin => (base, 0, step),
+            _ => (operands[1], origin, step),
+        };
+        let rows: Vec<[Value; 4]> = (numbers.take(MAX_ARRAY_LENGTH as usize))
             .map(|number| {
-                let row = self.builder.u32(number);
-                (number, self.builder.emit(Op::RowLoad, instruction.ty, &[operands[0], row]))
+                let number = self.builder.u32(number);
+                let row = self.builder.emit(Op::RowLoad, instruction.ty, &[operands[0], number]);
+                [0, 1, 2, 3].map(|lane| self.builder.extract(row, lane))
             })
             .collect();
-        let lanes = [0, 1, 2, 3].map(|lane| {
-            let choices: Vec<_> = rows.iter().map(|&(number, row)| (number, self.builder.extract(row, lane))).collect();
-            self.pick(operands[1], choices.into_iter())
-        });
-        self.builder.vector(&lanes)
+        let lanes = self.pick_lanes(index, (first..).step_by(step as usize).zip(rows));
+        self.builder.vector(&lanes.expect("the first row is always there"))
     }
 }

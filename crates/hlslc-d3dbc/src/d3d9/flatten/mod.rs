@@ -9,13 +9,16 @@ mod memory;
 use std::collections::BTreeMap;
 
 use hlslc_base::{Diagnostic, HashMap, IndexVec, List};
-use hlslc_interface::{Scalar, Signature, Type, TypeId};
+use hlslc_interface::{Layouts, Scalar, Signature, Type, TypeId};
 use hlslc_ir::{Builder, Effect, Function, Global, GlobalId, Hint, Label, Module, Op, Region, Value, Values};
 
 use self::memory::Cell;
 use super::loops::{MAX_ITERATIONS, Trips, counting};
 use super::model::Model;
-use super::uniforms::{Uniforms, uniform_lane};
+use super::uniforms::{Uniforms, uniform_lane, zero_test};
+
+/// An `if` with fewer scalar instructions than this costs more as a branch than it can save.
+const SMALL_BRANCH: u32 = 16;
 
 type Outcome<T = ()> = Result<T, Diagnostic>;
 
@@ -28,6 +31,7 @@ pub(super) fn flatten(
     branches_statically: bool,
 ) -> Outcome<Function> {
     let uniforms = Uniforms::new(module);
+    let layouts = Layouts::of_constants(module.target, &module.types, &module.resources);
     let mut builder =
         Builder::new(&mut module.types, Function::new(source.name.clone(), source.result, source.span), &[]);
     builder.optimize();
@@ -38,6 +42,7 @@ pub(super) fn flatten(
         source,
         globals: &module.globals,
         uniforms: &uniforms,
+        layouts,
         signature,
         model,
         branches_statically,
@@ -70,6 +75,8 @@ struct Facts {
     depth: u32,
     is_left_for_flattened: bool,
     has_gradients: bool,
+    /// About how many scalar instructions.
+    size: u32,
 }
 
 /// The least depth, but for loops that are exited, to which anything in `region` jumps, and what else lies in it.
@@ -84,14 +91,20 @@ fn survey(function: &Function, region: Region, depth: u32, facts: &mut IndexVec<
                     let (inner_reach, inner) = survey(function, inner, depth + 1, facts);
                     facts[label].is_left_for_flattened |= inner_reach <= depth;
                     facts[label].has_gradients |= inner.has_gradients;
+                    facts[label].size += inner.size + if op == Op::Loop { SMALL_BRANCH } else { 0 };
                     reach = reach.min(inner_reach);
                 }
                 all.has_gradients |= facts[label].has_gradients;
+                all.size += facts[label].size;
             }
             Op::Exit if function[function.controls[label].instruction].op == Op::Loop => {}
             Op::Exit | Op::Continue => reach = reach.min(facts[label].depth),
             Op::Return => reach = 0,
-            _ => all.has_gradients |= op.effect() == Effect::Derivative,
+            Op::Extract | Op::Construct | Op::Resource | Op::RowLoad | Op::LoadInput | Op::Access | Op::Repeat => {}
+            _ => {
+                all.has_gradients |= op.effect() == Effect::Derivative;
+                all.size += if matches!(op, Op::Sample | Op::SampleLevel | Op::SampleGradient) { SMALL_BRANCH } else { 1 };
+            }
         }
     }
     (reach, all)
@@ -101,6 +114,7 @@ struct Flattener<'a> {
     source: &'a Function,
     globals: &'a IndexVec<GlobalId, Global>,
     uniforms: &'a Uniforms,
+    layouts: Layouts,
     signature: &'a Signature,
     model: Model,
     branches_statically: bool,
@@ -195,11 +209,12 @@ impl Flattener<'_> {
         }
         let is_plain_if = op == Op::If && is_closed && !self.left_from_depth[label];
         let may_branch = is_plain_if && self.source.controls[label].hint != Hint::Flatten && self.is_unguarded();
+        let pays = facts.size >= SMALL_BRANCH || self.source.controls[label].hint == Hint::Branch;
         if op == Op::Loop {
             self.repetition(old)?;
-        } else if may_branch && let Some((register, holds)) = self.boolean_register(self.source.operands(old)[0]) {
+        } else if may_branch && let Some((register, holds)) = self.boolean_register(self.source.operands(old)[0], pays) {
             self.branch(label, register, holds)?;
-        } else if may_branch && self.model.has_dynamic_flow() && !facts.has_gradients {
+        } else if may_branch && (pays || self.loop_depth > 0) && self.model.has_dynamic_flow() && !facts.has_gradients {
             let condition = self.operands(old)[0];
             self.branch(label, condition, true)?;
         } else {
@@ -256,23 +271,19 @@ impl Flattener<'_> {
 
     /// For a bool uniform or its opposite: a `row_load` that gives a bool, which stands for a boolean register and has
     /// the lane as its immediate, and whether the condition holds when that is true.
-    fn boolean_register(&mut self, condition: Value) -> Option<(Value, bool)> {
+    fn boolean_register(&mut self, condition: Value, pays: bool) -> Option<(Value, bool)> {
         let source = self.source;
-        let (tested, holds) = match (source[condition].op, source.operands(condition)) {
-            (Op::Not, &[opposite]) => return self.boolean_register(opposite).map(|(load, holds)| (load, !holds)),
-            (Op::Convert, &[tested]) => (tested, true),
-            (op @ (Op::Equal | Op::NotEqual), &[tested, zero]) if source.constant_bits(zero) == Some(0) => {
-                (tested, op == Op::NotEqual)
-            }
-            _ => return None,
-        };
+        if source[condition].op == Op::Not {
+            return self.boolean_register(source.operands(condition)[0], pays).map(|(load, holds)| (load, !holds));
+        }
+        let (tested, holds) = zero_test(source, condition)?;
         let (load, lane) = uniform_lane(source, tested).filter(|_| self.branches_statically)?;
         let types = &*self.builder.types;
         let member = self.uniforms.member(types, self.uniforms.find(source, load)?.0);
         let is_bool =
             matches!(types[types.innermost(member.ty)], Type::Scalar(Scalar::Bool) | Type::Vector(Scalar::Bool, _));
         // An application that names only a float register for it will set no other.
-        let is_free = member.registers.is_empty() || member.registers.iter().any(|each| each.0 == b'b');
+        let is_free = pays && member.registers.is_empty() || member.registers.iter().any(|each| each.0 == b'b');
         (is_bool && is_free).then_some(())?;
         let operands = self.operands(load);
         Some((self.builder.append(Op::RowLoad, TypeId::BOOL, &operands, lane.into()), holds))
