@@ -54,7 +54,8 @@ pub(super) struct Run {
     pub is_explicit: bool,
     /// Any of its registers may be read, whichever the code names.
     pub is_indexed: bool,
-    /// For samplers.
+    /// These two are for samplers.
+    wish: Option<u32>,
     pub shape: u32,
 }
 
@@ -69,11 +70,13 @@ pub(super) struct Constants<'a> {
 }
 
 impl<'a> Constants<'a> {
+    /// `stage` gives the register that a sample needs, where the profile leaves no choice.
     pub(super) fn new(
         module: &'a Module,
         function: &Function,
         model: Model,
         definitions: &[Definition],
+        stage: &dyn Fn(Value) -> Option<u32>,
     ) -> Result<(Self, Registers), Diagnostic> {
         let mut constants = Self { module, model, uniforms: Uniforms::new(module), runs: BTreeMap::new() };
         let mut uses = Vec::new();
@@ -87,6 +90,7 @@ impl<'a> Constants<'a> {
             let run = constants.runs.entry((set, owner)).or_default();
             (run.count, run.shape) = (run.count.max(last.saturating_add(1)), shape);
             run.is_indexed |= function[value].op == Op::RowLoad && !function.is_constant(function.operands(value)[1]);
+            run.wish = run.wish.or(stage(value).and_then(|stage| stage.checked_sub(register)));
             uses.push((value, set, owner, register, shape));
         }
         let mut registers = Registers::default();
@@ -180,7 +184,7 @@ impl<'a> Constants<'a> {
             self.model.check_at(span, explicit.unwrap_or(0).saturating_add(count), limit, what)?;
             let is_free = |taken: &BTreeSet<u32>, first: u32| taken.range(first..first + count).next().is_none();
             let automatic = || (0..).find(|&first| is_free(&reserved, first) && is_free(&used, first));
-            let first = explicit.or_else(automatic).unwrap_or_default();
+            let first = explicit.or(self.runs[&(set, owner)].wish).or_else(automatic).unwrap_or_default();
             if !is_free(&used, first) {
                 let name = self.declaration(owner).0;
                 return Err(Diagnostic::error(

@@ -161,7 +161,7 @@ fn chosen(rewriter: &mut Rewriter<'_>, last: Value, model: Model) -> Option<Valu
     let origin = |choice: Value| (function[choice].op, function.operands(choice), function[choice].immediate / 4);
     let is_vector = matches!(function[rest].op, Op::Extract | Op::LoadInput) && choices.iter().all(|&each| origin(each) == origin(rest));
     // The first is also chosen for any other number, which only an index rules out.
-    (function[index].ty == TypeId::U32 && (is_vector || !model.is_pixel) && is_one_operation(function, last)).then_some(())?;
+    (model.major > u8::from(model.is_pixel) && function[index].ty == TypeId::U32 && (is_vector || !model.is_pixel) && is_one_operation(function, last)).then_some(())?;
     let index = rewriter.get(index);
     choices.iter_mut().for_each(|choice| *choice = rewriter.get(*choice));
     let weights: SmallVec<[Value; 4]> = (0..=count as u32).map(|number| is_number(rewriter, index, number)).collect();

@@ -1,9 +1,11 @@
 //! Direct3D 9 bytecode, with its constant table.
 //!
 //! [`formulas`] and [`flatten`] first bring the IR down to what the profile has. [`select`] then picks instructions
-//! as if every profile had model 3's operands, and [`legalize`] splits those that the real one cannot take.
+//! as if every profile had model 3's operands, and [`legalize`] splits those that the real one cannot take. Pixel
+//! shaders of model 1 are another kind of machine, and [`combiners`] writes them.
 
 mod batches;
+mod combiners;
 mod constants;
 mod flatten;
 mod formulas;
@@ -104,9 +106,13 @@ fn assemble(
     signature: &Signature,
     definitions: &[Definition],
 ) -> Result<Vec<u8>, Diagnostic> {
-    let varyings = Varyings::new(model, signature, function);
-    let (constants, registers) = Constants::new(module, function, model, definitions)?;
-    let code = code(module, function, model, &varyings, &registers, definitions)?;
+    let (constants, code) = if model.is_pixel && model.major == 1 {
+        combiners::code(module, function, model, signature)?
+    } else {
+        let varyings = Varyings::new(model, signature, function);
+        let (constants, registers) = Constants::new(module, function, model, definitions, &|_| None)?;
+        (constants, code(module, function, model, &varyings, &registers, definitions)?)
+    };
     let table = table::write(&constants, &code.read);
     model.check(table.len() as u32 + 4, 4 * 0x7fff, "bytes for its constant table")?;
     let mut bytes = Vec::new();

@@ -15,11 +15,15 @@ pub(super) struct Model {
 }
 
 /// Whether it is a pixel shader and its version, then its instruction slots, temporaries, constants and samplers.
-const LIMITS: [((bool, u8, u8), [u32; 4]); 8] = [
+const LIMITS: [((bool, u8, u8), [u32; 4]); 12] = [
     ((false, 1, 1), [128, 12, 256, 0]),
     ((false, 2, 0), [256, 12, 256, 0]),
     ((false, 2, 1), [256, 13, 256, 0]),
     ((false, 3, 0), [32768, 32, 256, 4]),
+    ((true, 1, 1), [8, 2, 8, 4]),
+    ((true, 1, 2), [8, 2, 8, 4]),
+    ((true, 1, 3), [8, 2, 8, 4]),
+    ((true, 1, 4), [8, 6, 8, 6]),
     ((true, 2, 0), [96, 12, 32, 16]),
     ((true, 2, 1), [512, 22, 32, 16]),
     ((true, 2, 2), [512, 32, 32, 16]),
@@ -35,7 +39,7 @@ impl Model {
             None => (is_pixel, profile.model.major, profile.model.minor),
         };
         let Some(&(_, [slots, temporaries, constants, samplers])) = LIMITS.iter().find(|row| row.0 == key) else {
-            return Err(Diagnostic::error(Span::NONE, format!("the profile {profile} is not supported yet")));
+            return Err(Diagnostic::error(Span::NONE, format!("the profile {profile} is not one of Direct3D 9")));
         };
         let temporaries = if is_pixel && profile.level9 == Some(3) { 32 } else { temporaries };
         Ok(Self { profile, is_pixel, major, minor, slots, temporaries, constants, samplers })

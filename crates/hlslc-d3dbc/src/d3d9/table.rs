@@ -18,7 +18,7 @@ const SAMPLER_1D: u32 = 11;
 pub(super) fn write(constants: &Constants, read: &BTreeSet<Name>) -> Vec<u8> {
     let (mut table, mut rows, module) = (Table::new(7), Vec::new(), constants.module);
     let types = &module.types;
-    for (&(set, owner), &Run { first, count, is_explicit, is_indexed, shape }) in &constants.runs {
+    for (&(set, owner), &Run { first, count, is_explicit, is_indexed, shape, .. }) in &constants.runs {
         if !is_indexed && read.range((set.file(), first)..(set.file(), first + count)).next().is_none() {
             continue;
         }

@@ -146,7 +146,7 @@ impl Step {
     }
 }
 
-fn register((file, index): Name) -> u32 {
+pub(super) fn register((file, index): Name) -> u32 {
     PARAMETER | u32::from(file & 7) << 28 | u32::from(file & 0x18) << 8 | index
 }
 

@@ -128,8 +128,8 @@ fn row(model: Model, element: &Element, index: u32, general: &mut Vec<u32>) -> O
     let (is_input, name) = (element.point.is_input(), element.name.to_ascii_uppercase());
     let special = |register, usage| Some(Row { register, column: 0, usage, is_centroid: false });
     match element.system_value {
-        SystemValue::Target => return special((file::COLOR_OUTPUT, index), None).filter(|_| index < 4),
-        SystemValue::Depth => return special((file::DEPTH, 0), None),
+        SystemValue::Target => return special((file::COLOR_OUTPUT, index), None).filter(|_| index < if model.major == 1 { 1 } else { 4 }),
+        SystemValue::Depth => return special((file::DEPTH, 0), None).filter(|_| model.major > 1),
         SystemValue::Position if model.is_pixel => {
             return special((file::PIXEL, 0), Some(0)).filter(|_| model.major == 3);
         }
@@ -155,7 +155,7 @@ fn row(model: Model, element: &Element, index: u32, general: &mut Vec<u32>) -> O
             ((file, number as u32), Some(usage))
         }
         (true, _, COLOR, 0..2) => ((file::INPUT, index), Some(0)),
-        (true, _, TEXCOORD, 0..8) => ((file::COORDINATE, index), Some(0)),
+        (true, _, TEXCOORD, 0..8) if model.major > 1 || index < model.samplers => ((file::COORDINATE, index), Some(0)),
         (false, _, POSITION, 0) => ((file::RASTERIZER, 0), None),
         (false, _, FOG, 0) if element.columns == 1 => ((file::RASTERIZER, 1), None),
         (false, _, POINT_SIZE, 0) if element.columns == 1 => ((file::RASTERIZER, 2), None),

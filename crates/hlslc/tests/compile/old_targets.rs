@@ -50,7 +50,6 @@ fn four_lanes_become_one_direct3d_9_instruction() {
 fn what_is_missing_gets_a_plain_error() {
     let bits = "float4 main(float x : TEXCOORD0) : SV_Target { return (int)x & 5; }";
     assert_eq!(compile("ps_3_0", bits).unwrap_err(), "ps_3_0 has no instruction for this 'and'");
-    assert!(compile("ps_1_4", TINT).unwrap_err().contains("ps_1_4 is not supported yet"));
 }
 
 #[test]
