@@ -39,14 +39,14 @@ impl Buffer {
     }
 }
 
-struct Gpu {
+pub(crate) struct Gpu {
     _loader: ash::Entry,
-    device: ash::Device,
-    host_memory: u32,
+    pub device: ash::Device,
+    pub host_memory: u32,
 }
 
-struct Allocation {
-    buffer: vk::Buffer,
+pub(crate) struct Allocation {
+    pub buffer: vk::Buffer,
     view: vk::BufferView,
     memory: vk::DeviceMemory,
     words: *mut u32,
@@ -54,7 +54,7 @@ struct Allocation {
 }
 
 // SAFETY: `open` keeps to Vulkan's rules of use.
-static GPU: LazyLock<Mutex<Gpu>> = LazyLock::new(|| Mutex::new(unsafe { Gpu::open() }.expect("lavapipe starts")));
+pub(crate) static GPU: LazyLock<Mutex<Gpu>> = LazyLock::new(|| Mutex::new(unsafe { Gpu::open() }.expect("lavapipe starts")));
 
 /// Dispatches one thread group of `main`, and returns the first buffer.
 pub(crate) fn dispatch(module: &[u8], buffers: &[Buffer]) -> Result<Vec<u32>> {
@@ -130,10 +130,10 @@ impl Gpu {
         }
     }
 
-    unsafe fn upload(&self, contents: &Buffer) -> Result<Allocation> {
+    pub(crate) unsafe fn upload(&self, contents: &Buffer) -> Result<Allocation> {
         let len = contents.words.len();
         let size = (len * 4).max(SMALLEST_BUFFER) as u64;
-        let usage = vk::BufferUsageFlags::STORAGE_BUFFER
+        let usage = vk::BufferUsageFlags::STORAGE_BUFFER | vk::BufferUsageFlags::VERTEX_BUFFER
             | vk::BufferUsageFlags::UNIFORM_BUFFER
             | vk::BufferUsageFlags::UNIFORM_TEXEL_BUFFER;
         unsafe {

@@ -2,6 +2,7 @@
 //! output must validate, and a shader that states results must give them on lavapipe. `docs/testing.md` has the format.
 
 mod case;
+mod direct3d9;
 mod dxbc_translator;
 mod dxil_translator;
 mod dxil_validator;
@@ -9,6 +10,7 @@ mod generated;
 mod gpu;
 mod judges;
 mod mutation;
+mod render;
 
 use std::path::{Path, PathBuf};
 
@@ -40,7 +42,14 @@ fn main() {
             check_generated(seed).map_err(|error| format!("{error:#}").into())
         })
     });
-    libtest_mimic::run(&Arguments::from_args(), trials.chain(generated).chain(mutated).collect()).exit();
+    let mut rendered = Vec::new();
+    if std::env::var_os("HLSLC_ALL_JUDGES").is_some() {
+        collect(&root.join("direct3d9"), &mut rendered);
+    }
+    let rendered = rendered.into_iter().map(|path| {
+        Trial::test(name_of(&path), move || direct3d9::check(&path).map_err(|error| format!("{error:#}").into()))
+    });
+    libtest_mimic::run(&Arguments::from_args(), trials.chain(rendered).chain(generated).chain(mutated).collect()).exit();
 }
 
 /// A few, or those that `HLSLC_SEEDS` gives as `FIRST..END`.

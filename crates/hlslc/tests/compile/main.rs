@@ -2,6 +2,7 @@
 
 mod diagnostics;
 mod direct3d12;
+mod direct3d9;
 mod dxbc;
 mod limits;
 mod old_targets;

@@ -18,7 +18,7 @@ use super::tokens::{Name, file};
 use super::uniforms::split_index;
 use super::varyings::Varyings;
 use crate::unsupported;
-use crate::vec4::{Code, Index, Lane, Machine, Operand, Place, Register, Role, Traits, Usage, Walk, walk};
+use crate::vec4::{Code, DotTokens, Index, Lane, Machine, Operand, Place, Register, Role, Traits, Usage, Walk, walk};
 
 /// Not the format's: it stands for the instructions that turn a boolean or an integer register into a float.
 pub(super) const AS_NUMBER: u32 = 0xfff0;
@@ -34,6 +34,8 @@ pub(super) fn select<'a>(
 ) -> Result<Code, Diagnostic> {
     let mut code = Code::new(MOV.into());
     code.traits = if model.is_pixel_2() { traits::<true> } else { traits::<false> };
+    let dots = DotTokens { multiply: MUL, multiply_add: MAD, dots: [None, Some(DP3), Some(DP4)] };
+    code.dot_tokens = Some(dots).filter(|_| !model.is_pixel_2());
     code.straight_lanes_within = if model.is_basic_pixel() { model.temporaries - 2 } else { 0 };
     let mut loops = users(function);
     loops.retain(|&value| function[value].op == Op::Loop);
