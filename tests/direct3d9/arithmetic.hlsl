@@ -1,3 +1,5 @@
+// vkd3d has no `expp`, so nothing that takes a fraction runs as `vs_1_1`.
+
 float4 gain = { 1, 2, 3, 4 };
 float4 bias = { 10, 20, 30, 40 };
 float2x3 shear = { 1, 2, 3, 4, 5, 6 };
@@ -9,10 +11,10 @@ float4 several_constants_and_inputs(Inputs i) { return gain * bias * i.x / gain 
 // vs_1_1 ps_2_0 ps_2_b ps_3_0 = 3 -0.5 1.5 -0.25
 float4 swizzles(Inputs i) { return i.x.wzxy + i.n.zzzw; }
 
-// vs_1_1 vs_2_0 vs_3_0 ps_2_0 ps_3_0 = 0 0 -1 2
+// vs_2_0 vs_3_0 ps_2_0 ps_3_0 = 0 0 -1 2
 float4 truncation(Inputs i) { return (int4)i.x; }
 
-// vs_1_1 vs_3_0 ps_2_0 ps_3_0 = 0 -1 -1 0.75
+// vs_2_0 vs_3_0 ps_2_0 ps_3_0 = 0 -1 -1 0.75
 float4 roundings(Inputs i) { return float4(floor(i.x.xy), ceil(i.x.z), frac(i.x.y)); }
 
 // vs_2_0 ps_2_0 ps_3_0 = 2 1 -3 -1
@@ -21,10 +23,10 @@ float4 integer_division(Inputs i) {
     return float4(seven / 3, seven % 3, -seven / 2, -seven % 2);
 }
 
-// vs_1_1 vs_2_0 ps_2_0 ps_3_0 = 0.4794255 -0.2474040 -0.9974950 0.9092974
+// vs_2_0 ps_2_0 ps_3_0 = 0.4794255 -0.2474040 -0.9974950 0.9092974
 float4 sines_of_a_vector(Inputs i) { return sin(i.x); }
 
-// vs_1_1 vs_2_0 vs_3_0 ps_2_0 ps_3_0 = 0.9092974 -0.4161468 0.8775826 1
+// vs_2_0 vs_3_0 ps_2_0 ps_3_0 = 0.9092974 -0.4161468 0.8775826 1
 float4 sine_with_cosine(Inputs i) {
     float sine, cosine;
     sincos(i.x.w, sine, cosine);

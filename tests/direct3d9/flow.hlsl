@@ -65,13 +65,14 @@ float4 a_return_from_nested_loops(Inputs i) {
     return -1;
 }
 
-// vs_1_1 vs_2_0 vs_3_0 ps_2_0 ps_3_0 = 22 24 26 28
+// vs_2_0 vs_3_0 ps_2_0 ps_3_0 = 22 24 26 28
 float4 indexed_uniforms(Inputs i) { return table[i.n.y] + table[i.n.z + 2]; }
 
-// vs_1_1 vs_2_0 vs_3_0 ps_2_0 ps_3_0 = 7 8 3 4
+// vkd3d ignores an index into `def` registers, so a vertex shader's form is only checked in a listing.
+// ps_2_0 ps_3_0 = 7 8 3 4
 float4 an_indexed_constant_array(Inputs i) { return float4(corners[i.n.x], corners[i.n.z]); }
 
-// vs_1_1 vs_3_0 ps_2_0 ps_3_0 = 2 -1.5 0.5 7
+// vs_2_0 vs_3_0 ps_2_0 ps_3_0 = 2 -1.5 0.5 7
 float4 indexed_lanes(Inputs i) { return float4(i.x[i.n.x], i.x[i.n.y], i.x[i.n.w], table[1][i.n.y]); }
 
 // ps_2_0 ps_3_0 = discarded

@@ -32,14 +32,20 @@ pub(crate) fn check(path: &Path) -> Result<()> {
     let source = std::fs::read_to_string(path)?;
     let mut count = 0;
     for (comment, next) in source.lines().zip(source.lines().skip(1)) {
-        let Some((profiles, values)) = comment.strip_prefix("// ").and_then(|text| text.split_once(" = ")) else { continue };
-        let function = next.strip_prefix("float4 ").and_then(|rest| rest.split('(').next()).context("a function must follow")?;
+        let Some((profiles, values)) = comment.strip_prefix("// ").and_then(|text| text.split_once(" = ")) else {
+            continue;
+        };
+        let function =
+            next.strip_prefix("float4 ").and_then(|rest| rest.split('(').next()).context("a function must follow")?;
         let number = |word: &str| if word == "discarded" { Ok(f32::NAN) } else { word.parse() };
         let expected = values.split(' ').cycle().take(4).map(number).collect::<Result<Vec<f32>, _>>()?;
         for profile in profiles.split(' ') {
             let found = render(&source, function, profile).with_context(|| format!("{function} as {profile}"))?;
             let is_close = |(a, b): (&f32, &f32)| (a - b).abs() <= 1e-4 * a.abs().max(1.0) || a.is_nan() && b.is_nan();
-            ensure!(expected.iter().zip(&found).all(is_close), "{function} as {profile}: expected {expected:?}, found {found:?}");
+            ensure!(
+                expected.iter().zip(&found).all(is_close),
+                "{function} as {profile}: expected {expected:?}, found {found:?}"
+            );
             count += 1;
         }
     }
@@ -66,14 +72,16 @@ fn render(source: &str, function: &str, profile: &str) -> Result<Texel> {
 /// Adds what the shader reads to `scene`, and numbers its bindings and varyings to match.
 fn translate(bytecode: &[u8], scene: &mut Scene) -> Result<Vec<u32>> {
     let listing = hlslc::disassemble(bytecode)?;
-    let declarations = listing.lines().filter_map(|line| line.trim().strip_prefix("dcl_")?.split('.').next()?.split_once(' '));
+    let declarations =
+        listing.lines().filter_map(|line| line.trim().strip_prefix("dcl_")?.split('.').next()?.split_once(' '));
     let semantics: HashMap<&str, &str> = declarations.map(|(semantic, register)| (register, semantic)).collect();
     let is_vertex = bytecode[2] == 0xfe;
     if is_vertex {
         let input = |semantic: &&str| INPUTS.iter().find(|each| each.0 == *semantic).map(|each| each.1);
         scene.attributes = (0..).map_while(|number| input(semantics.get(format!("v{number}").as_str())?)).collect();
     }
-    let module = filter(vkd3d().args(["-x", "d3dbc", "-b", "spirv-binary"]), bytecode).with_context(|| listing.clone())?;
+    let module =
+        filter(vkd3d().args(["-x", "d3dbc", "-b", "spirv-binary"]), bytecode).with_context(|| listing.clone())?;
     let mut words: Vec<u32> = module.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
     let (mut names, mut rest) = (HashMap::new(), &mut words[5..]);
     while let Some(&first) = rest.first() {
@@ -85,9 +93,13 @@ fn translate(bytecode: &[u8], scene: &mut Scene) -> Result<Vec<u32>> {
             }
             (OP_DECORATE, [_, id, BINDING, binding]) => {
                 *binding = scene.resources.len() as u32;
-                scene.resources.push(resource(&names[id], bytecode).with_context(|| format!("what is '{}'?", names[id]))?);
+                scene
+                    .resources
+                    .push(resource(&names[id], bytecode).with_context(|| format!("what is '{}'?", names[id]))?);
             }
-            (OP_DECORATE, [_, id, LOCATION, location]) if bytecode[1] == 3 && names[id].starts_with('o') == is_vertex => {
+            (OP_DECORATE, [_, id, LOCATION, location])
+                if bytecode[1] == 3 && names[id].starts_with('o') == is_vertex =>
+            {
                 let semantic = semantics[format!("{}{location}", &names[id][..1]).as_str()];
                 *location = semantic.strip_prefix("texcoord").map_or(FIRST_COLOR, |index| index.parse().unwrap_or(0));
             }
@@ -105,9 +117,14 @@ fn resource(name: &str, bytecode: &[u8]) -> Option<Resource> {
         ("s", _) => Resource::Sampler,
         ("t", number) => {
             let blue = (number.parse::<f32>().ok()? + 1.0) / 8.0;
-            Resource::Texture(Box::new(std::array::from_fn(|y| std::array::from_fn(|x| [center(x), center(y), blue, 0.5]))))
+            Resource::Texture(Box::new(std::array::from_fn(|y| {
+                std::array::from_fn(|x| [center(x), center(y), blue, 0.5])
+            })))
         }
-        _ => Resource::Constants(defaults(bytecode, ["cb2", "cb1", "cb0"].iter().position(|set| name.starts_with(set))? as u32)),
+        _ => Resource::Constants(defaults(
+            bytecode,
+            ["cb2", "cb1", "cb0"].iter().position(|set| name.starts_with(set))? as u32,
+        )),
     })
 }
 

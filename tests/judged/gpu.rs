@@ -54,7 +54,8 @@ pub(crate) struct Allocation {
 }
 
 // SAFETY: `open` keeps to Vulkan's rules of use.
-pub(crate) static GPU: LazyLock<Mutex<Gpu>> = LazyLock::new(|| Mutex::new(unsafe { Gpu::open() }.expect("lavapipe starts")));
+pub(crate) static GPU: LazyLock<Mutex<Gpu>> =
+    LazyLock::new(|| Mutex::new(unsafe { Gpu::open() }.expect("lavapipe starts")));
 
 /// Dispatches one thread group of `main`, and returns the first buffer.
 pub(crate) fn dispatch(module: &[u8], buffers: &[Buffer]) -> Result<Vec<u32>> {
@@ -133,7 +134,8 @@ impl Gpu {
     pub(crate) unsafe fn upload(&self, contents: &Buffer) -> Result<Allocation> {
         let len = contents.words.len();
         let size = (len * 4).max(SMALLEST_BUFFER) as u64;
-        let usage = vk::BufferUsageFlags::STORAGE_BUFFER | vk::BufferUsageFlags::VERTEX_BUFFER
+        let usage = vk::BufferUsageFlags::STORAGE_BUFFER
+            | vk::BufferUsageFlags::VERTEX_BUFFER
             | vk::BufferUsageFlags::UNIFORM_BUFFER
             | vk::BufferUsageFlags::UNIFORM_TEXEL_BUFFER;
         unsafe {

@@ -11,7 +11,8 @@ use smallvec::SmallVec;
 use super::model::Model;
 
 /// The cosine in powers of `x * x`, highest first. It is the best such fit from -pi to pi, and within 1e-6.
-const COSINE: [f64; 6] = [-2.206_837_589e-7, 2.422_848_915e-5, -1.386_126_534e-3, 4.166_081_832e-2, -0.499_995_968_1, 1.0];
+const COSINE: [f64; 6] =
+    [-2.206_837_589e-7, 2.422_848_915e-5, -1.386_126_534e-3, 4.166_081_832e-2, -0.499_995_968_1, 1.0];
 /// What `D3DCOLORtoUBYTE4` multiplies by.
 const BYTE_SCALE: f32 = 255.001_95;
 
@@ -42,7 +43,11 @@ pub(super) fn expand(types: &mut Types, function: &Function, model: Model) -> Fu
                 math.builder.function.operands(operands[0])[0]
             }
             // As in `lit`.
-            (Op::Select, Some(0)) if is_loose && math.builder.function[operands[0]].op == Op::Less && math.builder.function.operands(operands[0]) == [operands[2], operands[1]] => {
+            (Op::Select, Some(0))
+                if is_loose
+                    && matches!(math.builder.function[operands[0]].op, Op::Less | Op::LessEqual)
+                    && math.builder.function.operands(operands[0]) == [operands[2], operands[1]] =>
+            {
                 return Some(math.builder.arithmetic(Op::Max, &operands[1..]));
             }
             // Halves go up, as they do in FXC's code.
@@ -135,8 +140,11 @@ fn wave(math: &mut Math, op: Op, x: Value, has_instruction: bool) -> Value {
 /// The sines and cosines of whole vectors, where one polynomial serves all lanes, unless `sincos` would give both.
 fn vector_waves(function: &Function) -> HashSet<Value> {
     let mut waves = Vec::new();
-    function.walk(function.body, &mut |value| waves.extend(matches!(function[value].op, Op::Sin | Op::Cos).then_some(value)));
-    let angles: HashSet<(Op, Value)> = waves.iter().map(|&wave| (function[wave].op, function.operands(wave)[0])).collect();
+    function.walk(function.body, &mut |value| {
+        waves.extend(matches!(function[value].op, Op::Sin | Op::Cos).then_some(value))
+    });
+    let angles: HashSet<(Op, Value)> =
+        waves.iter().map(|&wave| (function[wave].op, function.operands(wave)[0])).collect();
     waves.retain(|&wave| [Op::Sin, Op::Cos].iter().any(|&op| !angles.contains(&(op, function.operands(wave)[0]))));
     let calls = waves.chunk_by(|&a, &b| function[a].span == function[b].span);
     calls.filter(|lanes| lanes.len() > 1).flatten().copied().collect()
@@ -146,7 +154,8 @@ fn vector_waves(function: &Function) -> HashSet<Value> {
 fn chosen(rewriter: &mut Rewriter<'_>, last: Value, model: Model) -> Option<Value> {
     let function = rewriter.source;
     let link = |choice: Value| {
-        let &[test, this, earlier] = function.operands(choice).as_array().filter(|_| function[choice].op == Op::Select)?;
+        let &[test, this, earlier] =
+            function.operands(choice).as_array().filter(|_| function[choice].op == Op::Select)?;
         let &[index, number] = function.operands(test).as_array().filter(|_| function[test].op == Op::Equal)?;
         Some((index, function.constant_bits(number)?, this, earlier))
     };
@@ -159,9 +168,14 @@ fn chosen(rewriter: &mut Rewriter<'_>, last: Value, model: Model) -> Option<Valu
     }
     choices.insert(0, rest);
     let origin = |choice: Value| (function[choice].op, function.operands(choice), function[choice].immediate / 4);
-    let is_vector = matches!(function[rest].op, Op::Extract | Op::LoadInput) && choices.iter().all(|&each| origin(each) == origin(rest));
+    let is_vector = matches!(function[rest].op, Op::Extract | Op::LoadInput)
+        && choices.iter().all(|&each| origin(each) == origin(rest));
     // The first is also chosen for any other number, which only an index rules out.
-    (model.major > u8::from(model.is_pixel) && function[index].ty == TypeId::U32 && (is_vector || !model.is_pixel) && is_one_operation(function, last)).then_some(())?;
+    (model.major > u8::from(model.is_pixel)
+        && function[index].ty == TypeId::U32
+        && (is_vector || !model.is_pixel)
+        && is_one_operation(function, last))
+    .then_some(())?;
     let index = rewriter.get(index);
     choices.iter_mut().for_each(|choice| *choice = rewriter.get(*choice));
     let weights: SmallVec<[Value; 4]> = (0..=count as u32).map(|number| is_number(rewriter, index, number)).collect();
@@ -170,7 +184,13 @@ fn chosen(rewriter: &mut Rewriter<'_>, last: Value, model: Model) -> Option<Valu
         return Some(rewriter.emit(Op::Dot, TypeId::F32, &vectors));
     }
     let first = rewriter.arithmetic(Op::Multiply, &[weights[0], choices[0]]);
-    Some(weights.iter().zip(choices).skip(1).fold(first, |sum, (&weight, choice)| rewriter.arithmetic(Op::MultiplyAdd, &[weight, choice, sum])))
+    Some(
+        weights
+            .iter()
+            .zip(choices)
+            .skip(1)
+            .fold(first, |sum, (&weight, choice)| rewriter.arithmetic(Op::MultiplyAdd, &[weight, choice, sum])),
+    )
 }
 
 /// Whether a `select` and its test come from one place in the source, as they do for `vector[index]`.

@@ -21,7 +21,8 @@ const SINCOS_TERMS: [[f32; 4]; 2] = [
 ];
 
 pub(super) fn legalize(model: Model, program: &Program, literals: &mut Literals) -> Vec<Step> {
-    let mut legalizer = Legalizer { model, literals, steps: Vec::new(), busy: 0, span: Span::NONE, addresses: Addresses::default() };
+    let mut legalizer =
+        Legalizer { model, literals, steps: Vec::new(), busy: 0, span: Span::NONE, addresses: Addresses::default() };
     let instructions = pad_inputs(model, &program.instructions);
     for (instruction, busy) in instructions.iter().zip(needed_registers(&instructions)) {
         (legalizer.busy, legalizer.span) = (busy, instruction.span);
@@ -50,19 +51,35 @@ fn pad_inputs(model: Model, instructions: &[Finished]) -> Vec<Finished> {
     for next in instructions {
         let padded = |[input, literal]: [&Finished; 2]| {
             let ([target, source], [other, numbers]) = (*input.operands.as_array()?, *literal.operands.as_array()?);
-            let (Location::Fixed(register, _), Location::Immediate(values)) = (source.location, numbers.location) else { return None };
+            let (Location::Fixed(register, _), Location::Immediate(values)) = (source.location, numbers.location)
+            else {
+                return None;
+            };
             let are_moves = [input, literal].iter().all(|each| each.opcode == MOV.into());
-            (are_moves && register.file == file::INPUT && target.location == other.location && target.mask & other.mask == 0).then_some(())?;
+            (are_moves
+                && register.file == file::INPUT
+                && target.location == other.location
+                && target.mask & other.mask == 0)
+                .then_some(())?;
             let (mask, is_input) = (target.mask | other.mask, |lane: usize| target.mask >> lane & 1 != 0);
             let spare = source.swizzle[target.mask.trailing_zeros() as usize];
             let swizzle = std::array::from_fn(|lane| if is_input(lane) { source.swizzle[lane] } else { spare });
             let factors = std::array::from_fn(|lane| f32::from(is_input(lane)).to_bits());
             let terms = std::array::from_fn(|lane| if is_input(lane) { 0 } else { values[lane] });
-            let [factors, terms] = [factors, terms].map(|values| FinishedOperand { location: Location::Immediate(values), mask, ..numbers });
-            let operands = [FinishedOperand { mask, ..target }, FinishedOperand { mask, swizzle, ..source }, factors, terms];
+            let [factors, terms] = [factors, terms].map(|values| FinishedOperand {
+                location: Location::Immediate(values),
+                mask,
+                ..numbers
+            });
+            let operands =
+                [FinishedOperand { mask, ..target }, FinishedOperand { mask, swizzle, ..source }, factors, terms];
             Some(Finished { opcode: MAD.into(), span: input.span, operands: operands.into() })
         };
-        match all.last().filter(|_| !model.is_pixel).and_then(|last| padded([last, next]).or_else(|| padded([next, last]))) {
+        match all
+            .last()
+            .filter(|_| !model.is_pixel)
+            .and_then(|last| padded([last, next]).or_else(|| padded([next, last])))
+        {
             Some(both) => *all.last_mut().expect("it is one of the two") = both,
             None => all.push(next.clone()),
         }
@@ -171,7 +188,10 @@ impl Legalizer<'_> {
         // An earlier `mova` can take one more lane.
         if let Some((position, unchanged)) = *last
             && let Step { target: Some(target), sources, .. } = &mut self.steps[position]
-            && token == MOVA && freed <= position && unchanged >> lane & 1 != 0 && sources[0].register == (file::TEMPORARY, index)
+            && token == MOVA
+            && freed <= position
+            && unchanged >> lane & 1 != 0
+            && sources[0].register == (file::TEMPORARY, index)
         {
             (target.mask, sources[0].swizzle[slot]) = (target.mask | 1 << slot, lane);
             sources[0].positions = target.mask;
@@ -222,12 +242,16 @@ impl Legalizer<'_> {
             TEXKILL => {
                 // It takes the four lanes in any order.
                 let source = step.sources[0];
-                let is_whole = source.register.0 == file::TEMPORARY && source.lanes_read() == 15 && source.modifiers == Modifiers::default();
+                let is_whole = source.register.0 == file::TEMPORARY
+                    && source.lanes_read() == 15
+                    && source.modifiers == Modifiers::default();
                 step.sources[0] = if is_whole { source } else { self.straight(source) };
                 self.push(step);
             }
             OUTPUT => self.output(step.sources[0].register, 15, step.sources[1]),
-            _ if self.model.is_pixel_2() && let Some(Target { register: depth @ (file::DEPTH, _), .. }) = step.target => {
+            _ if self.model.is_pixel_2()
+                && let Some(Target { register: depth @ (file::DEPTH, _), .. }) = step.target =>
+            {
                 let mut source = step.sources[0];
                 if step.token != MOV || step.saturate || source.modifiers != Modifiers::default() {
                     source = Source::new(self.spare(), 1);
@@ -325,7 +349,8 @@ impl Legalizer<'_> {
         self.push(Step { token: begin, target: None, ..step.clone() });
         self.push(Step::new(ADD, target, &[total, one]));
         self.push(Step { token: end, target: None, saturate: false, sources: SmallVec::new(), span: step.span });
-        (step.token, step.sources[0]) = (MOV, Source { positions: step.target.map_or(1, |target| target.mask), ..total });
+        (step.token, step.sources[0]) =
+            (MOV, Source { positions: step.target.map_or(1, |target| target.mask), ..total });
         self.push(step);
     }
 
@@ -333,7 +358,11 @@ impl Legalizer<'_> {
     fn through_spare(&mut self, mut step: Step, mask: u8, swizzle: [u8; 4]) {
         let spare = self.spare();
         let Some(target) = step.target.replace(Target { register: spare, mask }) else { return };
-        if step.token == LRP { self.lanewise(step) } else { self.push(step) }
+        if step.token == LRP {
+            self.lanewise(step)
+        } else {
+            self.push(step)
+        }
         self.lanewise(Step::new(MOV, target, &[Source { swizzle, ..Source::new(spare, target.mask) }]));
     }
 
@@ -368,7 +397,9 @@ impl Legalizer<'_> {
         let (mut parts, mut left, mut is_clobbered) = (SmallVec::<[Step; 4]>::new(), target.mask, false);
         while left != 0 {
             let subsets = (1..16u8).filter(|subset| subset & !left == 0);
-            let widest = subsets.filter(|&subset| part(subset).is_some()).max_by_key(|&subset| (subset & own_reads(left & !subset) == 0, subset.count_ones()));
+            let widest = subsets
+                .filter(|&subset| part(subset).is_some())
+                .max_by_key(|&subset| (subset & own_reads(left & !subset) == 0, subset.count_ones()));
             let mask = widest.expect("one lane can always be read");
             parts.extend(part(mask));
             is_clobbered |= own_reads(mask) & target.mask & !left != 0;

@@ -172,4 +172,3 @@ fn position_in<T: PartialEq>(list: &mut Vec<T>, item: T) -> u32 {
     list.extend((position == list.len()).then_some(item));
     position as u32
 }
-

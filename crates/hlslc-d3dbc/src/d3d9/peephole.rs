@@ -103,11 +103,13 @@ impl Pass<'_> {
         let (step, copy) = (&self.steps[writer], &self.steps[reader]);
         let (from, to, source) = (step.target?, copy.target?, copy.sources[0]);
         let is_plain = copy.token == MOV && source.modifiers == Modifiers::default();
-        (is_plain && to.register.0 == file::TEMPORARY && (is_lanewise(step.token) || is_uniform(step.token))).then_some(())?;
+        (is_plain && to.register.0 == file::TEMPORARY && (is_lanewise(step.token) || is_uniform(step.token)))
+            .then_some(())?;
         let taken = lanes(to.mask).filter(|&lane| from.mask >> source.swizzle[lane] & 1 != 0);
         let target = Target { register: to.register, mask: taken.fold(0, |mask, lane| mask | 1 << lane) };
         let rest = Source { positions: to.mask & !target.mask, ..source };
-        let between = self.steps[writer + 1..reader].iter().fold(read_by(&rest), |all, each| all | reads(each) | writes(each));
+        let between =
+            self.steps[writer + 1..reader].iter().fold(read_by(&rest), |all, each| all | reads(each) | writes(each));
         (between & lanes_of(target.register, target.mask) == 0).then_some(())?;
 
         let mut new = Step { target: Some(target), saturate: step.saturate || copy.saturate, ..step.clone() };
@@ -139,7 +141,8 @@ impl Pass<'_> {
             let swizzle = old.swizzle.map(|lane| origin.swizzle[usize::from(lane)]);
             step.sources[index] = Source { swizzle, modifiers, positions: old.positions, ..origin };
         }
-        let changed: SmallVec<[_; 4]> = changed.into_iter().map(|(at, step)| Some((at, self.legal(step)?))).collect::<Option<_>>()?;
+        let changed: SmallVec<[_; 4]> =
+            changed.into_iter().map(|(at, step)| Some((at, self.legal(step)?))).collect::<Option<_>>()?;
         changed.into_iter().for_each(|(position, step)| self.steps[position] = step);
         self.steps[writer] = Step { token: NOP, target: None, sources: SmallVec::new(), ..self.steps[writer] };
         Some(())

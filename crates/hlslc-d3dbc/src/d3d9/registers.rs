@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hlslc_base::{Diagnostic, HashMap};
+use hlslc_base::{Diagnostic, HashMap, IndexVec};
 use hlslc_interface::{ResourceId, Scalar, TextureShape, Types};
 use hlslc_ir::{Function, Global, GlobalId, Module, Op, Storage, Value, sample_operand};
 
@@ -46,13 +46,27 @@ impl Registers {
     }
 
     /// Gives registers to the constant arrays that are indexed, and to each loop that no uniform counts.
-    pub(super) fn add_literals(&mut self, module: &Module, model: Model, function: &Function) -> Result<(), Diagnostic> {
+    pub(super) fn add_literals(
+        &mut self,
+        module: &Module,
+        model: Model,
+        function: &Function,
+    ) -> Result<(), Diagnostic> {
         let mut firsts = HashMap::default();
         for value in users(function) {
-            if function[value].op == Op::RowLoad && let array = function.operands(value)[0] && function[array].op == Op::Global {
-                let width = function[value].immediate as usize;
-                let first = *firsts.entry((array, width)).or_insert_with(|| self.add_table(module, function[array].id(), width));
-                model.check_at(function[value].span, self.tables.last().map_or(0, |row| row.0 + 1), model.constants, "constant registers")?;
+            if function[value].op == Op::RowLoad
+                && let array = function.operands(value)[0]
+                && function[array].op == Op::Global
+            {
+                let first = *firsts
+                    .entry(function[array].immediate)
+                    .or_insert_with(|| self.add_table(module, function[array].id()));
+                model.check_at(
+                    function[value].span,
+                    self.tables.last().map_or(0, |row| row.0 + 1),
+                    model.constants,
+                    "constant registers",
+                )?;
                 self.names.insert(value, (file::CONSTANT, first));
             }
             if function[value].op != Op::Loop || self.names.contains_key(&value) {
@@ -74,20 +88,38 @@ impl Registers {
         Ok(())
     }
 
-    /// Puts `width` elements in each register, and returns the first.
-    fn add_table(&mut self, module: &Module, array: GlobalId, width: usize) -> u32 {
-        let Global { ty, storage: Storage::Constant(elements), .. } = &module.globals[array] else { return 0 };
-        let is_float = module.types.scalar_of(module.types.innermost(*ty)).is_some_and(Scalar::is_float);
-        let count = elements.len().div_ceil(width) as u32;
-        let is_free = |&first: &u32| self.taken.range((file::CONSTANT, first)..(file::CONSTANT, first + count)).next().is_none();
+    /// Returns its first register.
+    fn add_table(&mut self, module: &Module, array: GlobalId) -> u32 {
+        let columns = columns(&module.globals, array);
+        let count = columns[0].1.len() as u32;
+        let is_free =
+            |&first: &u32| self.taken.range((file::CONSTANT, first)..(file::CONSTANT, first + count)).next().is_none();
         let first = (0..).find(is_free).unwrap_or_default();
-        for (row, index) in elements.chunks(width).zip(first..) {
-            let lanes = [0, 1, 2, 3].map(|lane| row.get(lane).map_or(0, |&bits| bits as u32));
-            self.tables.push((index, lanes.map(|bits| if is_float { bits } else { (bits as i32 as f32).to_bits() })));
-            self.taken.insert((file::CONSTANT, index));
+        for row in 0..count {
+            let number = |&(id, elements): &(GlobalId, &[u64])| {
+                let (bits, scalar) = (
+                    elements[row as usize] as u32,
+                    module.types.scalar_of(module.types.innermost(module.globals[id].ty)),
+                );
+                if scalar.is_some_and(Scalar::is_float) { bits } else { (bits as i32 as f32).to_bits() }
+            };
+            self.tables.push((first + row, [0, 1, 2, 3].map(|lane| columns.get(lane).map_or(0, number))));
+            self.taken.insert((file::CONSTANT, first + row));
         }
         first
     }
+}
+
+/// A constant array of vectors has become an array for each lane. These are the ones, up to four, that share registers
+/// with `array`. There are none if it is not constant.
+pub(super) fn columns(globals: &IndexVec<GlobalId, Global>, array: GlobalId) -> Vec<(GlobalId, &[u64])> {
+    let elements =
+        |id: GlobalId| if let Storage::Constant(all) = &globals[id].storage { Some((id, &all[..])) } else { None };
+    let length = elements(array).map(|own| own.1.len());
+    let is_sibling =
+        |each: &(GlobalId, &[u64])| globals[each.0].span == globals[array].span && Some(each.1.len()) == length;
+    let siblings: Vec<_> = globals.ids().filter_map(elements).filter(is_sibling).collect();
+    siblings.chunks(4).find(|four| four.iter().any(|each| each.0 == array)).unwrap_or_default().to_vec()
 }
 
 /// The texture or the sampler of a sample.

@@ -40,7 +40,11 @@ pub(super) fn write(constants: &Constants, read: &BTreeSet<Name>) -> Vec<u8> {
             }
             Owner::Pair { texture, .. } => {
                 let ty = module.resources[texture].ty;
-                object(TEXTURE_1D + shape, types.resource(types.innermost(ty)).map_or(4, |each| types.lanes(each.element)), ty)
+                object(
+                    TEXTURE_1D + shape,
+                    types.resource(types.innermost(ty)).map_or(4, |each| types.lanes(each.element)),
+                    ty,
+                )
             }
         };
         let flags = if is_explicit { HAS_EXPLICIT_REGISTER } else { 0 };

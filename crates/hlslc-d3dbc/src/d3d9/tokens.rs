@@ -114,7 +114,8 @@ impl Step {
     pub(super) fn overwrites_source(&self) -> bool {
         self.token == LRP
             && self.target.is_some_and(|target| {
-                target.register.0 != file::TEMPORARY || [0, 2].iter().any(|&index| self.sources[index].register == target.register)
+                target.register.0 != file::TEMPORARY
+                    || [0, 2].iter().any(|&index| self.sources[index].register == target.register)
             })
     }
 

@@ -128,7 +128,9 @@ fn row(model: Model, element: &Element, index: u32, general: &mut Vec<u32>) -> O
     let (is_input, name) = (element.point.is_input(), element.name.to_ascii_uppercase());
     let special = |register, usage| Some(Row { register, column: 0, usage, is_centroid: false });
     match element.system_value {
-        SystemValue::Target => return special((file::COLOR_OUTPUT, index), None).filter(|_| index < if model.major == 1 { 1 } else { 4 }),
+        SystemValue::Target => {
+            return special((file::COLOR_OUTPUT, index), None).filter(|_| index < if model.major == 1 { 1 } else { 4 });
+        }
         SystemValue::Depth => return special((file::DEPTH, 0), None).filter(|_| model.major > 1),
         SystemValue::Position if model.is_pixel => {
             return special((file::PIXEL, 0), Some(0)).filter(|_| model.major == 3);

@@ -92,6 +92,18 @@ fn a_promised_register_is_read_but_not_defined() {
 }
 
 #[test]
+fn a_vertex_shader_indexes_a_constant_array_in_registers() {
+    let source = "
+        static const float2 corners[3] = { 1, 2, 3, 4, 5, 6 };
+        float4 main(int corner : BLENDINDICES) : POSITION { return corners[corner].xyxy; }";
+    check(
+        "vs_2_0",
+        source,
+        "def c0, 1, 2, 0, 0\ndef c1, 3, 4, 0, 0\ndef c2, 5, 6, 0, 0\nmova a0.x, v0.x\nc0[a0.x].xyxy",
+    );
+}
+
+#[test]
 fn each_texture_of_an_array_has_its_own_sampler() {
     let source = "
         namespace Sky { Texture2D layers[3]; }

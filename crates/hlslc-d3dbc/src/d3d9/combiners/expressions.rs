@@ -72,7 +72,12 @@ impl std::ops::Index<Id> for Expressions {
 
 impl Expressions {
     /// Takes a function without control flow.
-    pub(super) fn of(function: &Function, types: &Types, model: Model, varyings: &Varyings) -> Result<Self, Diagnostic> {
+    pub(super) fn of(
+        function: &Function,
+        types: &Types,
+        model: Model,
+        varyings: &Varyings,
+    ) -> Result<Self, Diagnostic> {
         let mut all = Self::default();
         for &value in &function.lists[function.body.instructions] {
             let (instruction, operands) = (function[value], function.operands(value));
@@ -84,14 +89,18 @@ impl Expressions {
                 Op::Sample => four(Origin::Texel(value)),
                 Op::LoadInput => {
                     let SignatureLane { element, column } = SignatureLane::from_immediate(instruction.immediate);
-                    let (name, _) = varyings.register(element, function.constant_bits(operands[0]).unwrap_or(0) as usize)?;
+                    let (name, _) =
+                        varyings.register(element, function.constant_bits(operands[0]).unwrap_or(0) as usize)?;
                     [all.add(Lane(Origin::Input(name), column))][..].into()
                 }
                 Op::Construct => operands.iter().flat_map(|&part| all.lanes(function, part)).collect(),
                 Op::Extract => all.lanes(function, operands[0])[instruction.immediate as usize..][..1].into(),
                 Op::Swizzle => {
                     let source = all.lanes(function, operands[0]);
-                    instruction.immediate.to_le_bytes()[..types.lanes(instruction.ty) as usize].iter().map(|&lane| source[usize::from(lane)]).collect()
+                    instruction.immediate.to_le_bytes()[..types.lanes(instruction.ty) as usize]
+                        .iter()
+                        .map(|&lane| source[usize::from(lane)])
+                        .collect()
                 }
                 op => {
                     let what = || format!("instruction for this '{}'", op.name());
@@ -121,7 +130,9 @@ impl Expressions {
 
     /// The numbers of the sets of texture coordinates that are read.
     pub(super) fn coordinate_sets(&self) -> Vec<u32> {
-        let set = |each: &(Expression, Span)| if let Lane(Origin::Input((file::COORDINATE, set)), _) = each.0 { Some(set) } else { None };
+        let set = |each: &(Expression, Span)| {
+            if let Lane(Origin::Input((file::COORDINATE, set)), _) = each.0 { Some(set) } else { None }
+        };
         self.list.values().filter_map(set).collect()
     }
 
@@ -146,7 +157,8 @@ impl Expressions {
             Op::Min if b == one && self.is_positive(a) => self.saturate(a),
             Op::Max if b == zero && self.is_at_most_one(a) => self.saturate(a),
             Op::Min | Op::Max => {
-                let ([high, low], difference) = (if function[value].op == Op::Max { [a, b] } else { [b, a] }, self.difference(a, b));
+                let ([high, low], difference) =
+                    (if function[value].op == Op::Max { [a, b] } else { [b, a] }, self.difference(a, b));
                 self.add(Choice(difference, high, low))
             }
             Op::Abs => {
@@ -155,8 +167,16 @@ impl Expressions {
             }
             Op::Dot => self.dot(&sides[0], &sides[1]),
             op @ (Op::GreaterEqual | Op::Less | Op::LessEqual | Op::Greater) => {
-                let difference = if matches!(op, Op::GreaterEqual | Op::Less) { self.difference(a, b) } else { self.difference(b, a) };
-                self.add(if matches!(op, Op::Less | Op::Greater) { Choice(difference, zero, one) } else { Choice(difference, one, zero) })
+                let difference = if matches!(op, Op::GreaterEqual | Op::Less) {
+                    self.difference(a, b)
+                } else {
+                    self.difference(b, a)
+                };
+                self.add(if matches!(op, Op::Less | Op::Greater) {
+                    Choice(difference, zero, one)
+                } else {
+                    Choice(difference, one, zero)
+                })
             }
             Op::Equal => self.is_zero(a, b, [one, zero]),
             Op::NotEqual => self.is_zero(a, b, [zero, one]),
@@ -262,7 +282,13 @@ impl Expressions {
 
     fn select(&mut self, condition: Id, if_true: Id, if_false: Id) -> Id {
         match self[condition] {
-            Number(value) => if value.get() == 0.0 { if_false } else { if_true },
+            Number(value) => {
+                if value.get() == 0.0 {
+                    if_false
+                } else {
+                    if_true
+                }
+            }
             Choice(tested, first, second) if self.value(first).or(self.value(second)).is_some() => {
                 let [first, second] = [first, second].map(|each| self.select(each, if_true, if_false));
                 self.add(Choice(tested, first, second))
@@ -275,7 +301,8 @@ impl Expressions {
     }
 
     fn is_positive(&self, id: Id) -> bool {
-        self.is_unit(id, 4) || matches!(self[id], Choice(tested, kept, zero) if tested == kept && self.value(zero) == Some(0.0))
+        self.is_unit(id, 4)
+            || matches!(self[id], Choice(tested, kept, zero) if tested == kept && self.value(zero) == Some(0.0))
     }
 
     fn is_at_most_one(&self, id: Id) -> bool {
@@ -289,7 +316,9 @@ impl Expressions {
         match self[id] {
             Number(value) => is_inside(value.get()),
             Lane(Origin::Texel(_) | Origin::Input((file::INPUT, _)), _) | Saturate(_) => true,
-            Line(base, scale, offset) => is_unit(base) && is_inside(offset.get()) && is_inside(scale.get() + offset.get()),
+            Line(base, scale, offset) => {
+                is_unit(base) && is_inside(offset.get()) && is_inside(scale.get() + offset.get())
+            }
             Product(a, b) | Choice(_, a, b) => is_unit(a) && is_unit(b),
             _ => false,
         }

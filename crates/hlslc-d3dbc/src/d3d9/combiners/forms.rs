@@ -102,7 +102,9 @@ impl Forms<'_> {
         }
         for [term, other] in orders {
             let mut sources: SmallVec<[Id; 6]> = match self.all.as_line(term) {
-                (base, scale @ (1.0 | -1.0), 0.0) if let Product(x, y) = self.all[base] => self.factors(x, y, scale)[..].into(),
+                (base, scale @ (1.0 | -1.0), 0.0) if let Product(x, y) = self.all[base] => {
+                    self.factors(x, y, scale)[..].into()
+                }
                 (base, scale, 0.0) if scale.abs() < 1.0 => smallvec![base, self.all.number(scale)],
                 _ => continue,
             };

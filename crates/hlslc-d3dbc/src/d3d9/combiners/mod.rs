@@ -86,9 +86,16 @@ struct Selector<'a> {
     loads: HashMap<(Origin, u8), usize>,
     literals: Literals,
     phase: u8,
+    /// The result and computed coordinates are copied to where they are needed, since that register may be busy until then.
+    moves: bool,
 }
 
-pub(super) fn code<'a>(module: &'a Module, function: &Function, model: Model, signature: &Signature) -> Outcome<(Constants<'a>, Code)> {
+pub(super) fn code<'a>(
+    module: &'a Module,
+    function: &Function,
+    model: Model,
+    signature: &Signature,
+) -> Outcome<(Constants<'a>, Code)> {
     let instructions = &function.lists[function.body.instructions];
     model.check(instructions.len() as u32, MOST_OPERATIONS, "scalar operations")?;
     let varyings = Varyings::new(model, signature, function);
@@ -96,7 +103,8 @@ pub(super) fn code<'a>(module: &'a Module, function: &Function, model: Model, si
     let plans = textures::plan(&mut all, function, model)?;
     let (constants, registers) = Constants::new(module, function, model, &[], &|sample| plans.get(&sample)?.stage)?;
     let (code, loads, literals) = Default::default();
-    let mut selector = Selector { function, model, registers: &registers, plans, all, code, loads, literals, phase: 1 };
+    let mut selector =
+        Selector { function, model, registers: &registers, plans, all, code, loads, literals, phase: 1, moves: false };
 
     let mut result = [selector.all.number(0.0); 4];
     for &value in instructions {
@@ -104,7 +112,8 @@ pub(super) fn code<'a>(module: &'a Module, function: &Function, model: Model, si
             Op::Discard => selector.discard(value)?,
             Op::StoreOutput => {
                 let SignatureLane { element, column } = SignatureLane::from_immediate(function[value].immediate);
-                varyings.register(element, function.constant_bits(function.operands(value)[0]).unwrap_or(0) as usize)?;
+                varyings
+                    .register(element, function.constant_bits(function.operands(value)[0]).unwrap_or(0) as usize)?;
                 let lane = selector.all.lanes(function, function.operands(value)[2])[0];
                 // The result is clamped anyway.
                 result[usize::from(column)] = match selector.all[lane] {
@@ -115,7 +124,8 @@ pub(super) fn code<'a>(module: &'a Module, function: &Function, model: Model, si
             _ => {}
         }
     }
-    let (code, literals, schedule) = selector.clone().finish(result, false).or_else(|error| selector.finish(result, true).map_err(|_| error))?;
+    let (code, literals, schedule) =
+        selector.clone().finish(result, false).or_else(|error| selector.finish(result, true).map_err(|_| error))?;
     model.check(literals.keys().last().map_or(0, |last| last + 1), model.constants, "constant registers")?;
 
     let mut words = Vec::new();
@@ -139,9 +149,14 @@ fn encode(model: Model, code: &[Instruction], schedule: &Schedule, words: &mut V
             words.push(PHASE);
         }
         if let [source @ Source { read: Read::Fixed((file::COORDINATE, _)), .. }] = instruction.sources[..]
-            && code.iter().flat_map(|each| &each.sources).any(|other| other.read == source.read && other.modifier != source.modifier)
+            && code
+                .iter()
+                .flat_map(|each| &each.sources)
+                .any(|other| other.read == source.read && other.modifier != source.modifier)
         {
-            return Err(model.lacks(instruction.span, "way to read one set of coordinates both with and without projection"));
+            return Err(
+                model.lacks(instruction.span, "way to read one set of coordinates both with and without projection")
+            );
         }
         let mut own = instruction.words(model, target, &schedule.registers);
         // Two halves of the same operation on the same registers are one instruction.
@@ -164,7 +179,8 @@ fn encode(model: Model, code: &[Instruction], schedule: &Schedule, words: &mut V
 
 impl Selector<'_> {
     fn finish(mut self, result: [Id; 4], moves: bool) -> Outcome<(Vec<Instruction>, Literals, Schedule)> {
-        let results = self.write_result(result, moves)?;
+        self.moves = moves;
+        let results = self.write_result(result)?;
         let schedule = schedule::schedule(self.model, &mut self.code, results)?;
         Ok((self.code, self.literals, schedule))
     }
@@ -212,9 +228,14 @@ impl Instruction {
         let mask = if self.is_load() && (self.token != TEXCOORD || model.minor < 4) { 15 } else { self.mask.into() };
         let modifiers = u32::from(self.saturate) << 20 | (self.shift as u32 & 15) << 24;
         let source = |source: &Source| {
-            let swizzle = source.lane.map_or(if source.modifier == DIVIDED { WITH_LAST } else { STRAIGHT }, |lane| u32::from(lane) * 0x55);
+            let swizzle = source
+                .lane
+                .map_or(if source.modifier == DIVIDED { WITH_LAST } else { STRAIGHT }, |lane| u32::from(lane) * 0x55);
             tokens::register(source.name(registers)) | swizzle << 16 | source.modifier << 24
         };
-        [self.token, tokens::register(target) | mask << 16 | modifiers].into_iter().chain(sources.iter().map(source)).collect()
+        [self.token, tokens::register(target) | mask << 16 | modifiers]
+            .into_iter()
+            .chain(sources.iter().map(source))
+            .collect()
     }
 }

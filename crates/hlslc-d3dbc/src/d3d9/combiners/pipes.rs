@@ -28,13 +28,15 @@ impl Selector<'_> {
         Forms { all: &mut self.all, minor: self.model.minor }
     }
 
-    /// With `moves`, the result is computed elsewhere, for when `r0` is needed until the end.
-    pub(super) fn write_result(&mut self, [red, green, blue, alpha]: [Id; 4], moves: bool) -> Outcome<[usize; 2]> {
+    pub(super) fn write_result(&mut self, [red, green, blue, alpha]: [Id; 4]) -> Outcome<[usize; 2]> {
         let (color, span) = (self.color([red, green, blue].map(Some))?, self.all.span(red));
         let halves = [(color, COLOR), (self.scalar(alpha, ALPHA)?, ALPHA)];
         Ok(halves.map(|(source, mask)| {
-            let moved = |this: &mut Self| Source { lane: (mask == ALPHA).then_some(3), ..Source::of(this.moved(source, mask, span)) };
-            let source = if moves { moved(self) } else { source };
+            let moved = |this: &mut Self| Source {
+                lane: (mask == ALPHA).then_some(3),
+                ..Source::of(this.moved(source, mask, span))
+            };
+            let source = if self.moves { moved(self) } else { source };
             self.pinned(source, mask, span)
         }))
     }
@@ -52,9 +54,14 @@ impl Selector<'_> {
     /// An instruction that leaves `source` in its pipe's half of `r0`.
     fn pinned(&mut self, source: Source, mask: u8, span: Span) -> usize {
         let own_lane = (mask == ALPHA).then_some(3);
-        let can_pin = |each: &Instruction| each.pin.is_none_or(|pin| pin == RESULT) && (each.mask == ALPHA) == (mask == ALPHA);
+        let can_pin =
+            |each: &Instruction| each.pin.is_none_or(|pin| pin == RESULT) && (each.mask == ALPHA) == (mask == ALPHA);
         let position = match source.read {
-            Read::Result(position) if (source.lane, source.modifier) == (own_lane, 0) && can_pin(&self.code[position]) => position,
+            Read::Result(position)
+                if (source.lane, source.modifier) == (own_lane, 0) && can_pin(&self.code[position]) =>
+            {
+                position
+            }
             _ => self.moved(source, mask, span),
         };
         self.code[position].pin = Some(RESULT);
@@ -64,7 +71,7 @@ impl Selector<'_> {
     /// The lanes in a register of their own, with no modifier.
     pub(super) fn plain_color(&mut self, lanes: Lanes, span: Span) -> Outcome<Source> {
         let source = self.color(lanes)?;
-        let is_plain = matches!(source, Source { read: Read::Result(_), lane: None, modifier: 0 });
+        let is_plain = !self.moves && matches!(source, Source { read: Read::Result(_), lane: None, modifier: 0 });
         Ok(if is_plain { source } else { Source::of(self.push(Instruction::new(MOV, COLOR, &[source], span))) })
     }
 
@@ -99,7 +106,8 @@ impl Selector<'_> {
         if let Some(modifier @ 1..) = modifiers.next().filter(|&first| modifiers.all(|each| each == first)) {
             return Ok(Some(Source { modifier, ..self.color(modified.map(|each| Some(each?.0)))? }));
         }
-        let holds = |each: &Instruction| each.mask != ALPHA && wanted(lanes).all(|(lane, id)| each.holds[lane] == Some(id));
+        let holds =
+            |each: &Instruction| each.mask != ALPHA && wanted(lanes).all(|(lane, id)| each.holds[lane] == Some(id));
         Ok(self.code.iter().position(holds).map(Source::of))
     }
 
@@ -120,8 +128,12 @@ impl Selector<'_> {
         let (source, lane) = match (self.all[id], held) {
             (Number(value), _) if value.get().abs() <= 1.0 => (self.literal([None, None, None, Some(value.get())]), 3),
             (_, Some((position, _))) if self.code[position].mask == ALPHA => (Source::of(position), 3),
-            (_, Some((position, _))) if mask != ALPHA && self.code[position].holds == [Some(id); 3] => return Ok(Source::of(position)),
-            (_, Some((position, lane))) if lane == BLUE && mask == ALPHA || self.model.minor == 4 => (Source::of(position), lane),
+            (_, Some((position, _))) if mask != ALPHA && self.code[position].holds == [Some(id); 3] => {
+                return Ok(Source::of(position));
+            }
+            (_, Some((position, lane))) if lane == BLUE && mask == ALPHA || self.model.minor == 4 => {
+                (Source::of(position), lane)
+            }
             (Lane(origin, lane), _) => (self.origin(origin, lane == 3)?, lane),
             _ if self.forms().of(id, true).token == DP3 => {
                 return Ok(Source { lane: (mask == ALPHA).then_some(BLUE), ..self.color([Some(id); 3])? });
@@ -137,7 +149,10 @@ impl Selector<'_> {
         }
         // Only a dot product can reach the other lanes.
         let unit = self.literal([0, 1, 2, 3].map(|each| (each < 3).then_some(f32::from(each == lane))));
-        let position = self.push(Instruction { holds: [Some(id); 3], ..Instruction::new(DP3, COLOR, &[source, unit], self.all.span(id)) });
+        let position = self.push(Instruction {
+            holds: [Some(id); 3],
+            ..Instruction::new(DP3, COLOR, &[source, unit], self.all.span(id))
+        });
         Ok(Source { lane: (mask == ALPHA).then_some(BLUE), ..Source::of(position) })
     }
 
@@ -160,7 +175,8 @@ impl Selector<'_> {
         if wanted(lanes).all(|(_, id)| sum(id).is_some()) {
             return Some(lanes.map(|id| sum(id?)));
         }
-        let lines = lanes.map(|id| id.map(|id| self.all.value(id).map_or(self.all.as_line(id), |value| (id, 0.0, value))));
+        let lines =
+            lanes.map(|id| id.map(|id| self.all.value(id).map_or(self.all.as_line(id), |value| (id, 0.0, value))));
         let has_line = wanted(lanes).any(|(_, id)| matches!(self.all[id], Line(..)));
         let (is_literal, zero) = (lines.iter().flatten().all(|line| line.1 == 0.0), self.all.number(0.0));
         let mut line = |(base, scale, offset)| self.forms().line(if scale == 0.0 { zero } else { base }, scale, offset);
@@ -186,19 +202,25 @@ impl Selector<'_> {
                 _ if mask == ALPHA => self.scalar(id, ALPHA)?,
                 _ => {
                     // What is multiplied by zero may be anything.
-                    let matters = |each: &&Form| (each.token, index) != (MAD, 0) || self.all.value(each.sources[1]) != Some(0.0);
+                    let matters =
+                        |each: &&Form| (each.token, index) != (MAD, 0) || self.all.value(each.sources[1]) != Some(0.0);
                     let lanes = forms.each_ref().map(|each| Some(each.as_ref().filter(matters)?.sources[index]));
                     self.color(if lanes == [None; 3] { [Some(id); 3] } else { lanes })?
                 }
             });
         }
         self.keep_to_ports(&mut sources, span);
-        Ok(Some(self.push(Instruction { shift: form.shift, saturate: form.saturate, ..Instruction::new(form.token, mask, &sources, span) })))
+        Ok(Some(self.push(Instruction {
+            shift: form.shift,
+            saturate: form.saturate,
+            ..Instruction::new(form.token, mask, &sources, span)
+        })))
     }
 
     /// No constant can be beyond 1, so larger ones are made smaller, and the result is shifted up again.
     fn scale_down(&mut self, forms: &mut [Option<Form>; 3], span: Span) -> Outcome {
-        let is_line = |form: &Form| form.token == MAD && form.sources[1..].iter().all(|&id| self.all.value(id).is_some());
+        let is_line =
+            |form: &Form| form.token == MAD && form.sources[1..].iter().all(|&id| self.all.value(id).is_some());
         if !forms.iter().flatten().all(is_line) {
             return Ok(());
         }
@@ -212,7 +234,10 @@ impl Selector<'_> {
             form.sources[1..].iter_mut().for_each(|id| *id = self.all.line(*id, 2f32.powi(-shift), 0.0));
             if !self.forms().shifts().contains(&form.shift) {
                 let most = 1 << self.forms().shifts().end();
-                return Err(Diagnostic::error(span, format!("{} has no numbers beyond {most}, and this needs {largest}", self.model.profile)));
+                return Err(Diagnostic::error(
+                    span,
+                    format!("{} has no numbers beyond {most}, and this needs {largest}", self.model.profile),
+                ));
             }
             if !adds {
                 (form.token, _) = (MUL, form.sources.pop());
@@ -227,11 +252,17 @@ impl Selector<'_> {
     fn keep_to_ports(&mut self, sources: &mut [Source], span: Span) {
         let name = |source: &Source| match source.read {
             Read::Fixed(name) => Some(name),
-            Read::Result(position) => self.code[position].pin.filter(|pin| pin.0 == file::COORDINATE && self.model.minor == 1),
+            Read::Result(position) => {
+                self.code[position].pin.filter(|pin| pin.0 == file::COORDINATE && self.model.minor == 1)
+            }
         };
         if let [a, b, c] = &*sources
             && let [Some(a), Some(b), Some(c)] = [a, b, c].map(name)
-            && a.0 == b.0 && b.0 == c.0 && a != b && b != c && a != c
+            && a.0 == b.0
+            && b.0 == c.0
+            && a != b
+            && b != c
+            && a != c
         {
             let source = sources[0];
             let mask = if source.lane.is_some() { ALPHA } else { COLOR };
@@ -263,11 +294,14 @@ impl Selector<'_> {
                 (4, _) => {
                     let is_new = source == Source::of(self.code.len().wrapping_sub(1)) && self.code.len() > count;
                     let last = self.code.last().filter(|last| is_new && !last.is_load() && last.under.is_none());
-                    let position = last.map(|_| self.code.len() - 1).unwrap_or_else(|| self.push(Instruction::new(MOV, COLOR, &[source], span)));
+                    let position = last
+                        .map(|_| self.code.len() - 1)
+                        .unwrap_or_else(|| self.push(Instruction::new(MOV, COLOR, &[source], span)));
                     let instruction = &mut self.code[position];
                     instruction.holds = [None; 3];
                     if let Some(Source { read: Read::Result(under), .. }) = whole {
-                        (instruction.under, instruction.mask) = (Some(under), wanted(part).map(|(lane, _)| 1 << lane).sum());
+                        (instruction.under, instruction.mask) =
+                            (Some(under), wanted(part).map(|(lane, _)| 1 << lane).sum());
                     }
                     position
                 }
@@ -276,7 +310,10 @@ impl Selector<'_> {
                     continue;
                 }
                 _ => {
-                    let mut sources = SmallVec::<[Source; 3]>::from_slice(&[source, self.literal([0, 1, 2, 3].map(|lane| part.get(lane).map(|id| f32::from(id.is_some()))))]);
+                    let mut sources = SmallVec::<[Source; 3]>::from_slice(&[
+                        source,
+                        self.literal([0, 1, 2, 3].map(|lane| part.get(lane).map(|id| f32::from(id.is_some())))),
+                    ]);
                     sources.extend(whole);
                     self.keep_to_ports(&mut sources, span);
                     self.push(Instruction::new(if whole.is_some() { MAD } else { MUL }, COLOR, &sources, span))
@@ -292,15 +329,27 @@ impl Selector<'_> {
 
     /// With zeros in the other lanes of the colour.
     fn numbers_of(&self, part: Lanes) -> Option<[Option<f32>; 4]> {
-        let [red, green, blue] = part.map(|id| id.map_or(Some(0.0), |id| self.all.value(id).filter(|value| value.abs() <= 1.0)));
+        let [red, green, blue] =
+            part.map(|id| id.map_or(Some(0.0), |id| self.all.value(id).filter(|value| value.abs() <= 1.0)));
         Some([Some(red?), Some(green?), Some(blue?), None])
     }
 
     fn literal(&mut self, numbers: [Option<f32>; 4]) -> Source {
-        let fits = |row: &[Option<f32>; 4]| row.iter().zip(numbers).all(|(&old, new)| old.is_none() || new.is_none() || old == new);
-        let growth = |row: &[Option<f32>; 4]| row.iter().zip(numbers).filter(|(old, new)| old.is_none() && new.is_some()).count();
-        let known = self.literals.iter().filter(|(_, row)| fits(row)).min_by_key(|(_, row)| growth(row)).map(|(&index, _)| index);
-        let is_free = |index: &u32| !self.literals.contains_key(index) && !self.registers.taken.contains(&(file::CONSTANT, *index));
+        let fits = |row: &[Option<f32>; 4]| {
+            row.iter().zip(numbers).all(|(&old, new)| old.is_none() || new.is_none() || old == new)
+        };
+        let growth = |row: &[Option<f32>; 4]| {
+            row.iter().zip(numbers).filter(|(old, new)| old.is_none() && new.is_some()).count()
+        };
+        let known = self
+            .literals
+            .iter()
+            .filter(|(_, row)| fits(row))
+            .min_by_key(|(_, row)| growth(row))
+            .map(|(&index, _)| index);
+        let is_free = |index: &u32| {
+            !self.literals.contains_key(index) && !self.registers.taken.contains(&(file::CONSTANT, *index))
+        };
         let index = known.or_else(|| (0..).find(is_free)).unwrap_or_default();
         self.literals.entry(index).or_default().iter_mut().zip(numbers).for_each(|(old, new)| *old = old.or(new));
         Source::fixed((file::CONSTANT, index))

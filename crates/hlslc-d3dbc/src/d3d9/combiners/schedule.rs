@@ -32,13 +32,18 @@ pub(super) fn schedule(model: Model, code: &mut [Instruction], results: [usize; 
         return first;
     }
     // What is too long for one phase may fit in two.
-    (1..code.len()).find_map(|cut| split(code, results, cut).and_then(|()| attempt(model, code, results, usize::MAX).ok())).map_or(first, Ok)
+    (1..code.len())
+        .find_map(|cut| split(code, results, cut).and_then(|()| attempt(model, code, results, usize::MAX).ok()))
+        .map_or(first, Ok)
 }
 
 /// Moves the instructions before `cut` to the first phase, unless they read colour inputs or leave an alpha behind.
 fn split(code: &mut [Instruction], results: [usize; 2], cut: usize) -> Option<()> {
     code.iter_mut().enumerate().for_each(|(position, each)| each.phase = (position >= cut).into());
-    let reads_color = code[..cut].iter().flat_map(|each| &each.sources).any(|each| matches!(each.read, Read::Fixed((file::INPUT, _))));
+    let reads_color = code[..cut]
+        .iter()
+        .flat_map(|each| &each.sources)
+        .any(|each| matches!(each.read, Read::Fixed((file::INPUT, _))));
     let is_parted = code[cut..].iter().any(|each| each.token == NOP && needs(each).any(|load| load < cut));
     let mut kept = code[cut..].iter().flat_map(needs).chain(results).filter(|&position| position < cut);
     (!reads_color && !is_parted && kept.all(|position| code[position].mask != ALPHA)).then_some(())
@@ -47,17 +52,26 @@ fn split(code: &mut [Instruction], results: [usize; 2], cut: usize) -> Option<()
 fn attempt(model: Model, code: &[Instruction], results: [usize; 2], reach: usize) -> Outcome<Schedule> {
     let mut order = Vec::new();
     for phase in 0..2 {
-        let (mut loads, mut rest): (Vec<usize>, Vec<usize>) =
-            (0..code.len()).filter(|&position| code[position].phase == phase).partition(|&position| code[position].is_load());
+        let (mut loads, mut rest): (Vec<usize>, Vec<usize>) = (0..code.len())
+            .filter(|&position| code[position].phase == phase)
+            .partition(|&position| code[position].is_load());
         loads.sort_by_key(|&position| (code[position].token != TEXKILL && model.minor == 4, code[position].pin));
         let count = loads.iter().filter(|&&position| code[position].token != NOP).count() as u32;
-        model.check_at(loads.last().map_or(Span::NONE, |&last| code[last].span), count, model.samplers, "texture instructions")?;
+        model.check_at(
+            loads.last().map_or(Span::NONE, |&last| code[last].span),
+            count,
+            model.samplers,
+            "texture instructions",
+        )?;
         order.extend(loads.into_iter().map(|position| (position, false)));
         let (mut slots, mut span) = (0, Span::NONE);
         while !rest.is_empty() {
             let first = rest.remove(0);
             let is_ready = |&other: &usize| needs(&code[other]).all(|need| need != first && !rest.contains(&need));
-            let partner = rest.iter().take(reach).position(|other| is_ready(other) && can_pair(model, &code[first], &code[*other]));
+            let partner = rest
+                .iter()
+                .take(reach)
+                .position(|other| is_ready(other) && can_pair(model, &code[first], &code[*other]));
             let mut pair: Vec<usize> = [first].into_iter().chain(partner.map(|index| rest.remove(index))).collect();
             pair.sort_by_key(|&position| code[position].mask == ALPHA);
             order.extend(pair.into_iter().zip([false, true]));
@@ -95,10 +109,17 @@ impl<'a> Search<'a> {
         let (mut lifetimes, mut block) = (vec![(0, 0); code.len()], 0);
         for (index, &(position, _)) in order.iter().enumerate() {
             // The loads of a phase all write at once, and none may overwrite what another reads.
-            let begins_block = index == 0 || !code[order[index - 1].0].is_load() || code[order[index - 1].0].phase != code[position].phase;
+            let begins_block = index == 0
+                || !code[order[index - 1].0].is_load()
+                || code[order[index - 1].0].phase != code[position].phase;
             block = if code[position].is_load() && !begins_block { block } else { 2 * index };
-            let (instruction, read) = (&code[position], block + usize::from(code[position].is_load() || code[position].token == CMP && model.minor < 4));
-            needs(instruction).filter(|_| instruction.token != NOP).for_each(|need| lifetimes[need].1 = lifetimes[need].1.max(read));
+            let (instruction, read) = (
+                &code[position],
+                block + usize::from(code[position].is_load() || code[position].token == CMP && model.minor < 4),
+            );
+            needs(instruction)
+                .filter(|_| instruction.token != NOP)
+                .for_each(|need| lifetimes[need].1 = lifetimes[need].1.max(read));
             lifetimes[position] = (block + 1, block + 1);
         }
         results.into_iter().for_each(|result| lifetimes[result].1 = usize::MAX);
@@ -112,7 +133,8 @@ impl<'a> Search<'a> {
         self.deepest = self.deepest.max(index);
         let textures = (0..if model.minor < 4 { model.samplers } else { 0 }).map(|stage| (file::COORDINATE, stage));
         for name in (0..model.temporaries).map(|number| (file::TEMPORARY, number)).chain(textures) {
-            let is_allowed = instruction.pin.is_none_or(|pin| pin == name) && instruction.under.is_none_or(|under| self.registers[under] == name);
+            let is_allowed = instruction.pin.is_none_or(|pin| pin == name)
+                && instruction.under.is_none_or(|under| self.registers[under] == name);
             if is_allowed && self.patience > 0 && self.is_free(index, name) && self.keeps_to_ports(index) {
                 (self.registers[position], self.patience) = (name, self.patience - 1);
                 if self.place(index + 1) {
@@ -127,13 +149,17 @@ impl<'a> Search<'a> {
         let position = self.order[index].0;
         let (own, (start, end)) = (&self.code[position], self.lifetimes[position]);
         // Later instructions that have no choice count too.
-        let holders = self.order.iter().enumerate().filter(|&(other_index, &(other, _))| match other_index.cmp(&index) {
-            std::cmp::Ordering::Less => self.registers[other] == name,
-            std::cmp::Ordering::Equal => false,
-            std::cmp::Ordering::Greater => self.code[other].pin == Some(name),
-        });
-        let rivals = holders.map(|(_, &(other, _))| other).filter(|&other| self.code[other].mask != 0 && (self.code[other].mask == ALPHA) == (own.mask == ALPHA));
-        let is_padding = |other: &Instruction| matches!(other.token, TEXM3X2PAD | TEXM3X3PAD | TEXKILL) && other.pin == Some(name);
+        let holders =
+            self.order.iter().enumerate().filter(|&(other_index, &(other, _))| match other_index.cmp(&index) {
+                std::cmp::Ordering::Less => self.registers[other] == name,
+                std::cmp::Ordering::Equal => false,
+                std::cmp::Ordering::Greater => self.code[other].pin == Some(name),
+            });
+        let rivals = holders
+            .map(|(_, &(other, _))| other)
+            .filter(|&other| self.code[other].mask != 0 && (self.code[other].mask == ALPHA) == (own.mask == ALPHA));
+        let is_padding =
+            |other: &Instruction| matches!(other.token, TEXM3X2PAD | TEXM3X3PAD | TEXKILL) && other.pin == Some(name);
         (own.is_load() || !self.code.iter().any(is_padding))
             && (own.mask == 0 || rivals.map(|other| self.lifetimes[other]).all(|(from, to)| to < start || end < from))
     }
@@ -142,7 +168,9 @@ impl<'a> Search<'a> {
     fn keeps_to_ports(&self, index: usize) -> bool {
         let (position, is_paired) = self.order[index];
         let names = |position: usize| self.code[position].sources.iter().map(|source| source.name(&self.registers));
-        let most = |names: &mut dyn Iterator<Item = Name>, file: u8| names.filter(|name| name.0 == file).collect::<std::collections::BTreeSet<_>>().len();
+        let most = |names: &mut dyn Iterator<Item = Name>, file: u8| {
+            names.filter(|name| name.0 == file).collect::<std::collections::BTreeSet<_>>().len()
+        };
         let pair = || names(position).chain(is_paired.then(|| names(self.order[index - 1].0)).into_iter().flatten());
         (self.model.minor > 1 || most(&mut names(position), file::COORDINATE) <= 2)
             && [file::TEMPORARY, file::CONSTANT, file::COORDINATE].into_iter().all(|file| most(&mut pair(), file) <= 3)

@@ -46,8 +46,14 @@ fn row_of(forms: &Forms, id: Id) -> Option<(u32, (Value, u32))> {
     let Dot(a, b) = forms.all[id] else { return None };
     let (set, texel) = set_of(forms.all, &a).map(|set| (set, b)).or_else(|| Some((set_of(forms.all, &b)?, a)))?;
     let texel = texel.map(|lane| forms.modified(lane));
-    let (Lane(origin @ Origin::Texel(sample), _), modifier @ (0 | SIGNED)) = (forms.all[texel[0].0], texel[0].1) else { return None };
-    texel.iter().zip(0..).all(|(each, lane)| (forms.all[each.0], each.1) == (Lane(origin, lane), modifier)).then_some((set, (sample, modifier)))
+    let (Lane(origin @ Origin::Texel(sample), _), modifier @ (0 | SIGNED)) = (forms.all[texel[0].0], texel[0].1) else {
+        return None;
+    };
+    texel
+        .iter()
+        .zip(0..)
+        .all(|(each, lane)| (forms.all[each.0], each.1) == (Lane(origin, lane), modifier))
+        .then_some((set, (sample, modifier)))
 }
 
 fn addressing(forms: &Forms, lanes: &[Id]) -> Option<Addressing> {
@@ -56,7 +62,12 @@ fn addressing(forms: &Forms, lanes: &[Id]) -> Option<Addressing> {
         return Some(Addressing { stage: Some(set), ..plain });
     }
     if let Lane(origin @ Origin::Texel(sample), _) = forms.all[lanes[0]] {
-        let picks = |picked: &[u8]| lanes.iter().map(|&id| forms.all[id]).eq(picked.iter().take(lanes.len().max(1)).map(|&lane| Lane(origin, lane)));
+        let picks = |picked: &[u8]| {
+            lanes
+                .iter()
+                .map(|&id| forms.all[id])
+                .eq(picked.iter().take(lanes.len().max(1)).map(|&lane| Lane(origin, lane)))
+        };
         let kinds: [(&[u8], u32); 3] = [(&[3, 0], TEXREG2AR), (&[1, 2], TEXREG2GB), (&[0, 1, 2], TEXREG2RGB)];
         let token = kinds[..if forms.minor == 1 { 2 } else { 3 }].iter().find(|kind| picks(kind.0))?.1;
         return Some(Addressing { token, base: Some((sample, 0)), ..plain });
@@ -65,7 +76,12 @@ fn addressing(forms: &Forms, lanes: &[Id]) -> Option<Addressing> {
     lanes.iter().zip(first..).all(|(&id, set)| row_of(forms, id) == Some((set, base))).then_some(())?;
     let (token, pad) = [(TEXDP3TEX, NOP), (TEXM3X2TEX, TEXM3X2PAD), (TEXM3X3TEX, TEXM3X3PAD)][lanes.len() - 1];
     let count = lanes.len() as u32 - 1;
-    (count > 0 || forms.minor > 1).then_some(Addressing { token, stage: Some(first + count), padding: (pad, count), base: Some(base) })
+    (count > 0 || forms.minor > 1).then_some(Addressing {
+        token,
+        stage: Some(first + count),
+        padding: (pad, count),
+        base: Some(base),
+    })
 }
 
 /// How each sample is addressed before model 1.4. Those that could have any stage get the first that is left for them.
@@ -82,7 +98,10 @@ pub(super) fn plan(all: &mut Expressions, function: &Function, model: Model) -> 
         if model.minor < 4 {
             let lanes: SmallVec<[Id; 3]> = coordinates(all, function, sample).into_iter().flatten().collect();
             let what = "way to sample at these coordinates: they must be an input, lanes of a texel, or its dot products with inputs";
-            plans.insert(sample, addressing(&Forms { all, minor: model.minor }, &lanes).ok_or_else(|| model.lacks(span, what))?);
+            plans.insert(
+                sample,
+                addressing(&Forms { all, minor: model.minor }, &lanes).ok_or_else(|| model.lacks(span, what))?,
+            );
             order.push(sample);
         }
     }
@@ -101,28 +120,43 @@ impl Selector<'_> {
         let span = self.all.span_of(origin);
         let color = match origin {
             Origin::Uniform(load) => {
-                let name = self.registers.names.get(&load).ok_or_else(|| self.model.lacks(span, "such read of a buffer"))?;
+                let name =
+                    self.registers.names.get(&load).ok_or_else(|| self.model.lacks(span, "such read of a buffer"))?;
                 return Ok(Source::fixed(*name));
             }
             Origin::Input(name @ (file::INPUT, _)) if self.phase == 1 => return Ok(Source::fixed(name)),
-            Origin::Input((file::INPUT, _)) => return Err(self.model.lacks(span, "way to compute texture coordinates from a colour input")),
-            Origin::Input(_) if is_alpha => return Err(self.model.lacks(span, "way to read the fourth lane of texture coordinates")),
+            Origin::Input((file::INPUT, _)) => {
+                return Err(self.model.lacks(span, "way to compute texture coordinates from a colour input"));
+            }
+            Origin::Input(_) if is_alpha => {
+                return Err(self.model.lacks(span, "way to read the fourth lane of texture coordinates"));
+            }
             _ if let Some(&known) = self.loads.get(&(origin, self.phase)) => known,
-            Origin::Input(name) if self.model.minor == 4 => self.push(Instruction::new(TEXCOORD, COLOR, &[Source::fixed(name)], span)),
+            Origin::Input(name) if self.model.minor == 4 => {
+                self.push(Instruction::new(TEXCOORD, COLOR, &[Source::fixed(name)], span))
+            }
             Origin::Input(name) => self.at_stage(TEXCOORD, name, &[], span)?,
             Origin::Texel(sample) if self.model.minor == 4 => self.sample(sample)?,
             Origin::Texel(sample) => self.sample_at_stage(sample)?,
         };
         self.loads.insert((origin, self.phase), color);
         let is_its_alpha = |each: &Instruction| each.token == NOP && each.sources[0] == Source::of(color);
-        let alpha = Instruction { pin: self.code[color].pin, ..Instruction::new(NOP, ALPHA, &[Source::of(color)], span) };
-        Ok(Source::of(if is_alpha { self.code.iter().position(is_its_alpha).unwrap_or_else(|| self.push(alpha)) } else { color }))
+        let alpha =
+            Instruction { pin: self.code[color].pin, ..Instruction::new(NOP, ALPHA, &[Source::of(color)], span) };
+        Ok(Source::of(if is_alpha {
+            self.code.iter().position(is_its_alpha).unwrap_or_else(|| self.push(alpha))
+        } else {
+            color
+        }))
     }
 
     fn at_stage(&mut self, token: u32, name: Name, sources: &[Source], span: Span) -> Outcome<usize> {
         self.model.check_at(span, name.1 + 1, self.model.samplers, "texture stages")?;
         if self.code.iter().any(|each| each.is_load() && each.pin == Some(name)) {
-            let what = format!("way to use stage {0} twice, for TEXCOORD{0} and for sampler s{0}, other than in one read", name.1);
+            let what = format!(
+                "way to use stage {0} twice, for TEXCOORD{0} and for sampler s{0}, other than in one read",
+                name.1
+            );
             return Err(self.model.lacks(span, &what));
         }
         Ok(self.push(Instruction { pin: Some(name), ..Instruction::new(token, COLOR, sources, span) }))
@@ -132,7 +166,9 @@ impl Selector<'_> {
         let (plan, span, stage) = (self.plans[&sample], self.function[sample].span, self.registers.names[&sample].1);
         let needs_own = plan.base.is_none() || !matches!(plan.token, TEXREG2AR | TEXREG2GB | TEXREG2RGB);
         if let Some(set) = plan.stage.filter(|&set| needs_own && set != stage) {
-            return Err(self.model.lacks(span, &format!("way to read sampler s{stage} with TEXCOORD{set}: their numbers must agree")));
+            return Err(self
+                .model
+                .lacks(span, &format!("way to read sampler s{stage} with TEXCOORD{set}: their numbers must agree")));
         }
         let mut sources = SmallVec::<[Source; 1]>::new();
         if let Some((base, modifier)) = plan.base {
@@ -152,14 +188,20 @@ impl Selector<'_> {
         let lanes = coordinates(&mut self.all, self.function, sample);
         let source = match self.function.operands(sample)[sample_operand::LEVEL].present() {
             None => self.coordinates(lanes, span)?,
-            Some(divisor) => match (self.origin_of([lanes[0], lanes[1], None]), self.all.lanes(self.function, divisor)[0]) {
-                (Some(origin @ Origin::Input(name @ (file::COORDINATE, _))), divisor)
-                    if self.all[divisor] == Lane(origin, 3) && self.registers.shapes[&register.1] < 2 =>
-                {
-                    Source { modifier: DIVIDED, ..Source::fixed(name) }
+            Some(divisor) => {
+                match (self.origin_of([lanes[0], lanes[1], None]), self.all.lanes(self.function, divisor)[0]) {
+                    (Some(origin @ Origin::Input(name @ (file::COORDINATE, _))), divisor)
+                        if self.all[divisor] == Lane(origin, 3) && self.registers.shapes[&register.1] < 2 =>
+                    {
+                        Source { modifier: DIVIDED, ..Source::fixed(name) }
+                    }
+                    _ => {
+                        return Err(self
+                            .model
+                            .lacks(span, "way to project other coordinates than those of an input, for a 2D texture"));
+                    }
                 }
-                _ => return Err(self.model.lacks(span, "way to project other coordinates than those of an input, for a 2D texture")),
-            },
+            }
         };
         if self.code.iter().any(|each| each.token == TEXLD && each.phase == self.phase && each.pin == Some(register)) {
             return Err(self.model.lacks(span, "way to read one sampler twice in a phase"));
@@ -178,7 +220,10 @@ impl Selector<'_> {
         self.phase = 0;
         let source = self.plain_color(lanes, span);
         self.phase = 1;
-        self.code.iter_mut().zip(held.into_iter().chain(std::iter::repeat([None; 3]))).for_each(|(each, held)| each.holds = held);
+        self.code
+            .iter_mut()
+            .zip(held.into_iter().chain(std::iter::repeat([None; 3])))
+            .for_each(|(each, held)| each.holds = held);
         source
     }
 
@@ -199,9 +244,12 @@ impl Selector<'_> {
         for lanes in tested.chunks(3) {
             match set_of(&self.all, lanes).filter(|_| lanes.len() == 3) {
                 Some(set) if self.model.minor < 4 => _ = self.at_stage(TEXKILL, (file::COORDINATE, set), &[], span)?,
-                None if self.model.minor < 4 => return Err(self.model.lacks(span, "way to discard, other than by three texture coordinates")),
+                None if self.model.minor < 4 => {
+                    return Err(self.model.lacks(span, "way to discard, other than by three texture coordinates"));
+                }
                 _ => {
-                    let source = self.coordinates([0, 1, 2].map(|lane| Some(lanes[lane.min(lanes.len() - 1)])), span)?;
+                    let source =
+                        self.coordinates([0, 1, 2].map(|lane| Some(lanes[lane.min(lanes.len() - 1)])), span)?;
                     self.push(Instruction::new(TEXKILL, 0, &[source], span));
                 }
             }

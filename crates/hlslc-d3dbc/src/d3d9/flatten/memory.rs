@@ -8,6 +8,7 @@ use hlslc_interface::{Placed, Scalar, SystemValue, TypeId};
 use hlslc_ir::{GlobalId, Label, Op, SignatureLane, Storage, Value, Values};
 
 use super::{Flattener, Outcome};
+use crate::d3d9::registers::columns;
 use crate::d3d9::uniforms::{indexed_end, scalar_at, split_index, stride, unconverted, uniform_lane, zero_test};
 
 /// No profile has the registers for a longer array.
@@ -206,7 +207,11 @@ impl Flattener<'_> {
         self.pick_lanes(index, picked).map_or(index, |[picked]| picked)
     }
 
-    fn pick_lanes<const N: usize>(&mut self, index: Value, choices: impl Iterator<Item = (u32, [Value; N])>) -> Option<[Value; N]> {
+    fn pick_lanes<const N: usize>(
+        &mut self,
+        index: Value,
+        choices: impl Iterator<Item = (u32, [Value; N])>,
+    ) -> Option<[Value; N]> {
         // A float reaches a whole number just when its whole part does.
         let (function, whole) = (&self.builder.function, unconverted(&self.builder.function, index));
         let index = match *function.operands(whole) {
@@ -238,23 +243,18 @@ impl Flattener<'_> {
         Some(if holds { truth } else { self.builder.arithmetic(Op::Not, &[truth]) })
     }
 
-    /// A vertex shader indexes a constant array in registers of its own. That is a `row_load` of the array itself, whose
-    /// immediate is the number of elements in a row.
+    /// A vertex shader indexes a constant array in registers of its own, with a `row_load` of the first array in them.
     fn table_element(&mut self, load: Value) -> Option<Value> {
-        let (source, pointer) = (self.source, self.source.operands(load)[0]);
-        let &[array, index] = source.operands(pointer).as_array()?;
-        let is_constant = source[array].op == Op::Global && matches!(self.globals[source[array].id::<GlobalId>()].storage, Storage::Constant(_));
-        (is_constant && !self.model.is_pixel && !source.is_constant(index)).then_some(())?;
-        let ((base, offset), step) = (split_index(source, index), stride(source, index));
-        let width = (1..=4).rev().find(|&width| step.is_multiple_of(width))?;
-        let (scalar, array) = (self.builder.types.scalar_of(source[load].ty)?, self.get(array));
-        let base = self.get(if step > 1 { source.operands(base)[0] } else { base });
-        let [factor, first] = [step / width, offset / width].map(|number| self.builder.u32(number));
-        let base = self.builder.convert(base, Scalar::U32);
-        let scaled = self.builder.arithmetic(Op::Multiply, &[base, factor]);
-        let index = self.builder.arithmetic(Op::Add, &[scaled, first]);
-        let row = self.builder.emit_with(Op::RowLoad, TypeId::short_vector(scalar, 4), &[array, index], width.into());
-        Some(self.builder.extract(row, offset % width))
+        let source = self.source;
+        let &[array, index] = source.operands(source.operands(load)[0]).as_array()?;
+        (source[array].op == Op::Global && !self.model.is_pixel && !source.is_constant(index)).then_some(())?;
+        let (columns, id) = (columns(self.globals, source[array].id()), source[array].id::<GlobalId>());
+        let lane = columns.iter().position(|column| column.0 == id)?;
+        let ty = TypeId::short_vector(self.builder.types.scalar_of(source[load].ty)?, 4);
+        let operands =
+            [self.builder.floating(Op::Global, source[array].ty, columns[0].0.index() as u64), self.get(index)];
+        let row = self.builder.emit(Op::RowLoad, ty, &operands);
+        Some(self.builder.extract(row, lane as u32))
     }
 
     /// A pixel shader has no address register, and so reads every row that the index could mean.
@@ -266,7 +266,9 @@ impl Flattener<'_> {
         let numbers = (origin..end.unwrap_or(0).div_ceil(16).max(origin + 1)).step_by(step as usize);
         let (base, added) = split_index(&self.builder.function, operands[1]);
         let (index, first, step) = match self.builder.function.operands(base) {
-            &[unscaled, _] if step > 1 && added == origin && stride(&self.builder.function, base) == step => (unscaled, 0, 1),
+            &[unscaled, _] if step > 1 && added == origin && stride(&self.builder.function, base) == step => {
+                (unscaled, 0, 1)
+            }
             _ if added == origin => (base, 0, step),
             _ => (operands[1], origin, step),
         };

@@ -103,7 +103,8 @@ fn survey(function: &Function, region: Region, depth: u32, facts: &mut IndexVec<
             Op::Extract | Op::Construct | Op::Resource | Op::RowLoad | Op::LoadInput | Op::Access | Op::Repeat => {}
             _ => {
                 all.has_gradients |= op.effect() == Effect::Derivative;
-                all.size += if matches!(op, Op::Sample | Op::SampleLevel | Op::SampleGradient) { SMALL_BRANCH } else { 1 };
+                all.size +=
+                    if matches!(op, Op::Sample | Op::SampleLevel | Op::SampleGradient) { SMALL_BRANCH } else { 1 };
             }
         }
     }
@@ -212,7 +213,8 @@ impl Flattener<'_> {
         let pays = facts.size >= SMALL_BRANCH || self.source.controls[label].hint == Hint::Branch;
         if op == Op::Loop {
             self.repetition(old)?;
-        } else if may_branch && let Some((register, holds)) = self.boolean_register(self.source.operands(old)[0], pays) {
+        } else if may_branch && let Some((register, holds)) = self.boolean_register(self.source.operands(old)[0], pays)
+        {
             self.branch(label, register, holds)?;
         } else if may_branch && (pays || self.loop_depth > 0) && self.model.has_dynamic_flow() && !facts.has_gradients {
             let condition = self.operands(old)[0];

@@ -22,7 +22,12 @@ impl Selector<'_> {
                 let sources = self.walk.sum_sources(value);
                 self.last(own, if sources.len() == 3 { MAD } else { ADD }, &sources)
             }
-            Op::Multiply if !self.is_precise && let Some(lane) = self.masked(own, [a, b], 0.0) => lane,
+            Op::Multiply
+                if !self.is_precise
+                    && let Some(lane) = self.masked(own, [a, b], 0.0) =>
+            {
+                lane
+            }
             Op::Multiply => self.last(own, MUL, &sources),
             Op::MultiplyAdd => self.last(own, MAD, &sources),
             Op::Min => self.last(own, MIN, &sources),
@@ -31,7 +36,9 @@ impl Selector<'_> {
             Op::DerivativeX | Op::DerivativeY if is_constant(a) => Lane::float(0.0),
             Op::DerivativeX if !self.model.is_basic_pixel() => self.emit(DSX, &sources),
             Op::DerivativeY if !self.model.is_basic_pixel() => self.emit(DSY, &sources),
-            Op::Divide if a == Lane::float(1.0) && self.walk.function[operands[1]].op != Op::Sqrt => self.scalar(own, RCP, b),
+            Op::Divide if a == Lane::float(1.0) && self.walk.function[operands[1]].op != Op::Sqrt => {
+                self.scalar(own, RCP, b)
+            }
             Op::Divide => {
                 let inverse = self.inverse(operands[1]);
                 if a == Lane::float(1.0) { inverse } else { self.last(own, MUL, &[a, inverse]) }
@@ -42,8 +49,7 @@ impl Selector<'_> {
                 self.scalar(own, RCP, inverse)
             }
             Op::Exp2 => self.scalar(own, EXP, a),
-            // It takes the magnitude itself.
-            Op::Log2 => self.scalar(None, LOG, if a.modifiers.absolute { a.place.into() } else { a }),
+            Op::Log2 => self.scalar(None, LOG, a),
             Op::Cos | Op::Sin => self.part(SINCOS, Operand::one(Usage::Scalar, a), (instruction.op == Op::Sin).into()),
             Op::Floor => self.floor(a),
             Op::Ceil => self.floor(a.negated()).negated(),
@@ -91,14 +97,17 @@ impl Selector<'_> {
             })
         })?;
         // Where the first would need a copy, two instructions do as well.
-        (self.loser([sources[0], sources[1]]).is_none() || self.loser([sources[1], sources[2]]).is_some()).then_some(sources)
+        (self.loser([sources[0], sources[1]]).is_none() || self.loser([sources[1], sources[2]]).is_some())
+            .then_some(sources)
     }
 
     /// The specular lane of `lit`, which vertex shaders have an instruction for.
     fn highlight(&mut self, choice: Value) -> Option<Lane> {
         let function = self.walk.function;
         let &[is_dark, zero, power] = function.operands(choice).as_array().filter(|_| !self.model.is_pixel)?;
-        let cosines = self.loose(is_dark, Op::Or)?.map(|test| self.loose(test, Op::Less).filter(|each| each[1] == zero));
+        let cosines = self
+            .loose(is_dark, Op::Or)?
+            .map(|test| self.loose(test, Op::LessEqual).or(self.loose(test, Op::Less)).filter(|each| each[1] == zero));
         let factors = self.loose(self.loose(power, Op::Exp2)?[0], Op::Multiply)?;
         let side = factors.iter().position(|&factor| function[factor].op == Op::Log2)?;
         let (to_half, cosines) = (function.operands(factors[side])[0], [cosines[0]?[0], cosines[1]?[0]]);
@@ -152,7 +161,10 @@ impl Selector<'_> {
             *lane = self.copied(*lane);
         }
         let mut vectors = [0, 1].map(|side| self.vector(&sides[side]));
-        if let Some(side) = self.loser([0, 1].map(|side| vectors[side].places[0].into())).filter(|&side| number(sides[side][0]).is_none()) {
+        if let Some(side) = self
+            .loser([0, 1].map(|side| vectors[side].places[0].into()))
+            .filter(|&side| number(sides[side][0]).is_none())
+        {
             sides[side].iter_mut().for_each(|lane| *lane = self.copied(*lane));
             vectors[side] = self.vector(&sides[side]);
         }

@@ -77,7 +77,8 @@ impl Selector<'_> {
     pub(super) fn masked(&mut self, value: Option<Value>, [a, b]: [Lane; 2], otherwise: f32) -> Option<Lane> {
         let fits = |&[condition, other]: &[Lane; 2]| self.known_sign(condition).is_some() && !is_constant(other);
         let [condition, other] = [[a, b], [b, a]].into_iter().find(fits)?;
-        let [if_true, if_false] = if otherwise == 0.0 { [other, Lane::float(0.0)] } else { [Lane::float(otherwise), other] };
+        let [if_true, if_false] =
+            if otherwise == 0.0 { [other, Lane::float(0.0)] } else { [Lane::float(otherwise), other] };
         Some(self.choose(value, condition, if_true, if_false))
     }
 
@@ -95,7 +96,9 @@ impl Selector<'_> {
     fn push_negatives(&mut self, condition: Value, depth: u32, all: &mut SmallVec<[Lane; 4]>) {
         let (function, lane, first) = (self.walk.function, self.walk.lane(condition), all.len());
         match (function[condition].op, function.operands(condition)) {
-            (Op::Or, &[a, b]) if depth > 0 => [a, b].into_iter().for_each(|each| self.push_negatives(each, depth / 2, all)),
+            (Op::Or, &[a, b]) if depth > 0 => {
+                [a, b].into_iter().for_each(|each| self.push_negatives(each, depth / 2, all))
+            }
             (Op::And, &[own, outer]) if depth > 0 => {
                 self.push_negatives(own, depth - 1, all);
                 for tested in &mut all[first..] {

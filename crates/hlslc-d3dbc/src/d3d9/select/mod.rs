@@ -119,7 +119,9 @@ impl<'a> Machine<'a> for Selector<'a> {
             }
             Op::LoadInput => Some(self.input(value)?),
             Op::Dot => Some(self.dot(value)),
-            op if matches!(op.effect(), Effect::Lanewise) || matches!(op, Op::DerivativeX | Op::DerivativeY) => self.arithmetic(value),
+            op if matches!(op.effect(), Effect::Lanewise) || matches!(op, Op::DerivativeX | Op::DerivativeY) => {
+                self.arithmetic(value)
+            }
             _ => None,
         };
         let lane =
@@ -309,8 +311,11 @@ impl Selector<'_> {
     fn sample(&mut self, value: Value) -> Result<(), Diagnostic> {
         use sample_operand::*;
         let (op, operands) = (self.walk.function[value].op, self.walk.function.operands(value));
-        let is_zero = |offset: Value| offset == Value::ABSENT || self.walk.lanes(offset).iter().all(|&lane| lane == Lane::float(0.0));
-        let is_plain = is_zero(operands[OFFSET]) && [COMPARE, CLAMP].iter().all(|&index| operands[index] == Value::ABSENT);
+        let is_zero = |offset: Value| {
+            offset == Value::ABSENT || self.walk.lanes(offset).iter().all(|&lane| lane == Lane::float(0.0))
+        };
+        let is_plain =
+            is_zero(operands[OFFSET]) && [COMPARE, CLAMP].iter().all(|&index| operands[index] == Value::ABSENT);
         let (token, exists) = match op {
             Op::SampleLevel => (TEXLDL, self.model.major == 3),
             Op::SampleGradient => (TEXLDD, self.model.is_pixel && !self.model.is_basic_pixel()),

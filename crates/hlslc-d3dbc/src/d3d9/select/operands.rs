@@ -56,6 +56,7 @@ impl Line {
         let (scale, offset) = match token {
             ADD => (None, Some(first)),
             MUL => (Some(first), None),
+            MAD if sources[2] == base => (Some(first + 1.0), None),
             MAD => (Some(first), Some(number(sources[2])?)),
             _ => return None,
         };
@@ -100,7 +101,8 @@ impl Selector<'_> {
 
     /// Scaling and shifting by numbers takes one instruction, however often the source does it.
     fn lanewise(&mut self, mut opcode: Opcode, sources: &[Lane]) -> Lane {
-        let (mut sources, mut line) = (Sources::from(sources), Line::of(opcode.token, sources).filter(|_| !self.is_precise));
+        let (mut sources, mut line) =
+            (Sources::from(sources), Line::of(opcode.token, sources).filter(|_| !self.is_precise));
         if let Some(joined) = line.and_then(|outer| outer.after(*self.lines.get(&outer.base.place)?)) {
             ((opcode.token, sources), line) = (joined.instruction(), Some(joined));
         }
@@ -114,7 +116,12 @@ impl Selector<'_> {
     }
 
     /// An instruction that gives one result for all lanes, which is `value` itself if there is one.
-    pub(super) fn single(&mut self, value: Option<Value>, token: u32, sources: impl IntoIterator<Item = Operand>) -> Lane {
+    pub(super) fn single(
+        &mut self,
+        value: Option<Value>,
+        token: u32,
+        sources: impl IntoIterator<Item = Operand>,
+    ) -> Lane {
         let (opcode, result) = (self.opcode(value, token), self.walk.code.results(1));
         let lane = result.places[0].into();
         self.walk.code.push(opcode, Role::Computes, [result].into_iter().chain(sources));
@@ -168,8 +175,10 @@ impl Selector<'_> {
     /// Which of two sources must be copied, if they cannot be read together: the one that more instructions will want.
     pub(super) fn loser(&self, sources: [Lane; 2]) -> Option<usize> {
         let (files, registers) = (sources.map(|each| file_of(each.place)), sources.map(|each| register_of(each.place)));
-        let demand = registers.map(|register| register.map(|register| self.demands.get(&register).copied().unwrap_or(0)));
-        (files[0].is_some() && files[0] == files[1] && registers[0] != registers[1]).then(|| usize::from(demand[1] > demand[0]))
+        let demand =
+            registers.map(|register| register.map(|register| self.demands.get(&register).copied().unwrap_or(0)));
+        (files[0].is_some() && files[0] == files[1] && registers[0] != registers[1])
+            .then(|| usize::from(demand[1] > demand[0]))
     }
 
     /// The same number in a temporary, without any modifier that the profile lacks.
