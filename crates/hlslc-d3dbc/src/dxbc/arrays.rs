@@ -5,12 +5,11 @@ use hlslc_base::{Diagnostic, HashMap, IndexVec, Span};
 use hlslc_interface::{Scalar, TypeId, Types};
 use hlslc_ir::{Global, GlobalId, Module, Op, Storage, Value};
 
-use super::rules::limit;
+use super::rules::{MOST_CONSTANT_ROWS, limit};
 use super::tokens::opcode::{DCL_INDEXABLE_TEMP, DCL_TGSM_STRUCTURED};
 use super::tokens::{IMMEDIATE_BUFFER, declared, file, instruction};
 use crate::vec4::{Register, Usage};
 
-const MOST_CONSTANT_ROWS: u32 = 4096;
 const MOST_STRUCTURE_WORDS: u32 = 512;
 
 #[derive(Clone, Copy)]
@@ -18,6 +17,7 @@ pub(super) struct Column {
     /// All but the index of the row.
     pub array: Register,
     pub first_row: u32,
+    pub rows: u32,
     /// A lane of a register, or a word of a structure.
     pub word: u32,
     /// How many elements lie side by side in each row. Only model 4's shared memory has more than one.
@@ -112,7 +112,7 @@ impl<'a> Arrays<'a> {
             let total = self.shared.0.iter().map(bytes).fold(0, u32::saturating_add);
             limit(profile, global.span, "bytes of groupshared memory", total, 32 << 10)?;
         }
-        Ok(Column { array: Register::new(file::SHARED, number), first_row: 0, word, per_row })
+        Ok(Column { array: Register::new(file::SHARED, number), first_row: 0, rows, word, per_row })
     }
 
     fn add_constant(&mut self, global: &Global, scalars: &[u64]) -> Result<Column, Diagnostic> {
@@ -128,7 +128,7 @@ impl<'a> Arrays<'a> {
             let halves = [if is_bool { (bits as u32).wrapping_neg() } else { bits as u32 }, (bits >> 32) as u32];
             row[word as usize..][..words as usize].copy_from_slice(&halves[..words as usize]);
         }
-        Ok(Column { array: Register::of(file::IMMEDIATE_BUFFER), first_row, word, per_row: 1 })
+        Ok(Column { array: Register::of(file::IMMEDIATE_BUFFER), first_row, rows, word, per_row: 1 })
     }
 
     /// `None` for what DXBC has no place for.
@@ -140,7 +140,7 @@ impl<'a> Arrays<'a> {
         *self.locals.entry(variable).or_insert_with(|| {
             let (rows, words) = shape(&self.module.types, ty);
             let (number, word) = self.indexable.add(rows, words, 4);
-            Column { array: Register::new(file::INDEXABLE, number), first_row: 0, word, per_row: 1 }
+            Column { array: Register::new(file::INDEXABLE, number), first_row: 0, rows, word, per_row: 1 }
         })
     }
 

@@ -106,7 +106,10 @@ fn varying(module: &Module, touched: &Touched, file: u8, row: &mut Row<'_>, word
     // A relative index counts from the element's first row.
     let indexed = number.checked_sub(row.row).map_or(0, |first| lanes_at(first, 1));
     let lanes = lanes_at(number, 0) | indexed;
-    let is_always_declared = file == file::OUTPUT && point.stage != Stage::Pixel || point.stage == Stage::Geometry;
+    let is_always_declared = file == file::OUTPUT
+        && point.stage != Stage::Pixel
+        && (point.stage == Stage::Hull || element.system_value != SystemValue::Arbitrary)
+        || point.stage == Stage::Geometry;
     row.used |= lanes;
     let lanes = if is_always_declared { row.mask() } else { lanes };
     if lanes == 0 {

@@ -38,9 +38,6 @@ pub(crate) use self::usage::NamedMembers;
 use self::usage::Usage;
 use crate::Options;
 
-/// Counting the rows of indexable temporaries.
-const MOST_TEMPORARIES: u32 = 4096;
-
 /// `for_level9` is the module as it was before it became scalar, if the profile embeds a Direct3D 9 program.
 pub(crate) fn write(
     module: &mut Module,
@@ -112,8 +109,7 @@ impl Writer<'_> {
         let mut program = select::select(module, function, &self.signatures, &self.bindings, &mut self.arrays)?;
         let precisions = Precisions::new(&self.signatures, profile.stage, is_fork);
         precisions.legalize(&mut program);
-        let temporaries = program.temporary_count.saturating_add(self.arrays.local_rows());
-        rules::limit(profile, function.span, "temporary registers", temporaries, MOST_TEMPORARIES)?;
+        rules::check_code(profile, function.span, &program, self.arrays.local_rows())?;
         self.usage.add(&program);
 
         let first = words.len();

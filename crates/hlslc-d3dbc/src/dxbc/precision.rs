@@ -2,7 +2,7 @@
 //!
 //! Each operand must repeat the precision that its register is declared with, and only a move or an instruction on
 //! floats converts it on the way. Any other goes through a temporary. So does an operand that spans lanes which are
-//! declared differently, as Wine's translator cannot read a system value together with its neighbours.
+//! declared differently, as Wine's translator cannot take a system value together with its neighbours.
 
 use hlslc_base::{HashMap, Stage};
 use hlslc_interface::{SignatureKind, SystemValue};
@@ -14,7 +14,7 @@ use crate::vec4::{Finished, FinishedOperand, Location, Modifiers, Program, Usage
 
 const FIRST_INTEGER: u32 = 4;
 
-/// A lane's precision, and the system value that it is as an input.
+/// A lane's precision, and its system value if it has neighbours.
 type Form = (u32, Option<SystemValue>);
 
 /// By file, register and lane, for those that are not plain.
@@ -27,10 +27,7 @@ impl Precisions {
             let is_shared =
                 |other: &Row<'_>| (other.kind, other.register) == (row.kind, row.register) && other.id != row.id;
             let value = Some(row.element.system_value).filter(|&value| {
-                value != SystemValue::Arbitrary
-                    && row.kind == SignatureKind::Input
-                    && row.register.is_some()
-                    && signatures.rows.iter().any(is_shared)
+                value != SystemValue::Arbitrary && row.register.is_some() && signatures.rows.iter().any(is_shared)
             });
             let form = (row.precision(), value);
             if form == Form::default() {
@@ -69,7 +66,7 @@ impl Precisions {
             return;
         }
         let first_spare = program.temporary_count;
-        for mut instruction in std::mem::take(&mut program.instructions) {
+        for mut instruction in std::mem::take(&mut program.instructions).into_iter().flat_map(|each| self.split(each)) {
             let (token, mut after) = (instruction.opcode.token & OPCODE_BITS, Vec::new());
             let takes_floats = describe(token).is_some_and(|description| description.kind == Kind::Float);
             let takes_any = matches!(token, MOV | EVAL_SNAPPED..=EVAL_CENTROID);
@@ -98,6 +95,27 @@ impl Precisions {
             program.instructions.push(instruction);
             program.instructions.append(&mut after);
         }
+    }
+
+    /// An instruction whose lanes are independent can write each form itself, as it never reads an output.
+    fn split(&self, instruction: Finished) -> Vec<Finished> {
+        let groups = match &instruction.operands[..] {
+            [target, sources @ ..]
+                if target.usage == Usage::Written && sources.iter().all(|each| each.usage == Usage::PerLane) =>
+            {
+                self.groups(target)
+            }
+            _ => Vec::new(),
+        };
+        if groups.len() < 2 {
+            return vec![instruction];
+        }
+        let part = |(_, mask): (Form, u8)| {
+            let mut part = instruction.clone();
+            part.operands.iter_mut().for_each(|operand| operand.mask = mask);
+            part
+        };
+        groups.into_iter().map(part).collect()
     }
 
     /// Each form among the operand's lanes, with their mask.

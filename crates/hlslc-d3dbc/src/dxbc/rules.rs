@@ -11,16 +11,21 @@ use hlslc_ir::Module;
 use super::bindings::Bindings;
 use super::resources::{first_indices, has_ranges};
 use super::signatures::Signatures;
+use super::tokens::opcode::{ENDIF, ENDLOOP, ENDSWITCH, IF, LOOP, OPCODE_BITS, SWITCH};
 use super::usage::Usage;
+use crate::vec4::Program;
 
 type Outcome = Result<(), Diagnostic>;
 
 const MODEL_4_1: ShaderModel = ShaderModel::new(4, 1);
 const MODEL_5: ShaderModel = ShaderModel::new(5, 0);
 const MODEL_5_1: ShaderModel = ShaderModel::new(5, 1);
-const MOST_CONSTANT_ROWS: u32 = 4096;
+pub(super) const MOST_CONSTANT_ROWS: u32 = 4096;
 const MOST_STRUCTURE_BYTES: u32 = 2048;
 const MOST_DISTANCE_REGISTERS: u32 = 2;
+/// Counting the rows of indexable ones.
+const MOST_TEMPORARIES: u32 = 4096;
+const DEEPEST_FLOW: u32 = 64;
 
 pub(super) fn limit(profile: Profile, span: Span, what: &str, needed: u32, most: u32) -> Outcome {
     if needed <= most {
@@ -98,6 +103,29 @@ pub(super) fn check_conservative_depth(signatures: &Signatures<'_>) -> Outcome {
         }
         _ => Ok(()),
     }
+}
+
+/// For one phase.
+pub(super) fn check_code(profile: Profile, span: Span, program: &Program, indexable_rows: u32) -> Outcome {
+    limit(
+        profile,
+        span,
+        "temporary registers",
+        program.temporary_count.saturating_add(indexable_rows),
+        MOST_TEMPORARIES,
+    )?;
+    let (mut depth, mut deepest) = (0, (0, span));
+    for instruction in &program.instructions {
+        match instruction.opcode.token & OPCODE_BITS {
+            IF | LOOP | SWITCH => depth += 1,
+            ENDIF | ENDLOOP | ENDSWITCH => depth -= 1,
+            _ => {}
+        }
+        if depth > deepest.0 {
+            deepest = (depth, instruction.span);
+        }
+    }
+    limit(profile, deepest.1, "levels of branches and loops", deepest.0, DEEPEST_FLOW)
 }
 
 pub(super) fn check_resources(module: &Module, bindings: &Bindings, render_targets: u32) -> Outcome {

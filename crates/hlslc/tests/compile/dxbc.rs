@@ -168,3 +168,21 @@ fn model_4_keeps_a_precise_shader_from_being_refactored() {
     check("ps_4_1", source, "dcl_globalFlags none \n mul \n add");
     check("ps_5_0", source, "dcl_globalFlags refactoringAllowed \n mul [precise] \n add [precise]");
 }
+
+#[test]
+fn no_operand_spans_two_system_values() {
+    let source =
+        "void main(float4 p : P, out float a : SV_CullDistance, out float2 b : SV_ClipDistance) { a = p.x; b = p.yz; }";
+    check("vs_5_0", source, "mov o0.x, v0.x \n mov o0.yz, v0.");
+}
+
+#[test]
+fn flow_control_has_a_greatest_depth() {
+    let nest = |depth: u32| {
+        let branches: String =
+            (0..depth).map(|level| format!("[branch] if (b[{level}]) {{ b[0] = {level}; ")).collect();
+        compile("ps_5_0", &format!("RWBuffer<uint> b; void main() {{ {branches} {} }}", "}".repeat(depth as usize)))
+    };
+    assert!(nest(64).is_ok());
+    assert_eq!(nest(65).unwrap_err(), "this needs 65 levels of branches and loops, and ps_5_0 has 64");
+}

@@ -8,6 +8,7 @@ use super::Selector;
 use super::runs::split_constant;
 use crate::dxbc::arrays::Column;
 use crate::dxbc::resources::{file_of, has_ranges};
+use crate::dxbc::rules::MOST_CONSTANT_ROWS;
 use crate::dxbc::tokens::file;
 use crate::dxbc::tokens::opcode::*;
 use crate::vec4::{Index, Lane, Operand, Place, Register, Role, Usage};
@@ -30,11 +31,13 @@ impl Selector<'_, '_> {
         Some((Register::of(file_of(ty)).at(index), ty))
     }
 
-    /// Like [`index`](Self::index), but the operand also adds the constant in `i + 1`.
-    fn row_index(&mut self, base: u32, value: Value) -> Index {
+    /// Like [`index`](Self::index), but the operand also adds the constant in `i + 1`, if that is below `rows`.
+    fn row_index(&mut self, base: u32, rows: u32, value: Value) -> Index {
         match split_constant(self.function, value) {
-            (Value::ABSENT, constant) => base.wrapping_add(constant).into(),
-            (variable, constant) => self.index(base.wrapping_add(constant), variable),
+            (variable, constant) if variable != Value::ABSENT && constant < rows => {
+                self.index(base + constant, variable)
+            }
+            _ => self.index(base, value),
         }
     }
 
@@ -54,7 +57,12 @@ impl Selector<'_, '_> {
         if column.array.file == file::SHARED {
             return self.word_access(value);
         }
-        let row = row.map_or(column.first_row.into(), |row| self.row_index(column.first_row, row));
+        // No operand may name a row outside its array, so such a load gives zero and such a store does nothing.
+        if row.and_then(|row| self.function.constant_bits(row)) >= Some(column.rows.into()) {
+            self.walk.define(value, &[Lane::bits(0); 2][..self.walk.width(stored.unwrap_or(value)) as usize]);
+            return Some(());
+        }
+        let row = row.map_or(column.first_row.into(), |row| self.row_index(column.first_row, column.rows, row));
         let words = column.word..column.word + self.walk.width(stored.unwrap_or(value));
         let places = words.map(|lane| Place::Fixed(column.array.at(row), lane as u8));
         let lanes: SmallVec<[Lane; 2]> = match stored {
@@ -76,7 +84,7 @@ impl Selector<'_, '_> {
             let row = self.vector(operands[1]);
             self.give(value, LD, Role::Computes, 4, [row, Operand::texel(buffer, 4)]);
         } else {
-            let register = buffer.at(self.row_index(0, operands[1]));
+            let register = buffer.at(self.row_index(0, MOST_CONSTANT_ROWS, operands[1]));
             self.walk.define(value, &[0, 1, 2, 3].map(|lane| Place::Fixed(register, lane).into()));
         }
         Some(())

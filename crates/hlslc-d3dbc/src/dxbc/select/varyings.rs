@@ -1,7 +1,7 @@
 //! A stage's inputs and outputs.
 
 use hlslc_base::Stage;
-use hlslc_interface::{ParameterId, Role as ParameterRole, Scalar};
+use hlslc_interface::{ParameterId, Role as ParameterRole, Scalar, SystemValue};
 use hlslc_ir::{Op, SignatureLane, Value};
 
 use super::Selector;
@@ -53,6 +53,12 @@ impl Selector<'_, '_> {
         let input = self.walk.lane(operands[0]);
         if !matches!(input.place, Place::Fixed(Register { file: file::INPUT, .. }, _)) {
             return self.refuse("only an input of the shader can be evaluated at another place");
+        }
+        let source = Some(&self.function[operands[0]]).filter(|source| source.op == Op::LoadInput);
+        let element = source
+            .map(|load| &self.signatures.signature.elements[SignatureLane::from_immediate(load.immediate).element]);
+        if element.is_some_and(|element| element.system_value == SystemValue::Position) {
+            return self.refuse("SV_Position cannot be evaluated at another place");
         }
         let (token, place) = match self.function[value].op {
             Op::EvaluateCentroid => (EVAL_CENTROID, None),
