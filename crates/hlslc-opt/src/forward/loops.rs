@@ -2,7 +2,7 @@
 
 use hlslc_base::{Format, List, Stage, Target};
 use hlslc_interface::Type;
-use hlslc_ir::{Builder, Effect, FunctionId, Hint, Label, Number, Op, Value, Values, evaluate};
+use hlslc_ir::{Builder, Effect, Function, FunctionId, Hint, Label, Number, Op, Value, Values, evaluate};
 use smallvec::SmallVec;
 
 use super::environment::Slot;
@@ -44,6 +44,13 @@ pub(super) fn unrolling_floor(target: Target) -> u32 {
     }
 }
 
+/// Whether the counter is doubled or halved, say. For Vulkan, DXC leaves such a loop to the driver, with its hint.
+fn counts_in_ratios(function: &Function, label: Label) -> bool {
+    let steps = || function.lists[function.regions_of(label)[1].instructions].iter().map(|&value| function[value].op);
+    steps().any(|op| matches!(op, Op::Multiply | Op::Divide | Op::ShiftLeft | Op::ShiftRight))
+        && !steps().any(|op| matches!(op, Op::Add | Op::Subtract))
+}
+
 pub(super) struct RollingLoop {
     source: (FunctionId, Label),
     parameters: List<Value>,
@@ -56,7 +63,7 @@ impl Evaluator<'_> {
         let may_unroll = !self.lessons.rolled.contains(&(self.call.id, label));
         let unrolls = match source.controls[label].hint {
             _ if self.call.survey.labels[label].continues == 0 => true,
-            Hint::Unroll(_) => may_unroll,
+            Hint::Unroll(_) if self.must_unroll || !counts_in_ratios(source, label) => may_unroll,
             Hint::Loop if self.unrolling_floor < u32::MAX => false,
             _ if self.lessons.unrolled.contains(&(self.call.id, label)) => may_unroll,
             _ => may_unroll && self.round.settings.optimizes && self.pays_to_unroll(old, &initial),

@@ -1,12 +1,23 @@
 //! The instructions that small shaders come to, mostly in DXBC. The judged tests check what such code computes.
 
+use hlslc_d3dbc::disassemble_dxbc;
+
+fn compile(arguments: &str, source: &str) -> Vec<u8> {
+    let options = hlslc::Options::from_args(arguments.split(' ')).unwrap();
+    let compilation = hlslc::compile("test.hlsl", source, &options, &hlslc::NoIncludes);
+    compilation.object().unwrap_or_else(|| panic!("{}", compilation.diagnostics()[0].message())).to_vec()
+}
+
+/// The last operand of each `OpLoopMerge` in SPIR-V.
+fn loop_hints(spirv: &[u8]) -> Vec<u32> {
+    let words: Vec<u32> = spirv.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+    words.windows(4).filter(|window| window[0] == 4 << 16 | 246).map(|window| window[3]).collect()
+}
+
 /// `expected` lists every mnemonic but the last `ret`, and `temporaries` is the number of registers.
 #[track_caller]
 fn check(source: &str, expected: &str, temporaries: u32) {
-    let options = hlslc::Options::from_args(["-T", "ps_5_0"]).unwrap();
-    let compilation = hlslc::compile("test.hlsl", source, &options, &hlslc::NoIncludes);
-    let object = compilation.object().unwrap_or_else(|| panic!("{}", compilation.diagnostics()[0].message()));
-    let listing = hlslc_d3dbc::disassemble_dxbc(object).unwrap();
+    let listing = disassemble_dxbc(&compile("-T ps_5_0", source)).unwrap();
     let lines = listing.lines().filter_map(|line| line.trim().split([' ', '(']).next());
     let code: Vec<&str> =
         lines.filter(|word| !["//", "dcl", "ps_"].iter().any(|start| word.starts_with(start))).collect();
@@ -156,18 +167,13 @@ fn values_are_computed_late_if_that_saves_registers() {
 
 #[test]
 fn only_direct3d_unrolls_to_free_an_array() {
-    const OP_LOOP_MERGE: u32 = 4 << 16 | 246;
     let source = "float main(float4 v : V) : SV_Target {
             float terms[12] = { v, v * v, v * v * v }, product = 1;
             for (int i = 0; i < 12; i++) product = product * terms[i] + 1 / terms[i];
             return product;
         }";
-    let compile = |arguments: &[&str]| {
-        let options = hlslc::Options::from_args(arguments.iter().copied()).unwrap();
-        hlslc::compile("test.hlsl", source, &options, &hlslc::NoIncludes).object().unwrap().to_vec()
-    };
-    assert!(!hlslc_d3dbc::disassemble_dxbc(&compile(&["-T", "ps_5_0"])).unwrap().contains("loop"));
-    assert!(compile(&["-T", "ps_6_0", "-spirv"]).as_chunks().0.contains(&OP_LOOP_MERGE.to_le_bytes()));
+    assert!(!disassemble_dxbc(&compile("-T ps_5_0", source)).unwrap().contains("loop"));
+    assert_eq!(loop_hints(&compile("-T ps_6_0 -spirv", source)), [0]);
 }
 
 #[test]
@@ -178,4 +184,16 @@ fn two_vectors_swap_in_three_moves() {
             return a / b;
         }";
     check(source, "mov mov mov loop ult breakc_z iadd mov mov mov endloop div", 4);
+}
+
+#[test]
+fn vulkan_gets_a_halving_loop_with_its_hint() {
+    let hints = |step: &str| {
+        let source = format!(
+            "float main(float x : X) : SV_Target {{ [unroll] for (int i = 16; i > 0; {step}) x = sin(x) + i; return x; }}"
+        );
+        loop_hints(&compile("-T ps_6_0 -spirv", &source))
+    };
+    assert_eq!(hints("i >>= 1"), [1]);
+    assert_eq!(hints("i -= 4"), [0; 0]);
 }
