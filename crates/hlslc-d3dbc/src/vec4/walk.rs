@@ -3,7 +3,7 @@
 
 use hlslc_base::{Diagnostic, IndexVec, List, ListPool};
 use hlslc_interface::{Scalar, Types};
-use hlslc_ir::{Function, Label, Op, Region, Value};
+use hlslc_ir::{Flags, Function, Label, Op, Region, Value};
 use smallvec::SmallVec;
 
 use super::instruction::Block;
@@ -89,6 +89,8 @@ impl<'a> Walk<'a> {
         let (function, number) = (self.function, *regions);
         for &value in &function.lists[region.instructions] {
             self.fates[value].region = number;
+            // Before model 5, no token says which instructions are precise.
+            self.code.dot_tokens.take_if(|_| function[value].flags.contains(Flags::PRECISE));
             for &operand in function.operands(value) {
                 self.fates[operand].uses += 1;
                 self.fates[operand].uses_in_sums += u32::from(self.is_loose_sum(value));

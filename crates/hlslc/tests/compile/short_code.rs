@@ -197,3 +197,10 @@ fn vulkan_gets_a_halving_loop_with_its_hint() {
     assert_eq!(hints("i >>= 1"), [1]);
     assert_eq!(hints("i -= 4"), [0; 0]);
 }
+
+#[test]
+fn a_precise_sum_keeps_its_order_in_model_4() {
+    let source = "precise float main(float2 a : A, float2 b : B) : SV_Target { return mad(a.x, b.x, a.y * b.y); }";
+    let has_dot = |source: &str| disassemble_dxbc(&compile("-T ps_4_0", source)).unwrap().contains("dp2");
+    assert_eq!([source, &source["precise".len()..]].map(has_dot), [false, true]);
+}
