@@ -19,6 +19,11 @@ const STAND_INS: [(&str, &str); 7] = [
     ("util", "-l:libutil.a"),
 ];
 
+/// Lets the kernel map the code with two huge pages, in place of sixty faults. For that its addresses must agree with its
+/// place in the file, and the file must be cached in large pieces, as it is when it is written in one go.
+const HUGE_PAGE_LAYOUT: [&str; 3] =
+    ["-Wl,-z,max-page-size=0x200000", "-Wl,--no-rosegment", "-Wl,--no-mmap-output-file"];
+
 const TRIAL: &str = "fn main() { assert!(std::panic::catch_unwind(|| panic!()).is_err()); }";
 
 fn main() {
@@ -30,9 +35,13 @@ fn main() {
         && variable("CARGO_ENCODED_RUSTFLAGS").is_empty()
         && variable("RUSTC_LINKER").is_empty();
     let folder = variable("OUT_DIR");
-    let arguments = [&format!("-L{folder}"), "-static", "-no-pie"];
-    if is_plain_native_release && links_and_runs(Path::new(&folder), &variable("RUSTC"), &arguments) == Some(true) {
-        arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
+    let search = format!("-L{folder}");
+    let attempts =
+        [[&[&*search, "-static", "-no-pie"], &HUGE_PAGE_LAYOUT[..]].concat(), vec![&search, "-static", "-no-pie"]];
+    let works =
+        |arguments: &&Vec<&str>| links_and_runs(Path::new(&folder), &variable("RUSTC"), arguments) == Some(true);
+    for argument in attempts.iter().filter(|_| is_plain_native_release).find(works).into_iter().flatten() {
+        println!("cargo::rustc-link-arg-bins={argument}");
     }
 }
 

@@ -1,7 +1,6 @@
 //! `hlslc batch`.
 
 use std::io::{self, IsTerminal};
-use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use hlslc::batch::{Batch, Message, Report, Settings, Target};
@@ -30,18 +29,20 @@ const MAX_NAMED: usize = 5;
 const BAR_WIDTH: usize = 30;
 const REDRAW_INTERVAL: Duration = Duration::from_millis(50);
 
-pub(crate) fn run(arguments: &[&str]) -> Result<ExitCode, String> {
+pub(crate) fn run(arguments: &[&str]) -> Result<bool, String> {
     let (list, rest) = match arguments {
         [list, rest @ ..] if !list.starts_with('-') => (list, rest),
-        ["--help" | "-help" | "-h"] => return hlslc::internal::print(USAGE.as_bytes()).map(|()| ExitCode::SUCCESS),
+        ["--help" | "-help" | "-h"] => return hlslc::internal::print(USAGE.as_bytes()).map(|()| true),
         _ => return Err(format!("the list must come first\n\n{}", USAGE.trim_end())),
     };
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    crate::glibc::prepare_heap(false);
     let start = Instant::now();
     let batch = match Batch::read(list, settings(rest)?) {
         Ok(batch) => batch,
         Err(error) => {
             report(&format!("{error}\n"));
-            return Ok(ExitCode::FAILURE);
+            return Ok(false);
         }
     };
     let (shows_bar, mut last_drawn) = (io::stderr().is_terminal(), start);
@@ -57,7 +58,7 @@ pub(crate) fn run(arguments: &[&str]) -> Result<ExitCode, String> {
     let is_json = rest.contains(&"-fdiagnostics-format=json");
     report(&result.messages().iter().map(|message| describe(message, is_json)).collect::<String>());
     hlslc::internal::print(summary(&result, start.elapsed()).as_bytes())?;
-    Ok(if result.succeeded() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(result.succeeded())
 }
 
 fn settings(arguments: &[&str]) -> Result<Settings, String> {

@@ -1,17 +1,22 @@
 //! The `hlslc` command.
 
+#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
+#![cfg_attr(test, allow(dead_code))]
+
 mod arguments;
 mod batch;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod heap;
+mod glibc;
 mod input;
 mod tools;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
-use std::process::ExitCode;
 
 use hlslc::{Compilation, DiskIncludes, Options, OutputKind, Request, internal};
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+const TINY_SHADER_BYTES: usize = 2 << 10;
 
 const USAGE: &str = "\
 hlslc compiles HLSL to DXIL, SPIR-V, DXBC or Direct3D 9 bytecode, and takes DXC's flags.
@@ -27,24 +32,28 @@ A flag begins with - or /. @FILE reads more arguments from a file, and a FILE of
 With no output named, the shader is only checked.
 ";
 
-fn main() -> ExitCode {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    heap::prepare();
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+fn main() -> std::process::ExitCode {
+    u8::from(!start()).into()
+}
+
+/// Whether the command succeeded.
+fn start() -> bool {
     // The library turns a panic into a diagnostic, so only someone who asks for the backtrace needs more.
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| {}));
     }
     run().unwrap_or_else(|message| {
         report(&format!("hlslc: error: {message}\n"));
-        ExitCode::FAILURE
+        false
     })
 }
 
-fn run() -> Result<ExitCode, String> {
+fn run() -> Result<bool, String> {
     let arguments = arguments::from_environment()?;
     if arguments.is_empty() {
         report(&format!("{USAGE}\nhlslc --help lists the flags.\n"));
-        return Ok(ExitCode::FAILURE);
+        return Ok(false);
     }
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let is_dump = |argument: &&str| matches!(*argument, "-dumpbin" | "/dumpbin");
@@ -57,10 +66,10 @@ fn run() -> Result<ExitCode, String> {
         }
         _ => return run_compiler(&arguments),
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(true)
 }
 
-fn run_compiler(arguments: &[&str]) -> Result<ExitCode, String> {
+fn run_compiler(arguments: &[&str]) -> Result<bool, String> {
     let colour = wants_colour().then_some("-fcolor-diagnostics");
     let options =
         Options::from_args(colour.into_iter().chain(arguments.iter().copied())).map_err(|error| error.to_string())?;
@@ -69,7 +78,7 @@ fn run_compiler(arguments: &[&str]) -> Result<ExitCode, String> {
         Request::Version => internal::print(concat!("hlslc ", env!("CARGO_PKG_VERSION"), "\n").as_bytes())?,
         _ => return compile(&options),
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(true)
 }
 
 fn wants_colour() -> bool {
@@ -77,9 +86,11 @@ fn wants_colour() -> bool {
     io::stderr().is_terminal() && variable("NO_COLOR").is_empty() && variable("TERM") != "dumb"
 }
 
-fn compile(options: &Options) -> Result<ExitCode, String> {
+fn compile(options: &Options) -> Result<bool, String> {
     let name = options.input().ok_or("no input file is named")?;
     let source = input::read(name)?;
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    glibc::prepare_heap(source.len() < TINY_SHADER_BYTES && !source.windows(8).any(|word| word == b"#include"));
     // Only on Linux is the main thread's stack known to be large.
     let compilation = if cfg!(all(target_os = "linux", not(debug_assertions))) {
         hlslc::compile_on_this_thread(name, &source, options, &DiskIncludes)
@@ -90,7 +101,7 @@ fn compile(options: &Options) -> Result<ExitCode, String> {
     // An object that has no file is not printed, since it is not text.
     let named = compilation.outputs().iter().filter(|each| each.path().is_some() || each.kind() != OutputKind::Object);
     internal::write_all(named.map(|each| (each.path().unwrap_or(Path::new("-")), each.bytes())), name)?;
-    Ok(if compilation.succeeded() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(compilation.succeeded())
 }
 
 fn messages(compilation: &Compilation) -> String {
