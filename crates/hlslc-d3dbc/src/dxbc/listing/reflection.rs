@@ -65,12 +65,15 @@ impl Reader<'_> {
         if self.is_extended() {
             let [texture, textures, sampler, samplers] = self.part.words(record + 24)?;
             let kinds = [("Texture", 't', texture, textures), ("Sampler", 's', sampler, samplers)];
-            let ranges =
-                kinds.into_iter().filter(|kind| kind.2 != u32::MAX).map(|(title, letter, first, count)| match count {
-                    ..2 => format!("{title}: {:>4}", format!("{letter}{first}")),
-                    _ => format!("{title}s: {letter}{first}-{letter}{}", first.wrapping_add(count - 1)),
-                });
-            let ranges = ranges.collect::<Vec<_>>().join(", ");
+            let mut ranges = String::new();
+            for (title, letter, first, count) in kinds.into_iter().filter(|kind| kind.2 != u32::MAX && kind.3 > 0) {
+                let (title, last) = match count {
+                    ..2 => (format!("{title}:"), String::new()),
+                    _ => (format!("{title}s:"), format!("-{letter}{}", first.wrapping_add(count - 1))),
+                };
+                let title = if ranges.is_empty() { format!("{title:10}") } else { format!(", {title}") };
+                ranges += &format!("{title} {letter}{first}{last}");
+            }
             if !ranges.is_empty() {
                 say!(self.listing, "{:40}// {ranges}", "");
             }
