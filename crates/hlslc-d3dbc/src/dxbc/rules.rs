@@ -25,6 +25,7 @@ const MOST_STRUCTURE_BYTES: u32 = 2048;
 const MOST_DISTANCE_REGISTERS: u32 = 2;
 /// Counting the rows of indexable ones.
 const MOST_TEMPORARIES: u32 = 4096;
+const MOST_GEOMETRY_SCALARS: u32 = 1024;
 const DEEPEST_FLOW: u32 = 64;
 
 pub(super) fn limit(profile: Profile, span: Span, what: &str, needed: u32, most: u32) -> Outcome {
@@ -62,6 +63,15 @@ pub(super) fn check_entry_point(module: &Module, signatures: &Signatures<'_>) ->
             let what = if row.element.point.is_input() { "input registers" } else { "output registers" };
             limit(profile, row.element.span, what, needed, most)?;
         }
+    }
+    if let Some(vertices) = properties.max_vertex_count.filter(|_| profile.stage == Stage::Geometry) {
+        // The streams share the output registers.
+        let mut lanes = [0u8; 32];
+        signatures
+            .of_kind(SignatureKind::Output)
+            .for_each(|row| lanes[row.register.unwrap_or(0) as usize] |= row.mask());
+        let scalars = vertices.saturating_mul(lanes.iter().map(|mask| mask.count_ones()).sum());
+        limit(profile, point.span, "scalars for all its vertices", scalars, MOST_GEOMETRY_SCALARS)?;
     }
     let is_distance = |value| matches!(value, SystemValue::ClipDistance | SystemValue::CullDistance);
     for rows in signatures.rows.chunk_by(|a, b| (a.kind, a.element.stream) == (b.kind, b.element.stream)) {

@@ -55,7 +55,7 @@ pub struct Element {
     pub interpretation: Interpretation,
     /// Direct3D's mode, with its defaults applied.
     pub interpolation: Interpolation,
-    /// As declared on it, or else on the nearest member or parameter around it.
+    /// As declared on it, or else on the nearest member or parameter around it. FXC combines those of all.
     pub modifiers: InterpolationModifiers,
     pub precise: bool,
     pub stream: u8,

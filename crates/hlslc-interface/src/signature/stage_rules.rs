@@ -18,7 +18,8 @@ pub(super) fn check(point: &EntryPoint, signature: &Signature, format: Format) -
     match point.stage {
         Stage::Pixel => check_pixel(point, signature, format),
         Stage::Hull | Stage::Domain => check_tessellation(point, signature),
-        Stage::Geometry => check_geometry(point, signature),
+        // DXBC counts the lanes that its streams take, once they are packed.
+        Stage::Geometry if format == Format::Dxil => check_geometry(point, signature),
         Stage::Mesh => check_mesh(point, signature),
         _ => Ok(()),
     }

@@ -141,7 +141,9 @@ impl<'a> Walk<'a> {
             return Ok(());
         }
         let is_fxc = matches!(self.format, Format::Dxbc | Format::D3d9);
-        if !varying.interpolation.is_empty() && (inherited.modifiers.is_empty() || !is_fxc) {
+        if is_fxc {
+            inherited.modifiers |= varying.interpolation;
+        } else if !varying.interpolation.is_empty() {
             inherited.modifiers = varying.interpolation;
         }
         // In FXC, the members of a vertex keep their own semantics.

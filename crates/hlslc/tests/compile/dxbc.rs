@@ -186,3 +186,21 @@ fn flow_control_has_a_greatest_depth() {
     assert!(nest(64).is_ok());
     assert_eq!(nest(65).unwrap_err(), "this needs 65 levels of branches and loops, and ps_5_0 has 64");
 }
+
+#[test]
+fn interpolation_modifiers_combine() {
+    let source = "
+        struct Inputs { nointerpolation float a : A; noperspective float b : B; };
+        float main(centroid Inputs inputs) : SV_Target { return inputs.a + inputs.b; }";
+    check("ps_5_0", source, "dcl_input_ps constant v0.x \n dcl_input_ps linear noperspective centroid v1.x");
+}
+
+#[test]
+fn streams_share_their_room() {
+    let source = "
+        struct Vertex { float4 p : P; };
+        [maxvertexcount(256)]
+        void main(point Vertex v[1], inout PointStream<Vertex> a, inout PointStream<Vertex> b) { a.Append(v[0]); b.Append(v[0]); }";
+    check("gs_5_0", source, "dcl_maxout 256");
+    assert!(compile("gs_5_0", &source.replace("256", "257")).unwrap_err().contains("needs 1028 scalars"));
+}
