@@ -1,4 +1,4 @@
-// vkd3d has no `expp`, so nothing that takes a fraction runs as `vs_1_1`.
+// vkd3d has no `expp`, so nothing that takes a fraction runs as `vs_1_1`. Nor has it a vertex shader's `lit`.
 
 float4 gain = { 1, 2, 3, 4 };
 float4 bias = { 10, 20, 30, 40 };
@@ -36,10 +36,10 @@ float4 sine_with_cosine(Inputs i) {
 // vs_2_0 vs_3_0 ps_2_0 ps_3_0 = 1.125 0.875 0.375 0
 float4 interpolation(Inputs i) { return lerp(i.x, i.n, i.color); }
 
-// vs_1_1 vs_3_0 ps_2_0 = 1 0.5 0.125 1
+// ps_2_0 ps_3_0 = 1 0.5 0.125 1
 float4 lighting(Inputs i) { return lit(i.x.x, i.uv.z, i.n.x); }
 
-// vs_1_1 ps_2_0 = 1 0 0 1
+// ps_2_0 = 1 0 0 1
 float4 lighting_from_behind(Inputs i) { return lit(i.x.y, i.uv.z, i.n.x); }
 
 // vs_1_1 vs_2_0 ps_2_0 ps_3_0 = -2.5 -3.75 10 28
@@ -56,3 +56,6 @@ float4 mantissas_and_exponents(Inputs i) {
 
 // vs_1_1 ps_2_0 ps_3_0 = 0.5 0.25 1.5 1.4142136
 float4 magnitudes(Inputs i) { return float4(abs(i.x.xyz), length(i.n.zz)); }
+
+// ps_2_0 ps_2_b ps_3_0 = 3.125 1.875 -0.125 2
+float4 a_colour_with_coordinates(Inputs i) { return i.color * i.x + i.n; }

@@ -84,3 +84,28 @@ float4 a_discard_that_is_not_reached(Inputs i) {
     clip(i.n);
     return 1;
 }
+
+// vs_1_1 vs_2_0 ps_2_0 ps_3_0 = 14 16 18 20
+float4 bounded_by_an_array(Inputs i) {
+    float4 sum = 0;
+    for (int row = 1; row < i.n.x; row++) sum += table[row];
+    return sum;
+}
+
+// vs_1_1 ps_2_0 = 12 8 4 0
+float4 bounded_by_a_minimum(Inputs i) {
+    for (int step = 0; step < min(three, 4); step++) {
+        if (step == i.at.w) continue;
+        i.n *= 2;
+    }
+    return i.n;
+}
+
+struct Settings { float3 unused; bool off, on; int2 counts; };
+Settings settings = { 0, 0, 0, false, true, 1, 2 };
+
+// vs_2_0 ps_3_0 = 12 8 4 0
+float4 members_in_their_own_registers(Inputs i) {
+    [branch] if (settings.on) for (int step = 0; step < settings.counts.y; step++) i.n *= 2;
+    return i.n;
+}

@@ -19,3 +19,13 @@ float4 sixteen_taps(Inputs i) {
     for (int tap = 0; tap < 16; tap++) sum += tex2D(first, i.uv.xy + float2(tap / 16.0 + 1 / 64.0, 0));
     return sum;
 }
+
+sampler2D layers[3] : register(s2);
+int layer_count = 2;
+
+// ps_2_0 ps_3_0 = 0.75 1.25 0.875 1
+float4 a_loop_through_samplers(Inputs i) {
+    float4 sum = 0;
+    for (int layer = 0; layer < layer_count; layer++) sum += tex2D(layers[layer], i.uv.xy);
+    return sum;
+}

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hlslc_base::{Diagnostic, Span};
-use hlslc_interface::{ResourceId, ResourceKind, Scalar, Type, TypeId};
+use hlslc_interface::{Layouts, Placed, ResourceId, ResourceKind, Scalar, Type, TypeId};
 use hlslc_ir::{Function, Module, Op, Value};
 
 use super::Definition;
@@ -11,7 +11,7 @@ use super::loops::{Trips, counting};
 use super::model::Model;
 use super::registers::{Registers, sampled, users};
 use super::tokens::{Name, file};
-use super::uniforms::Uniforms;
+use super::uniforms::{Uniforms, scalar_at};
 
 /// The kinds of registers, in the order of their numbers in the table.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -133,8 +133,7 @@ impl<'a> Constants<'a> {
         let (types, owner) = (&self.module.types, Owner::Uniform(position));
         let ty = types.innermost(self.uniforms.member(types, position).ty);
         if function[load].ty == TypeId::BOOL {
-            let register = row * types.lanes(ty) + function[load].immediate as u32;
-            return Some((Set::Boolean, owner, register, register));
+            return self.scalar(Set::Boolean, position, row, function[load].immediate as u32);
         }
         if !function.is_constant(function.operands(load)[1]) {
             return Some((Set::Float, owner, row, self.uniforms.0[position].rows - 1));
@@ -151,9 +150,18 @@ impl<'a> Constants<'a> {
 
     fn count(&self, function: &Function, repetition: Value) -> Option<Use> {
         let counting = counting(function, function[repetition].label()).filter(|each| each.is_only_exit)?;
-        let Trips::Uniform(load, 0) = counting.trips else { return None };
+        let Trips::Uniform(load, lane) = counting.trips else { return None };
         let (position, row) = self.uniforms.find(function, load)?;
-        Some((Set::Integer, Owner::Uniform(position), row, row))
+        self.scalar(Set::Integer, position, row, lane)
+    }
+
+    /// In the boolean and the integer registers, every scalar of a uniform has a register.
+    fn scalar(&self, set: Set, position: usize, row: u32, lane: u32) -> Option<Use> {
+        let Module { target, types, resources, .. } = self.module;
+        let (mut layouts, placed) =
+            (Layouts::of_constants(*target, types, resources), Placed::member(self.uniforms.member(types, position)));
+        let (_, register) = scalar_at(types, &mut layouts, placed, 16 * row + 4 * lane)?;
+        Some((set, Owner::Uniform(position), register, register))
     }
 
     fn sample(&self, function: &Function, sample: Value) -> Result<(Option<Use>, u32), Diagnostic> {

@@ -42,6 +42,11 @@ pub(super) fn expand(types: &mut Types, function: &Function, model: Model) -> Fu
             (Op::Log2, _) if is_loose && math.builder.function[operands[0]].op == Op::Exp2 => {
                 math.builder.function.operands(operands[0])[0]
             }
+            (Op::Add, _)
+                if is_loose && let Some(whole) = restored(&math.builder.function, [operands[0], operands[1]]) =>
+            {
+                return Some(whole);
+            }
             // As in `lit`.
             (Op::Select, Some(0))
                 if is_loose
@@ -95,6 +100,13 @@ pub(super) fn expand(types: &mut Types, function: &Function, model: Model) -> Fu
         };
         Some(rewriter.convert(result, scalar))
     })
+}
+
+/// The `a` of `a - b + b`, which FXC does not compute either, so that `b` may be left out of the constant table.
+fn restored(function: &Function, [x, y]: [Value; 2]) -> Option<Value> {
+    let is_difference =
+        |&[whole, added]: &[Value; 2]| function[whole].op == Op::Subtract && function.operands(whole)[1] == added;
+    [[x, y], [y, x]].into_iter().find(is_difference).map(|[whole, _]| function.operands(whole)[0])
 }
 
 /// Whether a float is what `D3DCOLORtoUBYTE4` makes of an input. As in FXC, it is left a little above a whole number.

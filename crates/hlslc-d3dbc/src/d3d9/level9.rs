@@ -128,7 +128,7 @@ impl Mappings {
         for (&(slot, row), &(buffer, register)) in &self.rows {
             let contents = module.types.resource(module.resources[buffer].ty).map(|ty| Placed::new(ty.element, false));
             let lanes = [0, 1, 2, 3].map(|lane| {
-                match scalar_at(&module.types, &mut layouts, contents?, 16 * row + 4 * lane)? {
+                match scalar_at(&module.types, &mut layouts, contents?, 16 * row + 4 * lane)?.0 {
                     Scalar::Bool => Some(1),
                     scalar if scalar.is_signed() => Some(2),
                     scalar => scalar.is_unsigned().then_some(3),

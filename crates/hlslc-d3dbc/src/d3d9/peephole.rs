@@ -53,6 +53,12 @@ pub(super) fn remove_moves(model: Model, steps: &mut Vec<Step>) {
         {}
     }
     steps.retain(|step| step.token != NOP);
+    // That may have emptied an `else`.
+    steps.dedup_by(|later, earlier| {
+        let is_empty = (earlier.token, later.token) == (ELSE, ENDIF);
+        earlier.token = if is_empty { ENDIF } else { earlier.token };
+        is_empty
+    });
 }
 
 /// What is needed before each step. Wherever control can jump, that is all which any straight run begins by needing.
@@ -156,12 +162,9 @@ impl Pass<'_> {
         for index in 0..step.sources.len() {
             let source = step.sources[index];
             (!source.clashes_with(&step.sources[..index]) && source.register.0 != file::PIXEL).then_some(())?;
-            let first = source.swizzle[source.positions.trailing_zeros() as usize];
-            step.sources[index] = match () {
-                _ if source.positions.count_ones() == 1 => Source { swizzle: [first; 4], ..source },
-                _ if self.model.is_basic_pixel() => with_basic_swizzle(source, source.positions)?,
-                _ => source,
-            };
+            if self.model.is_basic_pixel() {
+                step.sources[index] = with_basic_swizzle(source, source.positions)?;
+            }
         }
         Some(step)
     }

@@ -76,6 +76,11 @@ pub(super) fn lanes(mask: u8) -> impl Iterator<Item = usize> + Clone {
     (0..4).filter(move |lane| mask >> lane & 1 != 0)
 }
 
+/// Colours and texture coordinates share one way into an instruction.
+pub(super) fn port(file: u8) -> u8 {
+    if file == file::COORDINATE { file::INPUT } else { file }
+}
+
 impl Source {
     pub(super) fn new(register: Name, positions: u8) -> Self {
         Self { register, swizzle: IDENTITY, positions, modifiers: Modifiers::default(), relative: None }
@@ -88,7 +93,7 @@ impl Source {
     /// An instruction reads only one register of each file other than the temporaries, and that only twice,
     /// either both times with `_abs` or never.
     pub(super) fn clashes_with(&self, earlier: &[Source]) -> bool {
-        let mut rivals = earlier.iter().filter(|other| other.register.0 == self.register.0);
+        let mut rivals = earlier.iter().filter(|other| port(other.register.0) == port(self.register.0));
         let identity = |source: &Source| (source.register, source.relative, source.modifiers.absolute);
         let is_other = |other: &Source| identity(other) != identity(self);
         self.register.0 != file::TEMPORARY && (rivals.clone().count() > 1 || rivals.any(is_other))
@@ -132,8 +137,13 @@ impl Step {
             parameters.push(register(target.register) | mask << 16 | u32::from(self.saturate) << 20);
         }
         for source in &self.sources {
-            // The face has one lane, and takes no swizzle.
-            let swizzle = if source.register == (file::PIXEL, 1) { IDENTITY } else { source.swizzle };
+            let swizzle = match source.positions.count_ones() {
+                // The face has one lane, and takes no swizzle.
+                _ if source.register == (file::PIXEL, 1) => IDENTITY,
+                1 => [source.swizzle[source.positions.trailing_zeros() as usize]; 4],
+                _ if source.agrees(IDENTITY, source.positions) => IDENTITY,
+                _ => source.swizzle,
+            };
             let swizzle = swizzle.iter().rev().fold(0, |bits, &lane| bits << 2 | u32::from(lane));
             let modifier = u32::from(source.modifiers.negate) + if source.modifiers.absolute { 11 } else { 0 };
             let relative = if source.relative.is_some() { RELATIVE } else { 0 };

@@ -3,6 +3,8 @@
 use hlslc_interface::{Layouts, Member, Origin, Placed, ResourceId, Scalar, Type, TypeId, Types};
 use hlslc_ir::{Function, Module, Op, Value};
 
+use crate::table::Shape;
+
 #[derive(Clone, Copy)]
 pub(super) struct Uniform {
     pub buffer: ResourceId,
@@ -97,22 +99,33 @@ pub(super) fn uniform_lane(function: &Function, value: Value) -> Option<(Value, 
     is_fixed.then(|| (load, function[value].immediate as u32))
 }
 
-/// `None` for padding.
-pub(super) fn scalar_at(types: &Types, layouts: &mut Layouts, placed: Placed, offset: u32) -> Option<Scalar> {
+/// The scalar at `offset`, and how many come before it, where a matrix is taken register by register. `None` for padding.
+pub(super) fn scalar_at(types: &Types, layouts: &mut Layouts, placed: Placed, offset: u32) -> Option<(Scalar, u32)> {
     (offset < layouts.size(types, placed)).then_some(())?;
+    let count = |ty: TypeId| {
+        let shape = Shape::of(types, &Member::new("", ty));
+        (shape.rows * shape.columns).saturating_mul(types.flat_len(ty).unwrap_or(0))
+    };
+    let after = |before: u32, (scalar, inner): (Scalar, u32)| (scalar, before.saturating_add(inner));
     match types[placed.ty] {
-        Type::Struct(_) => (0..types.members(placed.ty).len() as u32).find_map(|member| {
-            let step = layouts.step(types, placed, member);
-            scalar_at(types, layouts, step.part, offset.checked_sub(step.offset)?)
+        Type::Struct(_) => (0..types.members(placed.ty).len()).find_map(|member| {
+            let step = layouts.step(types, placed, member as u32);
+            let found = scalar_at(types, layouts, step.part, offset.checked_sub(step.offset)?)?;
+            Some(after(
+                types.members(placed.ty)[..member].iter().map(|each| count(each.ty)).fold(0, u32::saturating_add),
+                found,
+            ))
         }),
-        Type::Array { .. } => {
+        Type::Array { element, .. } => {
             let step = layouts.step(types, placed, 0);
-            scalar_at(types, layouts, step.part, offset.checked_rem(step.stride)?)
+            let found = scalar_at(types, layouts, step.part, offset.checked_rem(step.stride)?)?;
+            Some(after((offset / step.stride).saturating_mul(count(element)), found))
         }
         Type::Matrix { scalar, rows, columns } => {
-            (offset % 16 < 4 * u32::from(if placed.row_major { columns } else { rows })).then_some(scalar)
+            let width = u32::from(if placed.row_major { columns } else { rows });
+            (offset % 16 < 4 * width).then_some((scalar, offset / 16 * width + offset % 16 / 4))
         }
-        _ => types.scalar_of(placed.ty),
+        _ => Some((types.scalar_of(placed.ty)?, offset / 4)),
     }
 }
 

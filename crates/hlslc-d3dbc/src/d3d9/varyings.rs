@@ -5,7 +5,7 @@ use hlslc_interface::{Element, ElementId, InterpolationModifiers, Signature, Sys
 use hlslc_ir::{Function, Op, SignatureLane};
 
 use super::model::Model;
-use super::tokens::{Name, Step, USAGES, declare, file};
+use super::tokens::{IDENTITY, Name, Step, USAGES, declare, file};
 
 const POSITION: u32 = 0;
 const POINT_SIZE: u32 = 4;
@@ -21,8 +21,8 @@ const CENTROID_SUFFIX: &str = "_CENTROID";
 #[derive(Clone, Copy)]
 struct Row {
     register: Name,
-    /// The lane at which the row starts.
-    column: u8,
+    /// Where each of its numbers is.
+    lanes: [u8; 4],
     /// The word that declares it, if it is declared.
     usage: Option<u32>,
     is_centroid: bool,
@@ -59,7 +59,7 @@ impl<'a> Varyings<'a> {
     ) -> Self {
         let row = |id: ElementId, element: &Element, row: u32| {
             let is_input = element.point.is_input();
-            let special = |register| Some(Row { register, column: 0, usage: None, is_centroid: false });
+            let special = |register| Some(Row { register, lanes: IDENTITY, usage: None, is_centroid: false });
             let (number, column) = match element.system_value {
                 SystemValue::Target => {
                     return special((file::COLOR_OUTPUT, element.indices[row as usize]))
@@ -80,20 +80,28 @@ impl<'a> Varyings<'a> {
                 (false, true) => (file::INPUT, Some(TEXCOORD | number << 16), 16),
                 (false, false) => (file::OUTPUT, None, 8),
             };
+            // A vector that ends a register runs backwards, since `.wzyx` is one of `ps_2_0`'s few swizzles.
+            let is_reversed = column > 0 && column + element.columns == 4;
+            let lanes = IDENTITY.map(|lane| if is_reversed { 3 - lane } else { column + lane });
             let is_centroid = model.is_pixel && element.modifiers.contains(InterpolationModifiers::CENTROID);
-            (number < limit).then_some(Row { register: (file, number), column, usage, is_centroid })
+            (number < limit).then_some(Row { register: (file, number), lanes, usage, is_centroid })
         };
         let rows =
             signature.elements.iter().map(|(id, each)| (0..each.rows()).map(|index| row(id, each, index)).collect());
         Self { model, signature, rows: rows.collect() }
     }
 
-    /// The register of a row, and the lane at which it starts.
-    pub(super) fn register(&self, id: ElementId, row: usize) -> Result<(Name, u8), Diagnostic> {
+    /// The register and the lane of one number.
+    pub(super) fn register(&self, id: ElementId, row: usize, column: u8) -> Result<(Name, u8), Diagnostic> {
         let element = &self.signature.elements[id];
-        let what = || format!("register for '{}' on {}", element.spelling, element.point.description());
+        let is_full = self.model.major == 3
+            && element.system_value == SystemValue::Arbitrary
+            && usage(&element.name.to_ascii_uppercase()).is_some();
+        let left = if is_full { " left" } else { "" };
+        let what = || format!("register{left} for '{}' on {}", element.spelling, element.point.description());
         let row = self.rows[id].get(row).copied().flatten();
-        row.map(|row| (row.register, row.column)).ok_or_else(|| self.model.lacks(element.span, &what()))
+        row.map(|row| (row.register, row.lanes[usize::from(column)]))
+            .ok_or_else(|| self.model.lacks(element.span, &what()))
     }
 
     /// Declares the lanes that the code uses.
@@ -126,7 +134,7 @@ impl<'a> Varyings<'a> {
 /// `general` has the usages of the numbered registers that are taken in the element's direction.
 fn row(model: Model, element: &Element, index: u32, general: &mut Vec<u32>) -> Option<Row> {
     let (is_input, name) = (element.point.is_input(), element.name.to_ascii_uppercase());
-    let special = |register, usage| Some(Row { register, column: 0, usage, is_centroid: false });
+    let special = |register, usage| Some(Row { register, lanes: IDENTITY, usage, is_centroid: false });
     match element.system_value {
         SystemValue::Target => {
             return special((file::COLOR_OUTPUT, index), None).filter(|_| index < if model.major == 1 { 1 } else { 4 });
@@ -149,8 +157,11 @@ fn row(model: Model, element: &Element, index: u32, general: &mut Vec<u32>) -> O
     let (register, usage) = match (model.is_pixel, is_input, usage, index) {
         (true, _, POSITION, 0) => return None,
         _ if model.major == 3 || !model.is_pixel && is_input => {
-            let (file, limit) =
-                if !is_input { (file::OUTPUT, 12) } else { (file::INPUT, if model.is_pixel { 10 } else { 16 }) };
+            let (file, limit) = if !is_input {
+                (file::OUTPUT, 11 + usize::from(usage == POINT_SIZE || general.contains(&POINT_SIZE)))
+            } else {
+                (file::INPUT, if model.is_pixel { 10 } else { 16 })
+            };
             let usage = usage | index << 16;
             general.extend(Some(usage).filter(|usage| !general.contains(usage)));
             let number = general.iter().take(limit).position(|&each| each == usage)?;
@@ -165,7 +176,7 @@ fn row(model: Model, element: &Element, index: u32, general: &mut Vec<u32>) -> O
         (false, _, TEXCOORD, 0..8) => ((file::OUTPUT, index), None),
         _ => return None,
     };
-    Some(Row { register, column: 0, usage, is_centroid })
+    Some(Row { register, lanes: IDENTITY, usage, is_centroid })
 }
 
 /// The number of a semantic, and the index that is part of its name.

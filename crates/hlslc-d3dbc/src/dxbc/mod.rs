@@ -148,7 +148,9 @@ impl Writer<'_> {
         signatures.write(module, &mut container);
         // Only Direct3D 11 knows the later name, and the instructions that come with it.
         let profile = module.target.profile;
-        let is_extended = profile.model.major >= 5 || profile.stage == Stage::Compute || !features.is_empty();
+        let is_extended = profile.model.major >= 5
+            || profile.stage == Stage::Compute
+            || !features.is_empty() && profile.level9.is_none();
         container.part(if is_extended { b"SHEX" } else { b"SHDR" }, |bytes| bytes.put_u32s(&words));
         if !features.is_empty() {
             container.part(b"SFI0", |bytes| features.write(bytes));

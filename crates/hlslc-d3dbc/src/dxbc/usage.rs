@@ -117,6 +117,10 @@ impl Usage {
                         && (ty.kind.is_structured() || ty.kind == ResourceKind::RawBuffer),
                 ),
                 (Features::UAVS_AT_EVERY_STAGE, ty.is_writable() && !matches!(stage, Stage::Pixel | Stage::Compute)),
+                (
+                    Features::LEVEL_9_COMPARISON_FILTERING,
+                    module.target.profile.level9.is_some() && ty.kind == ResourceKind::Sampler { comparison: true },
+                ),
                 (Features::UAVS_64, ty.is_writable() && first_indices(module, bindings, id).end > 8),
                 (Features::RASTERIZER_ORDERED_VIEWS, ty.access == Access::RasterizerOrdered),
                 (Features::TYPED_UAV_LOAD_FORMATS, is_loaded && module.types.lanes(ty.element) > 1),

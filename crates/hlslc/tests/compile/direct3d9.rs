@@ -104,6 +104,12 @@ fn a_vertex_shader_indexes_a_constant_array_in_registers() {
 }
 
 #[test]
+fn a_vertex_shader_has_an_instruction_for_a_highlight() {
+    let source = "float4 main(float4 cosines : NORMAL) : POSITION { return lit(cosines.x, cosines.y, cosines.w).z; }";
+    check("vs_1_1", source, "lit r0.z, v0.xyww\nmov oPos, r0.z");
+}
+
+#[test]
 fn each_texture_of_an_array_has_its_own_sampler() {
     let source = "
         namespace Sky { Texture2D layers[3]; }
@@ -139,6 +145,17 @@ fn level_9_pairs_textures_and_skips_the_position() {
         SamplerState wrap : register(s1);
         float4 main(float4 position : SV_Position, float2 at : UV) : SV_Target { return map.Sample(wrap, at); }";
     check("ps_4_0_level_9_3", source, "// s0 s1 t2\nps_2_x\ndcl t0.xy\ntexld r0, t0, s0\nps_4_0");
+}
+
+#[test]
+fn level_9_reverses_a_vector_that_ends_a_register() {
+    let source = "
+        Texture2D depths;
+        SamplerComparisonState nearer;
+        float4 main(float3 at : AT, float unused : UNUSED, float2 low : LOW, float2 high : HIGH) : SV_Target {
+            return float4(high * depths.SampleCmpLevelZero(nearer, at.xy, at.z), 0, 0);
+        }";
+    check("ps_4_0_level_9_3", source, "Comparison filtering\ntexld r0, t0, s0\nt1.wz");
 }
 
 const STAGES: &str = "

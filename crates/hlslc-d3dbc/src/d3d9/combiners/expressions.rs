@@ -89,8 +89,11 @@ impl Expressions {
                 Op::Sample => four(Origin::Texel(value)),
                 Op::LoadInput => {
                     let SignatureLane { element, column } = SignatureLane::from_immediate(instruction.immediate);
-                    let (name, _) =
-                        varyings.register(element, function.constant_bits(operands[0]).unwrap_or(0) as usize)?;
+                    let (name, _) = varyings.register(
+                        element,
+                        function.constant_bits(operands[0]).unwrap_or(0) as usize,
+                        column,
+                    )?;
                     [all.add(Lane(Origin::Input(name), column))][..].into()
                 }
                 Op::Construct => operands.iter().flat_map(|&part| all.lanes(function, part)).collect(),

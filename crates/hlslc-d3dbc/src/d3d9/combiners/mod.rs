@@ -112,8 +112,11 @@ pub(super) fn code<'a>(
             Op::Discard => selector.discard(value)?,
             Op::StoreOutput => {
                 let SignatureLane { element, column } = SignatureLane::from_immediate(function[value].immediate);
-                varyings
-                    .register(element, function.constant_bits(function.operands(value)[0]).unwrap_or(0) as usize)?;
+                varyings.register(
+                    element,
+                    function.constant_bits(function.operands(value)[0]).unwrap_or(0) as usize,
+                    column,
+                )?;
                 let lane = selector.all.lanes(function, function.operands(value)[2])[0];
                 // The result is clamped anyway.
                 result[usize::from(column)] = match selector.all[lane] {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use hlslc_base::List;
-use hlslc_interface::{Placed, Scalar, SystemValue, TypeId};
+use hlslc_interface::{Placed, ResourceId, Scalar, SystemValue, TypeId};
 use hlslc_ir::{GlobalId, Label, Op, SignatureLane, Storage, Value, Values};
 
 use super::{Flattener, Outcome};
@@ -153,7 +153,7 @@ impl Flattener<'_> {
                 let condition = self.logic(Op::And, own, outer);
                 self.builder.emit(Op::Discard, TypeId::VOID, &[condition]);
             }
-            Op::RowLoad if self.model.is_pixel && !source.is_constant(source.operands(old)[1]) => {
+            Op::RowLoad if self.model.is_pixel && self.is_indexed(old) => {
                 return Ok(self.indexed_row(old));
             }
             op => {
@@ -231,13 +231,37 @@ impl Flattener<'_> {
         Some(Placed::new(self.uniforms.0[self.uniforms.find(self.source, load)?.0].member.0, false))
     }
 
+    /// For a lane of a constant row.
+    pub(super) fn is_bool(&mut self, load: Value, lane: u32) -> Option<()> {
+        let offset = 16 * self.source.constant_bits(self.source.operands(load)[1])? as u32 + 4 * lane;
+        let contents = self.contents_of(load)?;
+        (scalar_at(self.builder.types, &mut self.layouts, contents, offset)?.0 == Scalar::Bool).then_some(())
+    }
+
+    /// How many values the index of a `row_load`, a `resource` or an `access` can have.
+    pub(super) fn length(&mut self, access: Value) -> Option<u32> {
+        let (source, contents) =
+            (self.source, (self.source[access].op == Op::RowLoad).then(|| self.contents_of(access)));
+        let types = &*self.builder.types;
+        match source[access].op {
+            Op::RowLoad => {
+                Some(indexed_end(types, &mut self.layouts, contents??, source[access].immediate as u32)?.div_ceil(16))
+            }
+            Op::Resource => types.flat_len(self.resources[source[access].id::<ResourceId>()].ty),
+            _ => types.flat_len(types.pointee(source[source.root_of(access)].ty)),
+        }
+    }
+
+    fn is_indexed(&mut self, access: Value) -> bool {
+        let index = self.get(self.source.operands(access)[1]);
+        !self.builder.function.is_constant(index)
+    }
+
     /// A bool uniform is 0 or 1 already, so this marks it as a bool with a `bitcast`.
     fn bool_uniform(&mut self, test: Value) -> Option<Value> {
         let (tested, holds) = zero_test(self.source, test)?;
         let (load, lane) = uniform_lane(self.source, tested)?;
-        let offset = 16 * self.source.constant_bits(self.source.operands(load)[1])? as u32 + 4 * lane;
-        let contents = self.contents_of(load)?;
-        (scalar_at(self.builder.types, &mut self.layouts, contents, offset)? == Scalar::Bool).then_some(())?;
+        self.is_bool(load, lane)?;
         let number = self.get(tested);
         let truth = self.builder.append(Op::Bitcast, TypeId::BOOL, &[number], 0);
         Some(if holds { truth } else { self.builder.arithmetic(Op::Not, &[truth]) })
@@ -247,7 +271,8 @@ impl Flattener<'_> {
     fn table_element(&mut self, load: Value) -> Option<Value> {
         let source = self.source;
         let &[array, index] = source.operands(source.operands(load)[0]).as_array()?;
-        (source[array].op == Op::Global && !self.model.is_pixel && !source.is_constant(index)).then_some(())?;
+        (source[array].op == Op::Global && !self.model.is_pixel && self.is_indexed(source.operands(load)[0]))
+            .then_some(())?;
         let (columns, id) = (columns(self.globals, source[array].id()), source[array].id::<GlobalId>());
         let lane = columns.iter().position(|column| column.0 == id)?;
         let ty = TypeId::short_vector(self.builder.types.scalar_of(source[load].ty)?, 4);
@@ -260,10 +285,9 @@ impl Flattener<'_> {
     /// A pixel shader has no address register, and so reads every row that the index could mean.
     fn indexed_row(&mut self, old: Value) -> Value {
         let (instruction, operands) = (self.source[old], self.operands(old));
-        let (offset, contents) = (instruction.immediate as u32, self.contents_of(old));
-        let end = contents.and_then(|contents| indexed_end(self.builder.types, &mut self.layouts, contents, offset));
+        let (offset, end) = (instruction.immediate as u32, self.length(old));
         let (origin, step) = (offset / 16, stride(self.source, self.source.operands(old)[1]));
-        let numbers = (origin..end.unwrap_or(0).div_ceil(16).max(origin + 1)).step_by(step as usize);
+        let numbers = (origin..end.unwrap_or(0).max(origin + 1)).step_by(step as usize);
         let (base, added) = split_index(&self.builder.function, operands[1]);
         let (index, first, step) = match self.builder.function.operands(base) {
             &[unscaled, _] if step > 1 && added == origin && stride(&self.builder.function, base) == step => {

@@ -4,21 +4,22 @@
 //! its exits pass. Arrays and outputs become plain values, and an index becomes a chain of selects. Only loops and
 //! plain `if`s are ever *kept*.
 
+mod loops;
 mod memory;
 
 use std::collections::BTreeMap;
 
 use hlslc_base::{Diagnostic, HashMap, IndexVec, List};
-use hlslc_interface::{Layouts, Scalar, Signature, Type, TypeId};
+use hlslc_interface::{Layouts, Resource, ResourceId, Signature, TypeId};
 use hlslc_ir::{Builder, Effect, Function, Global, GlobalId, Hint, Label, Module, Op, Region, Value, Values};
 
 use self::memory::Cell;
-use super::loops::{MAX_ITERATIONS, Trips, counting};
+use super::loops::Bound;
 use super::model::Model;
 use super::uniforms::{Uniforms, uniform_lane, zero_test};
 
 /// An `if` with fewer scalar instructions than this costs more as a branch than it can save.
-const SMALL_BRANCH: u32 = 16;
+const SMALL_BRANCH: u32 = 24;
 
 type Outcome<T = ()> = Result<T, Diagnostic>;
 
@@ -36,11 +37,12 @@ pub(super) fn flatten(
         Builder::new(&mut module.types, Function::new(source.name.clone(), source.result, source.span), &[]);
     builder.optimize();
     let mut facts = IndexVec::filled(Facts::default(), source.controls.len());
-    survey(source, source.body, 0, &mut facts);
+    survey(source, source.body, 0, &HashMap::default(), &mut facts);
     let always = builder.bool(true);
     let mut flattener = Flattener {
         source,
         globals: &module.globals,
+        resources: &module.resources,
         uniforms: &uniforms,
         layouts,
         signature,
@@ -54,6 +56,8 @@ pub(super) fn flatten(
         carried: IndexVec::filled(Vec::new(), source.controls.len()),
         arrivals: IndexVec::filled(Vec::new(), source.controls.len()),
         extras: HashMap::default(),
+        bounds: HashMap::default(),
+        exits: HashMap::default(),
         active: always,
         guards: Vec::new(),
         guards_outside: 0,
@@ -61,6 +65,11 @@ pub(super) fn flatten(
         arrays: HashMap::default(),
         outputs: BTreeMap::new(),
     };
+    flattener.plan_unrolling();
+    if !flattener.bounds.is_empty() {
+        flattener.facts.values_mut().for_each(|facts| *facts = Facts::default());
+        survey(source, source.body, 0, &flattener.bounds, &mut flattener.facts);
+    }
     flattener.region(source.body)?;
     flattener.write_outputs();
     let Flattener { mut builder, .. } = flattener;
@@ -79,8 +88,14 @@ struct Facts {
     size: u32,
 }
 
-/// The least depth, but for loops that are exited, to which anything in `region` jumps, and what else lies in it.
-fn survey(function: &Function, region: Region, depth: u32, facts: &mut IndexVec<Label, Facts>) -> (u32, Facts) {
+/// The least depth, but for kept loops that are exited, to which anything in `region` jumps, and what else lies in it.
+fn survey(
+    function: &Function,
+    region: Region,
+    depth: u32,
+    bounds: &HashMap<Label, Bound>,
+    facts: &mut IndexVec<Label, Facts>,
+) -> (u32, Facts) {
     let (mut reach, mut all) = (u32::MAX, Facts::default());
     for &value in &function.lists[region.instructions] {
         let (op, label) = (function[value].op, function[value].label());
@@ -88,7 +103,7 @@ fn survey(function: &Function, region: Region, depth: u32, facts: &mut IndexVec<
             _ if op.is_control() => {
                 facts[label].depth = depth + 1;
                 for &inner in function.regions_of(label) {
-                    let (inner_reach, inner) = survey(function, inner, depth + 1, facts);
+                    let (inner_reach, inner) = survey(function, inner, depth + 1, bounds, facts);
                     facts[label].is_left_for_flattened |= inner_reach <= depth;
                     facts[label].has_gradients |= inner.has_gradients;
                     facts[label].size += inner.size + if op == Op::Loop { SMALL_BRANCH } else { 0 };
@@ -97,7 +112,8 @@ fn survey(function: &Function, region: Region, depth: u32, facts: &mut IndexVec<
                 all.has_gradients |= facts[label].has_gradients;
                 all.size += facts[label].size;
             }
-            Op::Exit if function[function.controls[label].instruction].op == Op::Loop => {}
+            Op::Exit
+                if function[function.controls[label].instruction].op == Op::Loop && !bounds.contains_key(&label) => {}
             Op::Exit | Op::Continue => reach = reach.min(facts[label].depth),
             Op::Return => reach = 0,
             Op::Extract | Op::Construct | Op::Resource | Op::RowLoad | Op::LoadInput | Op::Access | Op::Repeat => {}
@@ -114,6 +130,7 @@ fn survey(function: &Function, region: Region, depth: u32, facts: &mut IndexVec<
 struct Flattener<'a> {
     source: &'a Function,
     globals: &'a IndexVec<GlobalId, Global>,
+    resources: &'a IndexVec<ResourceId, Resource>,
     uniforms: &'a Uniforms,
     layouts: Layouts,
     signature: &'a Signature,
@@ -130,6 +147,9 @@ struct Flattener<'a> {
     extras: HashMap<(Label, Op), Values>,
     /// The condition and the arguments of each exit from a flattened construct, or each `continue` of a loop.
     arrivals: IndexVec<Label, Vec<(Value, Values)>>,
+    /// The loops to unroll, and the exits of the one that is being unrolled.
+    bounds: HashMap<Label, Bound>,
+    exits: HashMap<Label, Vec<(Value, Values)>>,
     /// Control is here if this holds, and all the guards do. A construct that only its own exits leave starts afresh,
     /// so that its results depend on no outer condition.
     active: Value,
@@ -211,7 +231,9 @@ impl Flattener<'_> {
         let is_plain_if = op == Op::If && is_closed && !self.left_from_depth[label];
         let may_branch = is_plain_if && self.source.controls[label].hint != Hint::Flatten && self.is_unguarded();
         let pays = facts.size >= SMALL_BRANCH || self.source.controls[label].hint == Hint::Branch;
-        if op == Op::Loop {
+        if let Some(&bound) = self.bounds.get(&label) {
+            self.unrolled(old, bound)?;
+        } else if op == Op::Loop {
             self.repetition(old)?;
         } else if may_branch && let Some((register, holds)) = self.boolean_register(self.source.operands(old)[0], pays)
         {
@@ -220,6 +242,7 @@ impl Flattener<'_> {
             let condition = self.operands(old)[0];
             self.branch(label, condition, true)?;
         } else {
+            (self.kept[label], self.carried[label]) = (None, Vec::new());
             self.flattened(old)?;
         }
         if is_closed {
@@ -280,10 +303,8 @@ impl Flattener<'_> {
         }
         let (tested, holds) = zero_test(source, condition)?;
         let (load, lane) = uniform_lane(source, tested).filter(|_| self.branches_statically)?;
-        let types = &*self.builder.types;
-        let member = self.uniforms.member(types, self.uniforms.find(source, load)?.0);
-        let is_bool =
-            matches!(types[types.innermost(member.ty)], Type::Scalar(Scalar::Bool) | Type::Vector(Scalar::Bool, _));
+        let is_bool = self.is_bool(load, lane).is_some();
+        let member = self.uniforms.member(self.builder.types, self.uniforms.find(source, load)?.0);
         // An application that names only a float register for it will set no other.
         let is_free = pays && member.registers.is_empty() || member.registers.iter().any(|each| each.0 == b'b');
         (is_bool && is_free).then_some(())?;
@@ -308,102 +329,6 @@ impl Flattener<'_> {
         let results = self.close(label, &[]);
         self.adopt(label, self.source.controls[label].results, &results);
         Ok(())
-    }
-
-    fn repetition(&mut self, old: Value) -> Outcome {
-        let (label, span) = (self.source[old].label(), self.source[old].span);
-        let (facts, counting) = (self.facts[label], counting(self.source, label));
-        let is_counted = self.model.has_static_flow() && counting.is_some_and(|each| each.needs_no_test());
-        let trips = match counting.map(|each| each.trips) {
-            Some(Trips::Known(trips)) if !is_counted => trips,
-            _ => 0,
-        };
-        let obstacle = [
-            (!self.model.has_dynamic_flow() && !is_counted, "such loops"),
-            (facts.has_gradients && !is_counted, "loops that take derivatives, or sample a texture with them"),
-            (facts.is_left_for_flattened, "loops that return"),
-        ];
-        if let Some((_, what)) = obstacle.iter().find(|obstacle| obstacle.0) {
-            return Err(self.model.lacks(span, &format!("{what}, and this one cannot be unrolled; try [unroll(n)]")));
-        }
-        if trips >= MAX_ITERATIONS * (MAX_ITERATIONS - 1) && counting.is_some_and(|each| each.is_only_exit) {
-            let most = MAX_ITERATIONS * (MAX_ITERATIONS - 1) - 1;
-            return Err(self.model.lacks(span, &format!("loops that run more than {most} times")));
-        }
-        self.carry(label)?;
-        let mut first = self.operands(old);
-        first.extend(self.contents(label));
-        let outside = std::mem::replace(&mut self.guards_outside, self.guards.len());
-        self.loop_depth += 1;
-        let results =
-            if trips < MAX_ITERATIONS { self.short_loop(label, &first)? } else { self.long_loop(label, &first)? };
-        (self.guards_outside, self.loop_depth) = (outside, self.loop_depth - 1);
-        self.adopt(label, self.source.controls[label].results, &results);
-        Ok(())
-    }
-
-    fn short_loop(&mut self, label: Label, first: &[Value]) -> Outcome<Values> {
-        let (new, parameters) = self.begin_loop(first);
-        self.kept[label] = Some(new);
-        self.iterate(label, &parameters)?;
-        self.end_loop(new, first);
-        Ok(self.close(label, &[]))
-    }
-
-    /// One `rep` cannot run often enough, so an inner one pauses before its last trip, and an outer one resumes it.
-    /// The inner loop's jumps pass some more values: its count of trips, or else whether it has ended and its state.
-    fn long_loop(&mut self, label: Label, first: &[Value]) -> Outcome<Values> {
-        let (outer, resumed) = self.begin_loop(first);
-        let counted: Values = resumed.into_iter().chain([self.builder.u32(0)]).collect();
-        let (inner, mut parameters) = self.begin_loop(&counted);
-        self.kept[label] = Some(inner);
-        let (count, one, last) =
-            (parameters.remove(first.len()), self.builder.u32(1), self.builder.u32(MAX_ITERATIONS - 1));
-        let (pauses, next) =
-            (self.builder.test(Op::Equal, &[count, last]), self.builder.arithmetic(Op::Add, &[count, one]));
-        let result_types = self.result_types(label);
-        let mut paused: Values = result_types.iter().map(|&ty| self.builder.undefined(ty)).collect();
-        paused.extend([self.builder.bool(false)].into_iter().chain(parameters.clone()));
-        self.break_if(pauses, inner, &paused);
-        let types: Vec<TypeId> = paused[result_types.len()..].iter().map(|&each| self.builder.ty(each)).collect();
-        let mut ended: Values = types.iter().map(|&ty| self.builder.undefined(ty)).collect();
-        ended[0] = self.builder.bool(true);
-        self.extras.extend([((label, Op::Exit), ended), ((label, Op::Repeat), Values::from_slice(&[next]))]);
-        self.iterate(label, &parameters)?;
-        self.end_loop(inner, &counted);
-
-        let passed = self.close(label, &types);
-        let (results, state) = passed.split_at(result_types.len());
-        self.break_if(state[0], outer, results);
-        self.builder.jump(Op::Continue, outer, &state[1..]);
-        self.end_loop(outer, first);
-        Ok(self.close(label, &[]))
-    }
-
-    fn begin_loop(&mut self, first: &[Value]) -> (Label, Values) {
-        let types: Vec<TypeId> = first.iter().map(|&each| self.builder.ty(each)).collect();
-        let label = self.builder.open(Op::Loop, first, Hint::None);
-        let parameters = self.builder.begin_region(&types, &[]);
-        (label, self.builder.function.lists[parameters].into())
-    }
-
-    /// With its `continue`s flattened, the body runs on into the continuing region.
-    fn iterate(&mut self, label: Label, parameters: &[Value]) -> Outcome {
-        let [body, continuing] = [0, 1].map(|index| self.source.regions_of(label)[index]);
-        self.adopt(label, body.parameters, parameters);
-        self.region(body)?;
-        let passed = self.meet(label, continuing.parameters);
-        self.set(continuing.parameters, &passed);
-        self.active = self.builder.bool(true);
-        self.region(continuing)
-    }
-
-    fn end_loop(&mut self, label: Label, first: &[Value]) {
-        self.end_region();
-        let types: Vec<TypeId> = first.iter().map(|&each| self.builder.ty(each)).collect();
-        let parameters = self.builder.begin_region(&types, &[]);
-        self.builder.jump(Op::Repeat, label, &Values::from(&self.builder.function.lists[parameters]));
-        self.builder.end_region();
     }
 
     fn end_region(&mut self) {
@@ -439,7 +364,8 @@ impl Flattener<'_> {
                 self.break_if(condition, new, &arguments);
             }
             (Op::Exit, Some(new)) => _ = self.builder.jump(Op::Exit, new, &arguments),
-            (Op::Exit | Op::Continue, _) => self.arrivals[label].push((self.active, arguments)),
+            (Op::Exit, _) if is_loop(label) => self.exits.entry(label).or_default().push((self.active, arguments)),
+            (Op::Exit | Op::Continue | Op::Repeat, _) => self.arrivals[label].push((self.active, arguments)),
             _ => {}
         }
         self.active = self.builder.bool(false);

@@ -261,9 +261,7 @@ impl Selector<'_> {
     fn signature_lane(&self, value: Value) -> Result<(Name, u8), Diagnostic> {
         let SignatureLane { element, column } = SignatureLane::from_immediate(self.walk.function[value].immediate);
         let row = self.walk.function.constant_bits(self.walk.function.operands(value)[0]);
-        let (name, first) =
-            self.varyings.register(element, row.expect("flattening leaves only constant rows") as usize)?;
-        Ok((name, first + column))
+        self.varyings.register(element, row.expect("flattening leaves only constant rows") as usize, column)
     }
 
     fn input(&mut self, value: Value) -> Result<Lane, Diagnostic> {
@@ -314,9 +312,13 @@ impl Selector<'_> {
         let is_zero = |offset: Value| {
             offset == Value::ABSENT || self.walk.lanes(offset).iter().all(|&lane| lane == Lane::float(0.0))
         };
-        let is_plain =
-            is_zero(operands[OFFSET]) && [COMPARE, CLAMP].iter().all(|&index| operands[index] == Value::ABSENT);
+        let is_plain = is_zero(operands[OFFSET]) && operands[CLAMP] == Value::ABSENT;
+        let reference = operands[COMPARE].present();
         let (token, exists) = match op {
+            // Level 9 compares with the third coordinate, in a texture that has only one level.
+            _ if reference.is_some() => {
+                (TEXLD, self.model.is_pixel && self.model.profile.level9.is_some() && is_zero(operands[LEVEL]))
+            }
             Op::SampleLevel => (TEXLDL, self.model.major == 3),
             Op::SampleGradient => (TEXLDD, self.model.is_pixel && !self.model.is_basic_pixel()),
             _ if operands[LEVEL] == Value::ABSENT => (TEXLD, self.model.is_pixel),
@@ -330,10 +332,11 @@ impl Selector<'_> {
             // A 1D texture is a 2D one with a single row.
             let mut lanes = self.walk.lanes(operands[index]);
             lanes.resize(lanes.len().max(2), lanes[0]);
+            lanes.extend(reference.filter(|_| lanes.len() == 2).map(|reference| self.walk.lane(reference)));
             level.into_iter().for_each(|level| lanes.resize(4, self.walk.lane(level)));
             self.vector(&lanes)
         };
-        let coordinate = vector(COORDINATE, operands[LEVEL].present());
+        let coordinate = vector(COORDINATE, operands[LEVEL].present().filter(|_| reference.is_none()));
         let gradients: Vec<Operand> =
             [DDX, DDY].into_iter().filter(|_| token == TEXLDD).map(|index| vector(index, None)).collect();
         // The whole register is written, whichever lanes are wanted.

@@ -6,7 +6,7 @@ use hlslc_ir::Value;
 
 use super::Selector;
 use crate::d3d9::opcodes::*;
-use crate::d3d9::tokens::file;
+use crate::d3d9::tokens::{file, port};
 use crate::vec4::{Lane, Modifiers, Opcode, Operand, Place, Register, Role, Usage};
 
 /// A copy is used again for so many instructions. After that it is made anew, so as not to hold a register.
@@ -31,13 +31,13 @@ pub(super) fn number(lane: Lane) -> Option<f32> {
 
 /// Literals end up in constant registers.
 pub(super) fn is_constant(lane: Lane) -> bool {
-    file_of(lane.place) == Some(file::CONSTANT)
+    port_of(lane.place) == Some(file::CONSTANT)
 }
 
-fn file_of(place: Place) -> Option<u8> {
+fn port_of(place: Place) -> Option<u8> {
     match place {
         Place::Temporary(_) => None,
-        Place::Fixed(register, _) => Some(register.file),
+        Place::Fixed(register, _) => Some(port(register.file)),
         Place::Immediate(_) => Some(file::CONSTANT),
     }
 }
@@ -174,10 +174,10 @@ impl Selector<'_> {
 
     /// Which of two sources must be copied, if they cannot be read together: the one that more instructions will want.
     pub(super) fn loser(&self, sources: [Lane; 2]) -> Option<usize> {
-        let (files, registers) = (sources.map(|each| file_of(each.place)), sources.map(|each| register_of(each.place)));
+        let (ports, registers) = (sources.map(|each| port_of(each.place)), sources.map(|each| register_of(each.place)));
         let demand =
             registers.map(|register| register.map(|register| self.demands.get(&register).copied().unwrap_or(0)));
-        (files[0].is_some() && files[0] == files[1] && registers[0] != registers[1])
+        (ports[0].is_some() && ports[0] == ports[1] && registers[0] != registers[1])
             .then(|| usize::from(demand[1] > demand[0]))
     }
 
