@@ -140,3 +140,10 @@ fn a_listing_is_the_same_from_source_and_from_the_object() {
     let (code, _, error) = run(&folder, "disasm a.hlsl");
     assert!(code == 1 && error.contains("a.hlsl: this is not DXIL"), "{error}");
 }
+
+#[test]
+fn a_compiled_shader_given_as_source_gets_one_error() {
+    let folder = folder("binary", &[("a.hlsl", "void main() {}")]);
+    assert_eq!(run(&folder, "-T vs_6_0 -spirv -Fo a.spv a.hlsl").0, 0);
+    assert_eq!(run(&folder, "-T vs_6_0 a.spv").2, "a.spv: error: 'a.spv' is not a text file\n");
+}

@@ -196,6 +196,9 @@ impl Preprocessor<'_> {
 
     fn enter(&mut self, id: HeaderId, included_at: Span) {
         let Header { name, file: contents, .. } = &self.headers.all[id];
+        if !is_text(&contents.text) {
+            return self.halt(included_at, format!("'{name}' is not a text file"));
+        }
         let Some(file) = self.sources.add_file(name.clone(), contents.text.clone(), included_at) else {
             return self.halt(included_at, "the source is larger than 1 GiB");
         };
@@ -229,6 +232,11 @@ impl Preprocessor<'_> {
             self.headers.all[id].once = true;
         }
     }
+}
+
+/// A stray control character is let pass, but not the many of a compiled shader or an image.
+fn is_text(text: &str) -> bool {
+    text.bytes().take(256).filter(|byte| matches!(byte, 1..=8 | 0x0e..=0x19)).count() < 4
 }
 
 /// Without `.`, and without `..` after a folder's name.

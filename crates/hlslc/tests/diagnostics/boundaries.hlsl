@@ -15,6 +15,10 @@ void empty(InputPatch<float, 0> points);           // error: at least one contro
 
 // hlslc -T lib_6_3
 string names[2];                                   // error: only be a global variable, and not an array
+struct Texel { float a; };
+struct Nothing {};
+Texture2D<Texel> image;                            // error: must hold a scalar or a vector
+Buffer<Nothing> nothing;                           // error: needs at least one component
 string name();                                     // error: cannot return a string
 struct { int a; } defined();                       // error: cannot be defined in a function's result
 typedef float Marked : COLOR;                      // error: a typedef cannot have a semantic

@@ -168,7 +168,14 @@ impl Checker<'_> {
         if !kind.is_structured() && self.leaf_count(element.ty) > 4 {
             return self.refuse(span, format!("'{}' does not fit in a texel, which has four components", name()));
         }
-        let is_texel = !is_constant && !kind.is_structured() && self.dialect().has_strict_declarations();
+        if !kind.is_structured() && self.leaf_count(element.ty) == 0 {
+            return self.refuse(span, format!("'{}' is empty, and a texel needs at least one component", name()));
+        }
+        let is_aggregate = matches!(self.program[element.ty], Type::Struct(_) | Type::Array { .. });
+        if is_aggregate && kind.shape().is_some() && self.options.target.format == hlslc_base::Format::Dxil {
+            return self.refuse(span, format!("a texture must hold a scalar or a vector, not '{}'", name()));
+        }
+        let is_texel = !kind.is_structured() && self.dialect().has_strict_declarations();
         if is_texel
             && matches!(self.program.numeric(element.ty), Some((base, shape)) if base.scalar().size() * shape.size() > 16)
         {
