@@ -90,6 +90,11 @@ impl SourceMap {
         self.files.values_mut().for_each(|file| file.line_directives.clear());
     }
 
+    /// How far `position` lies into the positions of files, or into those of expansions.
+    pub fn offset_in_its_range(position: u32) -> u32 {
+        position.checked_sub(FIRST_EXPANDED).unwrap_or(position)
+    }
+
     pub fn file(&self, id: FileId) -> &SourceFile {
         &self.files[id]
     }

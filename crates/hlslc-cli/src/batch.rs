@@ -66,7 +66,9 @@ fn settings(arguments: &[&str]) -> Result<Settings, String> {
     settings.arguments.extend(wants_colour().then(|| "-fcolor-diagnostics".into()));
     let mut arguments = arguments.iter().copied();
     while let Some(argument) = arguments.next() {
-        let (flag, joined) = argument.split_once('=').map_or((argument, None), |(flag, value)| (flag, Some(value)));
+        let threads = argument.strip_prefix("-j").filter(|count| !count.is_empty()).map(|count| ("-j", count));
+        let (flag, joined) =
+            threads.or(argument.split_once('=')).map_or((argument, None), |(flag, value)| (flag, Some(value)));
         let mut value = || joined.or_else(|| arguments.next()).ok_or(format!("'{flag}' must be followed by a value"));
         match flag {
             "-o" | "--out" => settings.output_folder = value()?.into(),

@@ -11,6 +11,6 @@ mod tree;
 mod types;
 
 pub use builtins::{Function as Intrinsic, Method};
-pub use check::{Legacy, Options, check};
+pub use check::{Checking, Legacy, Options, check};
 pub use tree::*;
 pub use types::*;

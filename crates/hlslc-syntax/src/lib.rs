@@ -19,7 +19,7 @@ mod token;
 pub use dialect::Dialect;
 pub use files::{FileSystem, FileText, MemoryFiles, decode};
 pub use lookup::{NameClass, NameLookup};
-pub use parse::{Parsed, Parser, Parts};
+pub use parse::{Checkpoint, Essence, Parsed, Parser, Parts};
 pub use preprocess::{
     PreprocessOptions, PreprocessedText, Source, SourceFacts, WarningLevel, WarningPragmas, preprocess,
 };

@@ -7,7 +7,7 @@ use std::time::Duration;
 use hlslc_base::SourceMap;
 use hlslc_syntax::{FileSystem, FileText, Source};
 
-use crate::batch::Twins;
+use crate::batch::Sharing;
 use crate::diagnostic::Publisher;
 use crate::fault::contained;
 use crate::header::c_header;
@@ -47,7 +47,7 @@ pub(crate) fn compile_with(
     file: &Arc<FileText>,
     options: &Options,
     files: &dyn FileSystem,
-    twins: Option<&Twins>,
+    sharing: Option<&Sharing>,
 ) -> Compilation {
     let (source, mut pipeline) = (Source { name, file }, Pipeline::new(options, files));
     let mut names_read = Vec::new();
@@ -57,14 +57,23 @@ pub(crate) fn compile_with(
     let verdict = contained(|| match pipeline.parser(source) {
         Some(mut parser) => {
             note_names(parser.parts().sources);
-            let mut reach = |parser| {
-                let product = pipeline.compile(parser);
-                verdict(product, &mut pipeline, name, options)
+            let Some((sharing, essence)) = sharing.and_then(|sharing| Some((sharing, parser.essence()?))) else {
+                return verdict(pipeline.compile(parser, hlslc_sema::check), &mut pipeline, name, options);
             };
-            match twins {
-                Some(twins) => twins.verdict(name, options, parser, reach),
-                None => reach(parser),
-            }
+            sharing.verdict(name, options, &essence, || {
+                let mut has_resumed = false;
+                let mut product = pipeline.compile(parser, |parser, options| {
+                    let program;
+                    (program, has_resumed) = sharing.check(parser, options, &essence);
+                    program
+                });
+                // Diagnostics need this source's own places.
+                if has_resumed && !pipeline.is_silent() {
+                    pipeline = Pipeline::new(options, files);
+                    product = pipeline.parser(source).and_then(|parser| pipeline.compile(parser, hlslc_sema::check));
+                }
+                verdict(product, &mut pipeline, name, options)
+            })
         }
         None => {
             let product = pipeline.run_on_text(source);

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use hlslc_base::{Diagnostic, Diagnostics, Format, Profile, ShaderModel, SourceMap, Span, Stage, Target};
+use hlslc_base::{Diagnostic, Diagnostics, Format, Profile, Severity, ShaderModel, SourceMap, Span, Stage, Target};
 use hlslc_ir::Module;
 use hlslc_syntax::{FileSystem, Parser, PreprocessOptions, Source, SourceFacts, WarningPragmas};
 
@@ -63,7 +63,21 @@ impl<'a> Pipeline<'a> {
         self.end_phase("preprocess").map(|()| (result.text, root_signature))
     }
 
-    pub(crate) fn compile(&mut self, mut parser: Parser) -> Option<Vec<u8>> {
+    /// Whether nothing that was reported can be shown, wherever it stands.
+    pub(crate) fn is_silent(&self) -> bool {
+        self.diagnostics.as_slice().iter().all(|each| match each.severity {
+            Severity::Warning(name) => {
+                self.options.warnings.severity(name, None).is_none() && !self.warning_pragmas.may_show(name)
+            }
+            Severity::Error => false,
+        })
+    }
+
+    pub(crate) fn compile(
+        &mut self,
+        mut parser: Parser,
+        check: impl FnOnce(&mut Parser, &hlslc_sema::Options) -> hlslc_sema::Program,
+    ) -> Option<Vec<u8>> {
         let (options, target) = (self.options, self.options.target()?);
         let checking = hlslc_sema::Options {
             target,
@@ -72,7 +86,7 @@ impl<'a> Pipeline<'a> {
             legacy: options.legacy(),
             checks_payload_access: options.direct3d.payload_qualifiers.unwrap_or(target.profile.model.at_least(6, 7)),
         };
-        let program = hlslc_sema::check(&mut parser, &checking);
+        let program = check(&mut parser, &checking);
         let mut parsed = parser.finish();
         let definitions = std::mem::take(&mut parsed.facts.definitions);
         let root_signature = self.adopt(parsed.sources, parsed.diagnostics, parsed.facts);

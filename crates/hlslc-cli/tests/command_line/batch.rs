@@ -30,7 +30,7 @@ fn build(folder: &Path, flags: &str) -> String {
 fn each_output_is_that_of_the_single_command() {
     let folder =
         project("same", "blit.hlsl -T ps -I inc -D ARRAY={0,1} -D UNUSED={a,b}\nsub\\empty.hlsl -T cs -E go -s _x");
-    let flags = "--target dxil,spirv,dxbc,d3d9 -fvk-t-shift 4 0 -j 3";
+    let flags = "--target dxil,spirv,dxbc,d3d9 -fvk-t-shift 4 0 -j3";
     assert_eq!(build(&folder, flags), "11 compiled, 8 the same as another");
     for (output, single) in [
         ("blit.ARRAY=0.UNUSED=a.dxil", "-T ps_6_5 -DARRAY=0 src/blit.hlsl"),
@@ -165,4 +165,43 @@ fn cmake_and_ninja_rebuild_just_a_headers_dependents() {
     let later = std::time::SystemTime::now() + std::time::Duration::from_secs(2);
     fs::File::options().write(true).open(folder.join("é h.h")).unwrap().set_modified(later).unwrap();
     assert_eq!(cmake(&["--build", "build"]), [true, false]);
+}
+
+#[test]
+fn shaders_that_share_a_long_header_keep_their_own_code_and_places() {
+    let function = |number| {
+        format!("template <class T> T f{number}(T x) {{ return x * {number} + bias; }}\nTexture2D t{number};\n")
+    };
+    let header = format!(
+        "float bias;\nfloat2 wide;\n{}float cut() {{ return wide; }}",
+        (0..400).map(function).collect::<String>()
+    );
+    let shader = |number: usize| {
+        let start = format!("{}#define UNUSED{number}\n#include \"long.h\"\n", "\n".repeat(number));
+        let used = if number == 4 { "f400".into() } else { format!("f{}", number * 70) };
+        (
+            format!("{number}.hlsl"),
+            format!("{start}float4 main(float4 c : C) : SV_Target {{ return {used}(c) + t{number}[c.xy]; }}"),
+        )
+    };
+    let shaders: Vec<_> = (0..5).map(shader).collect();
+    let files = shaders
+        .iter()
+        .map(|(name, text)| (&**name, &**text))
+        .chain([("long.h", &*header), ("list", "{0,1,2,3,4}.hlsl -T ps")]);
+    let folder = folder("prefix", &files.collect::<Vec<_>>());
+    let (_, summary, errors) = run(&folder, "batch list -j1 -k --target dxil,spirv -Wno-conversion");
+    assert!(
+        summary.starts_with("8 compiled, 2 failed") && errors.starts_with("4.hlsl:7:48: error: "),
+        "{summary}{errors}"
+    );
+    for (output, flags) in [("2.dxil", "2.hlsl"), ("3.dxil", "3.hlsl"), ("3.spirv", "-spirv 3.hlsl")] {
+        assert_eq!(run(&folder, &format!("-T ps_6_5 -Fo single {flags}")).0, 0);
+        assert_eq!(fs::read(folder.join(output)).unwrap(), fs::read(folder.join("single")).unwrap(), "{output}");
+    }
+    let (_, _, warning) = run(&folder, "batch list -j1 -k");
+    assert!(
+        warning.starts_with("long.h:803:22: warning: ") && warning.contains("for 0.dxil, 1.dxil, 2.dxil, 3.dxil"),
+        "{warning}"
+    );
 }

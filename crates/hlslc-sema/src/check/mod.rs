@@ -47,49 +47,73 @@ pub enum Legacy {
 /// Parses and checks a whole source. Errors go to the parser's diagnostics, and a program that has any must not be
 /// lowered.
 pub fn check(parser: &mut Parser, options: &Options) -> Program {
-    let mut program = Program::new(options.dialect, options.row_major_by_default);
-    let mut scopes = Scopes::new(options);
-    let mut tables = Tables::default();
-    let mut is_starting = true;
-    loop {
-        // The first turn has no item. It declares what is predefined.
-        let is_first = std::mem::take(&mut is_starting);
-        let item = (!is_first)
-            .then(|| parser.next_item(&name::Classifier { scopes: &scopes, templates: &tables.templates }))
-            .flatten();
+    Checking::start(parser, options).finish(parser)
+}
+
+/// A check that is under way. A copy can go on with any parser that resumes from the same point.
+#[derive(Clone)]
+pub struct Checking {
+    options: Options,
+    program: Program,
+    scopes: Scopes,
+    tables: Tables,
+}
+
+impl Checking {
+    pub fn start(parser: &mut Parser, options: &Options) -> Self {
+        let program = Program::new(options.dialect, options.row_major_by_default);
+        let mut checking = Self { options: *options, program, scopes: Scopes::new(options), tables: Tables::default() };
+        checking.step(parser, |checker| checker.declare_builtin_namespaces());
+        checking
+    }
+
+    /// False if what is predeclared depends on names that come later in the source.
+    pub fn depends_only_on_tokens(parser: &mut Parser, options: &Options) -> bool {
+        name::builtin_namespaces(parser.parts().names, options) == [None; 2]
+    }
+
+    /// Checks items until the parser has reached `position`, or the end.
+    pub fn run_to(&mut self, parser: &mut Parser, position: usize) {
+        while parser.position() < position
+            && let Some(item) =
+                parser.next_item(&name::Classifier { scopes: &self.scopes, templates: &self.tables.templates })
+        {
+            self.step(parser, |checker| match item {
+                Item::OpenNamespace(name) => checker.open_namespace(name),
+                Item::CloseNamespace => checker.close_namespace(),
+                Item::Declaration(declaration) => checker.declaration(declaration, &mut declare::Site::Global),
+            });
+        }
+    }
+
+    pub fn finish(mut self, parser: &mut Parser) -> Program {
+        self.run_to(parser, usize::MAX);
+        self.step(parser, |checker| checker.check_used_instances());
+        self.program
+    }
+
+    fn step(&mut self, parser: &mut Parser, work: impl FnOnce(&mut Checker<'_>)) {
         let Parts { ast, names, diagnostics, .. } = parser.parts();
-        let mut checker = Checker {
+        work(&mut Checker {
             ast,
             names,
             diagnostics,
-            options,
-            scope: scopes.open_namespace,
-            program: &mut program,
-            scopes: &mut scopes,
-            tables: &mut tables,
+            options: &self.options,
+            scope: self.scopes.open_namespace,
+            program: &mut self.program,
+            scopes: &mut self.scopes,
+            tables: &mut self.tables,
             body: Body::default(),
             instantiation_depth: 0,
             open_structs: 0,
             trials: 0,
-        };
-        match item {
-            Some(Item::OpenNamespace(name)) => checker.open_namespace(name),
-            Some(Item::CloseNamespace) => checker.close_namespace(),
-            Some(Item::Declaration(declaration)) => checker.declaration(declaration, &mut declare::Site::Global),
-            None if is_first => checker.declare_builtin_namespaces(),
-            None => checker.check_used_instances(),
-        }
-        for error in tables.instantiation_errors.drain(..) {
-            diagnostics.report(error);
-        }
-        if item.is_none() && !is_first {
-            return program;
-        }
+        });
+        self.tables.instantiation_errors.drain(..).for_each(|error| diagnostics.report(error));
     }
 }
 
 /// What the checker remembers between items, beside the program and the scopes.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Tables {
     templates: Templates,
     function_sources: IndexVec<FunctionId, FunctionSource>,

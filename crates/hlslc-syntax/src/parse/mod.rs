@@ -4,6 +4,7 @@
 //! errors are held back until the end of the statement or declaration.
 
 mod annotation;
+mod checkpoint;
 mod declaration;
 mod effect;
 mod expression;
@@ -14,8 +15,9 @@ mod statement;
 mod template;
 mod types;
 
-use hlslc_base::{Diagnostics, IndexVec, Interner, SourceMap, Span, Symbol};
+use hlslc_base::{Diagnostics, Interner, SourceMap, Span, Symbol};
 
+pub use self::checkpoint::{Checkpoint, Essence};
 use self::scope::Scopes;
 use crate::ast::{Ast, Item, Lengths, MAX_DEPTH, Name};
 use crate::preprocess::{self, Consumer, MAX_ERRORS, PreprocessOptions, Preprocessed, Source, SourceFacts};
@@ -102,27 +104,6 @@ impl Parser {
         (self.position, self.bodies) = (cursor.position, cursor.bodies.filter(|_| !cursor.has_templates));
         self.scopes.clear();
         item
-    }
-
-    /// Bytes that are equal for two sources that compile alike, wherever their tokens stand. `None` if preprocessing
-    /// reported anything.
-    pub fn essence(&self) -> Option<Vec<u8>> {
-        let Parsed { names, diagnostics, facts, .. } = &self.parsed;
-        diagnostics.as_slice().is_empty().then_some(())?;
-        let root_signature = facts.root_signature.as_ref().map(|(text, _)| text);
-        let mut bytes = format!("{root_signature:?} {:?} {:?}", facts.definitions, facts.warning_pragmas).into_bytes();
-        // Symbols are numbered anew, since the macros that were never used have taken some.
-        let (mut numbers, mut count) = (IndexVec::filled(None, names.len()), 0u32);
-        for token in &self.tokens {
-            let number = *numbers[token.symbol].get_or_insert_with(|| {
-                bytes.extend([u8::MAX].into_iter().chain(names.text(token.symbol).bytes()).chain([u8::MAX]));
-                count += 1;
-                count
-            });
-            let [a, b, c, d] = number.to_le_bytes();
-            bytes.extend([token.kind as u8, (token.flags - Flags::SPACING).bits(), a, b, c, d]);
-        }
-        Some(bytes)
     }
 
     pub fn parts(&mut self) -> Parts<'_> {

@@ -40,6 +40,13 @@ enum Action {
 }
 
 impl WarningPragmas {
+    /// Whether some pragma, wherever it stands, asks for this warning.
+    pub fn may_show(&self, name: &str) -> bool {
+        self.actions.iter().any(|(_, action)| {
+            matches!(action, Action::Set(which, Some(WarningLevel::Warning | WarningLevel::Error)) if which == name || which == "everything")
+        })
+    }
+
     /// What the pragmas make of a warning at `span`. Its `name` has no `-W`.
     pub fn level(&self, sources: &SourceMap, name: &str, span: Span) -> Option<WarningLevel> {
         if self.actions.is_empty() {

@@ -6,7 +6,6 @@ use hlslc_base::{Format, HashMap, Profile, Stage};
 
 use super::files::digest;
 use super::list::{Fault, Line};
-use super::twins::kinship;
 use super::{Job, Settings, Target};
 use crate::Options;
 
@@ -44,10 +43,6 @@ pub(super) fn of(lines: &[Line], folder: &Path, settings: &Settings) -> Result<V
             jobs.push(job);
         }
     }
-    let kinships: Vec<_> = jobs.iter().map(|job| kinship(&job.source, &job.options)).collect();
-    let mut counts = HashMap::<_, u32>::default();
-    kinships.iter().for_each(|kin| *counts.entry(kin).or_default() += 1);
-    jobs.iter_mut().zip(&kinships).for_each(|(job, kin)| job.has_siblings = counts[kin] > 1);
     Ok(jobs)
 }
 
@@ -144,7 +139,7 @@ impl<'a> Shader<'a> {
         };
         options.files.object.get_or_insert_with(|| self.output_name(extension));
         options.files.all_mut().into_iter().flatten().for_each(|path| *path = settings.output_folder.join(&path));
-        Ok(Job { source: folder.join(&self.path).to_string_lossy().into(), options, has_siblings: false })
+        Ok(Job { source: folder.join(&self.path).to_string_lossy().into(), options })
     }
 
     fn output_name(&self, extension: &str) -> PathBuf {

@@ -20,7 +20,7 @@ mod jobs;
 mod list;
 mod record;
 mod report;
-mod twins;
+mod sharing;
 
 use std::fmt;
 use std::num::NonZero;
@@ -35,7 +35,7 @@ use self::files::{Files, Reader};
 use self::record::{Entry, Record};
 use self::report::Outcome;
 pub use self::report::{Message, Report};
-pub(crate) use self::twins::Twins;
+pub(crate) use self::sharing::Sharing;
 use crate::compilation::compile_with;
 use crate::{Diagnostic, Options, STACK_SIZE};
 
@@ -86,8 +86,6 @@ pub struct Batch {
 pub struct Job {
     source: String,
     options: Options,
-    /// Whether another job differs from it only in its macros.
-    has_siblings: bool,
 }
 
 impl Job {
@@ -151,7 +149,7 @@ impl Batch {
             record: if self.settings.forces { Record::default() } else { Record::read(&self.record_path) },
             compiler: record::compiler_identity(),
             files: Files::default(),
-            twins: Twins::default(),
+            sharing: Sharing::default(),
             next: AtomicUsize::new(0),
             is_stopped: AtomicBool::new(false),
         };
@@ -183,7 +181,7 @@ struct Build<'a> {
     record: Record,
     compiler: String,
     files: Files,
-    twins: Twins,
+    sharing: Sharing,
     next: AtomicUsize,
     is_stopped: AtomicBool,
 }
@@ -212,8 +210,7 @@ impl Build<'_> {
             Ok(source) => source,
             Err(error) => return Outcome::Failed(vec![failure(format!("cannot read it: {error}"))]),
         };
-        let twins = job.has_siblings.then_some(&self.twins);
-        let compilation = compile_with(&job.source, &source, &job.options, &reader, twins);
+        let compilation = compile_with(&job.source, &source, &job.options, &reader, Some(&self.sharing));
         let mut diagnostics = compilation.diagnostics().to_vec();
         let named = || compilation.outputs().iter().filter_map(|output| Some((output.path()?, output.bytes())));
         match files::write_changed(named(), &job.source) {

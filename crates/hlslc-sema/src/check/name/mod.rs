@@ -9,5 +9,6 @@ mod suggestions;
 mod written_types;
 
 pub(super) use classify::Classifier;
+pub(super) use namespaces::builtin_namespaces;
 pub(super) use paths::Want;
 pub(super) use scopes::{Builtin, Callee, Entity, ScopeId, ScopeKind, Scopes};

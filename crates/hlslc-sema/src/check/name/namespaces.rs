@@ -1,21 +1,30 @@
 //! The built-in namespaces `dx` and `std`. Only as much of them is declared as the source mentions.
 
-use hlslc_base::{Format, Span, Symbol};
+use hlslc_base::{Format, Interner, Span, Symbol};
 
 use super::{Builtin, Entity, ScopeId, ScopeKind};
 use crate::builtins::BuiltinType;
-use crate::check::Checker;
+use crate::check::{Checker, Options};
 use crate::{Constant, Intrinsic, Namespace, Object, Ty, Type};
 
 const HIT_OBJECT_FUNCTIONS: [Intrinsic; 5] =
     [Intrinsic::MakeNop, Intrinsic::MakeMiss, Intrinsic::FromRayQuery, Intrinsic::TraceHit, Intrinsic::Invoke];
 
+/// `dx` and `std`, each if the source has a use for it.
+pub(in crate::check) fn builtin_namespaces(names: &Interner, options: &Options) -> [Option<Symbol>; 2] {
+    let has_hit_objects = options.target.format == Format::Dxil && options.target.profile.model.at_least(6, 9);
+    // Otherwise `std` is more likely a standard deviation.
+    let mentions_traits = ["is_same", "true_type", "false_type"].iter().any(|name| names.get(name).is_some());
+    [
+        names.get("dx").filter(|_| has_hit_objects),
+        names.get("std").filter(|_| mentions_traits && options.dialect.has_type_traits()),
+    ]
+}
+
 impl Checker<'_> {
     pub(in crate::check) fn declare_builtin_namespaces(&mut self) {
-        let target = self.options.target;
-        if let Some(name) =
-            self.names.get("dx").filter(|_| target.format == Format::Dxil && target.profile.model.at_least(6, 9))
-        {
+        let [dx, std] = builtin_namespaces(self.names, self.options);
+        if let Some(name) = dx {
             let namespace = self.builtin_namespace(name);
             let ty = self.program.types.intern(Type::Object(Object::Hit));
             let statics = self.scopes.add(ScopeKind::Block, namespace);
@@ -30,9 +39,7 @@ impl Checker<'_> {
                 self.predeclare(scope, name, Entity::Builtin(Builtin::Function(function)));
             }
         }
-        // Otherwise `std` is more likely a standard deviation.
-        let mentions_traits = ["is_same", "true_type", "false_type"].iter().any(|name| self.names.get(name).is_some());
-        if let Some(name) = self.names.get("std").filter(|_| mentions_traits && self.dialect().has_type_traits()) {
+        if let Some(name) = std {
             let namespace = self.builtin_namespace(name);
             self.predeclare(namespace, "is_same", Entity::Builtin(Builtin::Type(BuiltinType::IsSame)));
             for (truth, name) in ["false_type", "true_type"].into_iter().enumerate() {

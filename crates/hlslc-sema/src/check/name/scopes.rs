@@ -27,6 +27,7 @@ pub(in crate::check) enum ScopeKind {
     Block,
 }
 
+#[derive(Clone)]
 struct Scope {
     kind: ScopeKind,
     parent: Option<ScopeId>,
@@ -67,6 +68,7 @@ pub(in crate::check) enum Builtin {
     VulkanNamespace,
 }
 
+#[derive(Clone)]
 pub(in crate::check) struct Scopes {
     scopes: IndexVec<ScopeId, Scope>,
     entities: HashMap<(ScopeId, Symbol), Entity>,

@@ -32,6 +32,7 @@ pub(super) struct Written {
     scope: ScopeId,
 }
 
+#[derive(Clone)]
 pub(super) struct Template {
     pub name: Name,
     pub home: ScopeId,
@@ -57,13 +58,14 @@ enum Instance {
     Invalid,
 }
 
+#[derive(Clone)]
 struct StructOrigin {
     template: TemplateId,
     arguments: ArgumentList,
     is_started: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Templates {
     templates: IndexVec<TemplateId, Template>,
     instances: HashMap<(TemplateId, ArgumentList), Instance>,
