@@ -178,6 +178,19 @@ impl Checker<'_> {
         }
     }
 
+    /// Evaluates a global integer as it is declared, so that a long chain of them never has to be followed at once.
+    pub(super) fn evaluate_early(&mut self, id: VariableId) {
+        let variable = &self.program[id];
+        let is_integer =
+            matches!(self.program.numeric(variable.ty.ty), Some((base, crate::Shape::Scalar)) if !base.is_float());
+        if is_integer
+            && variable.storage == Storage::Static
+            && variable.initializer.is_some_and(|value| self.program.constant(value).is_none())
+        {
+            self.evaluate_variable(id, 0);
+        }
+    }
+
     fn evaluate_variable(&mut self, id: VariableId, depth: u32) -> Option<Scalars> {
         if let Some(known) = self.tables.constant_variables.get(&id) {
             return known.clone();

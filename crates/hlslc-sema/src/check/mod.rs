@@ -107,6 +107,7 @@ impl Checking {
             instantiation_depth: 0,
             open_structs: 0,
             trials: 0,
+            depth: 0,
         });
         self.tables.instantiation_errors.drain(..).for_each(|error| diagnostics.report(error));
     }
@@ -128,6 +129,9 @@ struct Tables {
     /// `std::false_type` and `std::true_type`.
     truth_types: Vec<Ty>,
     static_members: HashMap<VariableId, Redeclaration>,
+    /// For each parameter's default, its nodes with those of the defaults that it uses; and their sum over all uses.
+    default_sizes: HashMap<ExprId, usize>,
+    used_defaults: usize,
     /// Parameters that reach `GetAttributeAtVertex`.
     read_at_vertices: HashSet<VariableId>,
     /// The first attribute that names each of SPIR-V's built-ins.
@@ -148,6 +152,8 @@ struct Checker<'a> {
     open_structs: u32,
     /// How many calls of `quietly` are under way.
     trials: u32,
+    /// How many expressions and types are being checked, one inside another, through all instances.
+    depth: u32,
 }
 
 impl<'a> Checker<'a> {
@@ -207,6 +213,14 @@ impl<'a> Checker<'a> {
     fn refuse<T>(&mut self, span: Span, message: impl Into<String>) -> Option<T> {
         self.error(span, message);
         None
+    }
+
+    #[inline(always)]
+    fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
     }
 
     fn in_scope<T>(&mut self, scope: ScopeId, work: impl FnOnce(&mut Self) -> T) -> T {

@@ -149,7 +149,7 @@ pub struct Summary {
     pub has_objects: bool,
     pub has_hit_object: bool,
     pub has_long_vector: bool,
-    /// How many structs lie within each other.
+    /// How many structs and arrays lie within each other.
     pub depth: u32,
 }
 

@@ -72,3 +72,41 @@ fn calls() {
         shader(&format!("float4 f0(float4 x) {{ return x * 2; }} {chain}"), &format!("x = f{depth}(x);"))
     });
 }
+
+#[test]
+fn arrays_count_with_structs() {
+    check(256, |depth| {
+        let types: String = (0..depth).map(|level| format!("typedef T{level} T{}[1];", level + 1)).collect();
+        shader(&format!("typedef float T0; {types}"), &format!("x += (float)(T{depth})x.y;"))
+    });
+}
+
+#[test]
+fn nesting_adds_up_over_instances() {
+    check(1024, |depth| {
+        let operators = "~".repeat(depth / 100);
+        let count = format!(
+            "template <int N> struct Count {{ static const int value = {operators}Count<N - 1>::value; }};
+             template <> struct Count<0> {{ static const int value = 0; }};"
+        );
+        shader(&count, "x += Count<90>::value;")
+    });
+}
+
+#[test]
+fn defaults_that_use_defaults() {
+    check(1024, |depth| {
+        let link = |level| format!("float f{}(float x = f{level}()) {{ return x; }}\n", level + 1);
+        let chain: String = (0..depth).map(link).collect();
+        shader(&format!("float f0() {{ return 1; }} {chain}"), &format!("x += f{depth}();"))
+    });
+}
+
+#[test]
+fn a_long_chain_of_constants_is_constant() {
+    let chain: String = (0..3000).map(|link| format!("static const int c{} = c{link} + 1;", link + 1)).collect();
+    assert_eq!(
+        errors(&shader(&format!("static const int c0 = -2998; {chain}"), "float a[c3000] = { 1, 2 };")),
+        [""; 4]
+    );
+}

@@ -10,6 +10,9 @@ use crate::check::name::{Callee, Entity, ScopeId, ScopeKind};
 use crate::check::statement::Body;
 use crate::{Attribute, Direction, Function, FunctionId, Storage, Ty, Variable, VariableId};
 
+/// Each use of a default copies it, with the defaults that it uses in turn.
+const MAX_BORROWED_NODES: usize = 1024;
+
 /// Where a function comes from.
 #[derive(Clone, Copy)]
 pub(in crate::check) struct FunctionSource {
@@ -111,7 +114,21 @@ impl Checker<'_> {
         if matches!(self.program[ty.ty], crate::Type::Object(crate::Object::Patch { len: 0, .. })) {
             self.error(self.ast[written.ty].span, "a patch needs at least one control point");
         }
+        let (nodes, used) = (self.program.expressions.len(), self.tables.used_defaults);
         self.initialize_variable(id, written.declarator.initializer);
+        if written.declarator.initializer.is_some() {
+            let mut borrowed = self.tables.used_defaults.wrapping_sub(used);
+            if borrowed > MAX_BORROWED_NODES {
+                let message =
+                    format!("the defaults that this one uses pass the limit of {MAX_BORROWED_NODES} operations");
+                self.error(self.program[id].span, message);
+                borrowed = 0;
+            }
+            let default = self.program[id]
+                .initializer
+                .map(|default| (default, self.program.expressions.len() - nodes + borrowed));
+            self.tables.default_sizes.extend(default);
+        }
         self.check_variable(id);
         self.check_old_declaration(id, &written.declarator);
         id

@@ -12,6 +12,7 @@ mod variables;
 pub(super) use attribute_rules::Subject;
 pub(super) use functions::FunctionSource;
 use hlslc_syntax::ast::{self, DeclId, DeclKind};
+pub(super) use structs::MAX_NESTING;
 pub(super) use variables::Redeclaration;
 
 use super::Checker;

@@ -8,8 +8,8 @@ use crate::check::Checker;
 use crate::check::name::{Entity, ScopeId, ScopeKind};
 use crate::{Base, Constant, Enum, Shape, Struct, StructId, Ty, Type, VariableId};
 
-/// How deeply structs may lie within each other's fields and bases.
-const MAX_NESTING: u32 = 256;
+/// How deeply structs and arrays may lie within each other.
+pub(in crate::check) const MAX_NESTING: u32 = 256;
 
 impl Checker<'_> {
     pub(in crate::check) fn defined_type(&mut self, id: DeclId) -> Ty {

@@ -72,6 +72,7 @@ impl Checker<'_> {
             None => self.initialize_variable(id, declarator.initializer),
         }
         self.check_variable(id);
+        self.evaluate_early(id);
         self.check_old_declaration(id, declarator);
         if matches!(site, Site::Local(_)) {
             self.refuse_semantic(declarator, "a local variable");

@@ -34,7 +34,7 @@ impl Checker<'_> {
             Type::Struct(id) => self.program[id].summary,
             Type::Array { element, len } => {
                 let each = self.summary(element);
-                Summary { leaves: each.leaves.saturating_mul(len.unwrap_or(0).into()), ..each }
+                Summary { leaves: each.leaves.saturating_mul(len.unwrap_or(0).into()), depth: each.depth + 1, ..each }
             }
             other @ (Type::Void | Type::String | Type::Object(_)) => Summary {
                 leaves: 1,

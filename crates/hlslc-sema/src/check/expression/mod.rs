@@ -22,7 +22,12 @@ pub(super) type Arguments = smallvec::SmallVec<[ExprId; 8]>;
 
 impl Checker<'_> {
     /// The result may have a literal type, which a conversion or [`concrete`](Self::concrete) must then settle.
+    #[inline]
     pub(super) fn expression(&mut self, id: ast::ExprId) -> ExprId {
+        self.deeper(|checker| checker.expression_of_any_kind(id))
+    }
+
+    fn expression_of_any_kind(&mut self, id: ast::ExprId) -> ExprId {
         let span = self.ast[id].span;
         match self.ast[id].kind {
             ast::ExprKind::Bool(value) => {

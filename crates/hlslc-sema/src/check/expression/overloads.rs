@@ -213,7 +213,10 @@ impl Checker<'_> {
                 self.require_uninterpolated(argument);
             }
             arguments.extend(match (call.arguments.get(index), parameter.storage) {
-                (None, _) => parameter.initializer,
+                (None, _) => parameter.initializer.inspect(|default| {
+                    let size = self.tables.default_sizes.get(default).copied().unwrap_or(0);
+                    self.tables.used_defaults = self.tables.used_defaults.wrapping_add(size);
+                }),
                 (Some(&argument), Storage::Parameter(Direction::In)) => {
                     let value = self.apply_conversion(argument, parameter.ty.ty);
                     Some(self.mark_coherent(value, parameter.ty))

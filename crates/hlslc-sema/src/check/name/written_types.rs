@@ -6,6 +6,7 @@ use hlslc_syntax::ast::{Dimension, Modifiers, Orientation, Path, Segment, TypeEx
 
 use super::{Builtin, Entity, Want};
 use crate::check::Checker;
+use crate::check::declare::MAX_NESTING;
 use crate::{Base, Qualified, Shape, Ty, Type};
 
 /// The most scalars and objects that one type may hold.
@@ -29,7 +30,7 @@ impl Checker<'_> {
         let written = &self.ast[id];
         let ty = match written.kind {
             TypeExprKind::Void => Ty::VOID.into(),
-            TypeExprKind::Named(path) => self.named_type(path),
+            TypeExprKind::Named(path) => self.deeper(|checker| checker.named_type(path)),
             TypeExprKind::Unsigned(None) => Ty::UINT.into(),
             TypeExprKind::Unsigned(Some(path)) => {
                 let signed = self.named_type(path);
@@ -109,6 +110,9 @@ impl Checker<'_> {
                 (Type::Void | Type::Array { len: None, .. }, _) => {
                     self.refuse(span, format!("an array cannot hold '{}'", self.type_name(ty))).unwrap_or(Ty::ERROR)
                 }
+                _ if self.summary(ty).depth >= MAX_NESTING => self
+                    .refuse(span, format!("arrays and structs nest deeper than the limit of {MAX_NESTING}"))
+                    .unwrap_or(Ty::ERROR),
                 (_, Some(Some(len))) if self.leaf_count(ty).saturating_mul(len.into()) > MAX_LEAVES => self
                     .refuse(span, format!("this array passes the limit of {MAX_LEAVES} scalars"))
                     .unwrap_or(Ty::ERROR),

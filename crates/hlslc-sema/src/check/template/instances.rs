@@ -13,6 +13,8 @@ use crate::{ExprId, FunctionId, Global, Qualified, Storage, StructId, Ty, Type, 
 
 /// How deeply one instantiation may need another.
 const MAX_DEPTH: u32 = 128;
+/// How deeply expressions, types and structs may nest, over all the instances that are under way.
+const MAX_TOTAL_NESTING: u32 = 1024;
 const MAX_INSTANCES: usize = 1 << 16;
 
 impl Checker<'_> {
@@ -20,6 +22,8 @@ impl Checker<'_> {
     pub(super) fn instantiating<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let limit = if self.instantiation_depth >= MAX_DEPTH {
             format!("templates are instantiated deeper than the limit of {MAX_DEPTH}")
+        } else if self.depth + self.open_structs >= MAX_TOTAL_NESTING {
+            format!("templates and the code in them nest deeper than the limit of {MAX_TOTAL_NESTING}")
         } else if self.tables.templates.instances.len() >= MAX_INSTANCES {
             format!("templates have more instances than the limit of {MAX_INSTANCES}")
         } else {
