@@ -296,7 +296,8 @@ impl Code<'_, '_> {
             }
             Op::Unreachable => {
                 let ty = self.program.passed_type((self.function.result, self.result_qualifiers));
-                let result = (ty != TypeId::VOID).then(|| self.undef(ty));
+                let result = (ty != TypeId::VOID)
+                    .then(|| self.program.module.constants.intern(ty, hlslc_bitcode::Constant::Null, &[]));
                 self.body.statement(Operation::Return, result.as_slice());
             }
             op => {

@@ -58,12 +58,12 @@ pub(super) fn check_signature(signature: &Signature) -> Result<(), Diagnostic> {
 fn element_fault(element: &Element) -> Option<&'static str> {
     let is_integer = matches!(element.scalar, Scalar::I32 | Scalar::U32) && (element.rows(), element.columns) == (1, 1);
     let is_vector = element.dimensions.is_empty() && element.rows() == 1 && element.scalar != Scalar::F16;
+    let is_position = element.system_value == SystemValue::Position;
     if element.blend_index.is_some() && element.point != SignaturePoint::PixelOut {
         Some("is not a pixel shader's output, so it cannot have 'vk::index'")
     } else if element.built_in.as_deref().is_some_and(|name| INTEGER_BUILT_INS.contains(&name)) && !is_integer {
         Some("must be one 32-bit integer, like its built-in")
-    } else if (element.system_value, element.point) == (SystemValue::Position, SignaturePoint::VertexOut) && !is_vector
-    {
+    } else if is_position && (element.rows() > 1 || element.point == SignaturePoint::VertexOut && !is_vector) {
         Some("is the position, which must be a vector of 32-bit floats")
     } else {
         None

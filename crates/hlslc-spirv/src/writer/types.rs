@@ -81,6 +81,7 @@ impl Writer<'_> {
 
     pub(super) fn array_type(&mut self, element: Id, len: Option<u32>, stride: Option<u32>) -> Id {
         match len {
+            Some(0) => self.fail("SPIR-V has no arrays without elements"),
             Some(len) => {
                 let len = self.u32(len);
                 self.out.any_type(Spv::TypeArray as u32, &[element, len], stride)

@@ -43,3 +43,9 @@ float4 main([[vk::index(1)]] float4 a : A) : SV_Position { return a; } // error:
 
 // hlslc -T vs_6_2 -spirv -enable-16bit-types
 half4 main() : SV_Position { return 0; }                         // error: a vector of 32-bit floats
+
+// hlslc -T ps_6_0 -spirv
+float main(float4x3 at : SV_Position) : SV_Target { return at._11; } // error: a vector of 32-bit floats
+
+// hlslc -T gs_6_0 -spirv -fspv-preserve-interface
+[maxvertexcount(1)] void main(point float a[0] : A, inout PointStream<float> o : A) {} // error: no arrays without elements
