@@ -44,6 +44,8 @@ bitflags::bitflags! {
         const NON_UNIFORM = 1 << 1;
         /// On a `global` or a `parameter`: nothing writes to it.
         const READ_ONLY = 1 << 2;
+        /// Its float result is a `half`, which a Direct3D 9 pixel shader may compute with fewer bits.
+        const PARTIAL = 1 << 3;
     }
 }
 

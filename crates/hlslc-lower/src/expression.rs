@@ -1,8 +1,9 @@
 //! The values of expressions.
 
+use hlslc_base::Format;
 use hlslc_interface::{Scalar, Type, TypeId};
-use hlslc_ir::{Op, Value};
-use hlslc_sema::{self as sema, Constant, ExprId, ExprKind, UnaryOp};
+use hlslc_ir::{Flags, Op, Value};
+use hlslc_sema::{self as sema, Base, Constant, ExprId, ExprKind, UnaryOp};
 use hlslc_syntax::ast::{BinaryOp, Modifiers};
 use smallvec::SmallVec;
 
@@ -108,7 +109,7 @@ impl Body<'_, '_> {
                 }
                 ExprKind::Binary { op, right, .. } => {
                     let right = self.value(right);
-                    self.binary(op, ty, value, right)
+                    self.as_declared(program[link].ty, |this| this.binary(op, ty, value, right))
                 }
                 _ => self.cast(value, ty),
             };
@@ -189,11 +190,20 @@ impl Body<'_, '_> {
         let new = self.precisely(precise, |this| {
             let ty = this.type_of(right);
             let left = this.cast(old, ty);
-            let result = this.binary(op, ty, left, right);
+            let result = this.as_declared(this.program[value].ty, |this| this.binary(op, ty, left, right));
             this.cast(result, place.ty)
         });
         let new = self.write_and_read(&place, new);
         (place, old, new)
+    }
+
+    /// Marks what `emit` computes if `ty` is made of `half`s, and the target has a use for that.
+    fn as_declared(&mut self, ty: sema::Ty, emit: impl FnOnce(&mut Self) -> Value) -> Value {
+        let is_half = self.context.options.target.format == Format::D3d9 && matches!(self.program.numeric(ty), Some((Base::Half, _)));
+        self.flags.set(Flags::PARTIAL, is_half);
+        let value = emit(self);
+        self.flags.remove(Flags::PARTIAL);
+        value
     }
 
     /// The target's place, if the dialect finds it before the value.

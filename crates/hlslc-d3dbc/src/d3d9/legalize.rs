@@ -7,7 +7,7 @@ use super::literals::{Literal, Literals};
 use super::model::Model;
 use super::opcodes::*;
 use super::select::{AS_NUMBER, OUTPUT};
-use super::tokens::{IDENTITY, Name, Source, Step, Target, file, lanes};
+use super::tokens::{IDENTITY, Name, PARTIAL, Source, Step, Target, file, lanes};
 use crate::vec4::{Finished, FinishedOperand, Location, Modifiers, Program, Usage};
 
 /// All that `ps_2_0` and `ps_2_b` have.
@@ -144,7 +144,7 @@ impl Legalizer<'_> {
         }
         let gathered = if literals.is_empty() { None } else { self.literals.gather(&literals) };
         let (token, saturate) = (instruction.opcode.token, instruction.opcode.saturate);
-        let mut step = Step { token, saturate, target: None, sources: SmallVec::new(), span: Span::NONE };
+        let mut step = Step { token, saturate, is_partial: instruction.opcode.extra == PARTIAL, target: None, sources: SmallVec::new(), span: Span::NONE };
         for operand in &instruction.operands {
             let (register, address) = match operand.location {
                 Location::Temporary(index) => ((file::TEMPORARY, index), None),
@@ -348,7 +348,7 @@ impl Legalizer<'_> {
         self.push(Step::new(MOV, target, &[zero]));
         self.push(Step { token: begin, target: None, ..step.clone() });
         self.push(Step::new(ADD, target, &[total, one]));
-        self.push(Step { token: end, target: None, saturate: false, sources: SmallVec::new(), span: step.span });
+        self.push(Step { token: end, target: None, sources: SmallVec::new(), ..step });
         (step.token, step.sources[0]) =
             (MOV, Source { positions: step.target.map_or(1, |target| target.mask), ..total });
         self.push(step);

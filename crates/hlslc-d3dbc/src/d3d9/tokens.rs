@@ -40,6 +40,8 @@ pub(super) const USAGES: [&str; 14] = [
 const PARAMETER: u32 = 1 << 31;
 pub(super) const RELATIVE: u32 = 1 << 13;
 pub(super) const PREDICATED: u32 = 1 << 28;
+/// In an opcode's extra bits, for `_pp`.
+pub(super) const PARTIAL: u32 = 2;
 pub(super) const COISSUED: u32 = 1 << 30;
 pub(super) const IDENTITY: [u8; 4] = [0, 1, 2, 3];
 
@@ -67,6 +69,7 @@ pub(super) struct Source {
 pub(super) struct Step {
     pub token: u32,
     pub saturate: bool,
+    pub is_partial: bool,
     pub target: Option<Target>,
     pub sources: SmallVec<[Source; 4]>,
     pub span: Span,
@@ -107,7 +110,7 @@ impl Source {
 
 impl Step {
     pub(super) fn new(token: u32, target: Target, sources: &[Source]) -> Self {
-        Self { token, saturate: false, target: Some(target), sources: sources.into(), span: Span::NONE }
+        Self { token, saturate: false, is_partial: false, target: Some(target), sources: sources.into(), span: Span::NONE }
     }
 
     /// Without a comparison or a kind of sampling.
@@ -134,7 +137,7 @@ impl Step {
             // These have one lane, which the format wants written as four.
             let is_scalar = matches!(target.register, (file::RASTERIZER, 1..) | (file::DEPTH, _));
             let mask = if is_scalar { 15 } else { target.mask.into() };
-            parameters.push(register(target.register) | mask << 16 | u32::from(self.saturate) << 20);
+            parameters.push(register(target.register) | mask << 16 | u32::from(self.saturate) << 20 | u32::from(self.is_partial) << 21);
         }
         for source in &self.sources {
             let swizzle = match source.positions.count_ones() {

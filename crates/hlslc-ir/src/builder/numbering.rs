@@ -55,6 +55,7 @@ impl Builder<'_> {
             Entry::Occupied(found) if found.get().version == version && self.depths[found.get().value] <= depth => {
                 let value = found.get().value;
                 self.function[value].flags |= self.flags & Flags::PRECISE;
+                self.function[value].flags &= self.flags | !Flags::PARTIAL;
                 return value;
             }
             Entry::Occupied(stale) => *stale.into_mut() = new,

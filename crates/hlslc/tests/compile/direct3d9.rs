@@ -110,6 +110,12 @@ fn a_vertex_shader_has_an_instruction_for_a_highlight() {
 }
 
 #[test]
+fn only_arithmetic_on_halves_has_partial_precision() {
+    let source = "float4 main(half4 tint : COLOR, float4 at : TEXCOORD) : COLOR { return tint * tint * at; }";
+    check("ps_2_0", source, "mul_pp r0, v0, v0\nmul r0,");
+}
+
+#[test]
 fn each_texture_of_an_array_has_its_own_sampler() {
     let source = "
         namespace Sky { Texture2D layers[3]; }

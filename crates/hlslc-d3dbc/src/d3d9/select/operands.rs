@@ -2,11 +2,12 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use hlslc_ir::Value;
+use hlslc_interface::TypeId;
+use hlslc_ir::{Flags, Value};
 
 use super::Selector;
 use crate::d3d9::opcodes::*;
-use crate::d3d9::tokens::{file, port};
+use crate::d3d9::tokens::{PARTIAL, file, port};
 use crate::vec4::{Lane, Modifiers, Opcode, Operand, Place, Register, Role, Usage};
 
 /// A copy is used again for so many instructions. After that it is made anew, so as not to hold a register.
@@ -96,7 +97,12 @@ impl Selector<'_> {
     }
 
     fn opcode(&mut self, value: Option<Value>, token: u32) -> Opcode {
-        value.map_or(token.into(), |value| self.walk.with_saturation(value, token.into()))
+        let Some(value) = value else { return token.into() };
+        let instruction = self.walk.function[value];
+        let is_half = instruction.flags.contains(Flags::PARTIAL) && !self.is_precise && instruction.ty == TypeId::F32;
+        // A choice may come from a branch, whatever the types in it.
+        let extra = if is_half && self.model.is_pixel && token != CMP { PARTIAL } else { 0 };
+        self.walk.with_saturation(value, Opcode { extra, ..token.into() })
     }
 
     /// Scaling and shifting by numbers takes one instruction, however often the source does it.
