@@ -199,7 +199,8 @@ impl Body<'_, '_> {
 
     /// Marks what `emit` computes if `ty` is made of `half`s, and the target has a use for that.
     fn as_declared(&mut self, ty: sema::Ty, emit: impl FnOnce(&mut Self) -> Value) -> Value {
-        let is_half = self.context.options.target.format == Format::D3d9 && matches!(self.program.numeric(ty), Some((Base::Half, _)));
+        let is_half = self.context.options.target.format == Format::D3d9
+            && matches!(self.program.numeric(ty), Some((Base::Half, _)));
         self.flags.set(Flags::PARTIAL, is_half);
         let value = emit(self);
         self.flags.remove(Flags::PARTIAL);

@@ -144,7 +144,14 @@ impl Legalizer<'_> {
         }
         let gathered = if literals.is_empty() { None } else { self.literals.gather(&literals) };
         let (token, saturate) = (instruction.opcode.token, instruction.opcode.saturate);
-        let mut step = Step { token, saturate, is_partial: instruction.opcode.extra == PARTIAL, target: None, sources: SmallVec::new(), span: Span::NONE };
+        let mut step = Step {
+            token,
+            saturate,
+            is_partial: instruction.opcode.extra == PARTIAL,
+            target: None,
+            sources: SmallVec::new(),
+            span: Span::NONE,
+        };
         for operand in &instruction.operands {
             let (register, address) = match operand.location {
                 Location::Temporary(index) => ((file::TEMPORARY, index), None),

@@ -110,7 +110,14 @@ impl Source {
 
 impl Step {
     pub(super) fn new(token: u32, target: Target, sources: &[Source]) -> Self {
-        Self { token, saturate: false, is_partial: false, target: Some(target), sources: sources.into(), span: Span::NONE }
+        Self {
+            token,
+            saturate: false,
+            is_partial: false,
+            target: Some(target),
+            sources: sources.into(),
+            span: Span::NONE,
+        }
     }
 
     /// Without a comparison or a kind of sampling.
@@ -137,7 +144,12 @@ impl Step {
             // These have one lane, which the format wants written as four.
             let is_scalar = matches!(target.register, (file::RASTERIZER, 1..) | (file::DEPTH, _));
             let mask = if is_scalar { 15 } else { target.mask.into() };
-            parameters.push(register(target.register) | mask << 16 | u32::from(self.saturate) << 20 | u32::from(self.is_partial) << 21);
+            parameters.push(
+                register(target.register)
+                    | mask << 16
+                    | u32::from(self.saturate) << 20
+                    | u32::from(self.is_partial) << 21,
+            );
         }
         for source in &self.sources {
             let swizzle = match source.positions.count_ones() {

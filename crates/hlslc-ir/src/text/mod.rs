@@ -31,7 +31,8 @@ pub use printer::{print, print_function};
 
 use crate::{Flags, Hint};
 
-const FLAGS: [(Flags, &str); 3] = [(Flags::PRECISE, "precise"), (Flags::PARTIAL, "partial"), (Flags::NON_UNIFORM, "non_uniform")];
+const FLAGS: [(Flags, &str); 3] =
+    [(Flags::PRECISE, "precise"), (Flags::PARTIAL, "partial"), (Flags::NON_UNIFORM, "non_uniform")];
 
 const HINTS: [(Hint, &str); 4] =
     [(Hint::Branch, "branch"), (Hint::Flatten, "flatten"), (Hint::Unroll(None), "unroll"), (Hint::Loop, "rolled")];

@@ -91,7 +91,13 @@ impl Forms<'_> {
 
     /// With `sign` on one that can take it.
     fn factors(&mut self, a: Id, b: Id, sign: f32) -> [Id; 2] {
-        let [a, b] = if matches!(self.all[a], Lane(Origin::Uniform(_), _) | Saturate(_)) && !matches!(self.all[b], Lane(Origin::Uniform(_), _)) { [b, a] } else { [a, b] };
+        let [a, b] = if matches!(self.all[a], Lane(Origin::Uniform(_), _) | Saturate(_))
+            && !matches!(self.all[b], Lane(Origin::Uniform(_), _))
+        {
+            [b, a]
+        } else {
+            [a, b]
+        };
         [self.all.line(a, sign, 0.0), b]
     }
 

@@ -191,7 +191,10 @@ impl Selector<'_> {
     fn push(&mut self, mut instruction: Instruction) -> usize {
         // What was written with `_sat` cannot be negated. The odd modifiers negate.
         for source in instruction.sources.iter_mut().filter(|source| source.modifier % 2 == 1 && source.modifier < 6) {
-            if let Read::Result(position) = source.read && self.code[position].saturate && self.model.minor < 4 {
+            if let Read::Result(position) = source.read
+                && self.code[position].saturate
+                && self.model.minor < 4
+            {
                 let Instruction { mask, span, .. } = self.code[position];
                 let whole = Source { lane: (mask == ALPHA).then_some(3), ..Source::of(position) };
                 source.read = Read::Result(self.push(Instruction::new(MOV, mask, &[whole], span)));

@@ -25,7 +25,12 @@ fn needs(instruction: &Instruction) -> impl Iterator<Item = usize> {
 /// `results` must last to the end. Pairs save slots but need more registers, so fewer and fewer are tried.
 pub(super) fn schedule(model: Model, code: &mut [Instruction], results: [usize; 2]) -> Outcome<Schedule> {
     let comparisons = code.iter().filter(|each| each.token == CMP && model.minor < 4);
-    model.check_at(comparisons.clone().nth(3).map_or(Span::NONE, |each| each.span), comparisons.count() as u32, 3, "cmp instructions")?;
+    model.check_at(
+        comparisons.clone().nth(3).map_or(Span::NONE, |each| each.span),
+        comparisons.count() as u32,
+        3,
+        "cmp instructions",
+    )?;
     let mut first = attempt(model, code, results, usize::MAX);
     for reach in [2, 1, 0] {
         first = first.or_else(|error| attempt(model, code, results, reach).map_err(|_| error));
@@ -115,10 +120,7 @@ impl<'a> Search<'a> {
                 || !code[order[index - 1].0].is_load()
                 || code[order[index - 1].0].phase != code[position].phase;
             block = if code[position].is_load() && !begins_block { block } else { 2 * index };
-            let (instruction, read) = (
-                &code[position],
-                block + usize::from(code[position].is_load()),
-            );
+            let (instruction, read) = (&code[position], block + usize::from(code[position].is_load()));
             needs(instruction)
                 .filter(|_| instruction.token != NOP)
                 .for_each(|need| lifetimes[need].1 = lifetimes[need].1.max(read));
@@ -163,8 +165,11 @@ impl<'a> Search<'a> {
         let is_padding =
             |other: &Instruction| matches!(other.token, TEXM3X2PAD | TEXM3X3PAD | TEXKILL) && other.pin == Some(name);
         // Before model 1.4, `cmp` takes two steps, and cannot write to either half of a register that it reads.
-        let overwrites = own.token == CMP && self.model.minor < 4 && own.sources.iter().any(|source| source.name(&self.registers) == name);
-        !overwrites && (own.is_load() || !self.code.iter().any(is_padding))
+        let overwrites = own.token == CMP
+            && self.model.minor < 4
+            && own.sources.iter().any(|source| source.name(&self.registers) == name);
+        !overwrites
+            && (own.is_load() || !self.code.iter().any(is_padding))
             && (own.mask == 0 || rivals.map(|other| self.lifetimes[other]).all(|(from, to)| to < start || end < from))
     }
 
