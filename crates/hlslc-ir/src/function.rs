@@ -5,6 +5,9 @@ use hlslc_interface::{TypeId, Types};
 
 use crate::Op;
 
+/// Room for the instructions of a small function.
+pub(crate) const FIRST_CAPACITY: usize = 32;
+
 define_index! {
     /// An instruction, and the value that it gives.
     pub struct Value;
@@ -114,7 +117,7 @@ impl Instruction {
 impl Function {
     /// A function with no body yet.
     pub fn new(name: impl Into<String>, result: TypeId, span: Span) -> Self {
-        let mut instructions = IndexVec::new();
+        let mut instructions = IndexVec::with_capacity(FIRST_CAPACITY);
         instructions.push(Instruction {
             op: Op::Absent,
             flags: Flags::empty(),
@@ -130,7 +133,7 @@ impl Function {
             body: Region::default(),
             instructions,
             controls: IndexVec::new(),
-            lists: ListPool::default(),
+            lists: ListPool::with_capacity(2 * FIRST_CAPACITY),
             regions: ListPool::default(),
             selectors: ListPool::default(),
         }
@@ -176,6 +179,11 @@ impl Function {
         let root = self.root_of(pointer_or_handle);
         let root = &self[if self[root].op == Op::Contents { self.operands(root)[0] } else { root }];
         root.flags.contains(Flags::READ_ONLY) || types.resource(root.ty).is_some_and(|resource| !resource.is_writable())
+    }
+
+    /// Whether any instruction, live or dead, is an `op`. It is much quicker than a [`walk`](Self::walk).
+    pub fn may_have(&self, op: Op) -> bool {
+        self.instructions.values().any(|instruction| instruction.op == op)
     }
 
     /// The last instruction of `region`.

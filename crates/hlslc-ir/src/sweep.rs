@@ -4,7 +4,7 @@
 use hlslc_base::{HashMap, IndexVec, List};
 use hlslc_interface::{Type, TypeId, Types};
 
-use crate::{Effect, Function, Instruction, Label, Op, Region, Value};
+use crate::{Effect, Function, Instruction, Op, Region, Value};
 
 /// One bit for each lane of a short vector. Any other value is wholly live or wholly dead.
 type Lanes = u8;
@@ -18,7 +18,7 @@ pub fn sweep(types: &Types, function: &mut Function) {
         function,
         nodes: IndexVec::filled(Node::default(), count),
         live: IndexVec::filled(0, count),
-        work: Vec::new(),
+        work: Vec::with_capacity(count / 4),
     };
     marker.survey(function.body, None);
     while let Some(value) = marker.work.pop() {
@@ -33,7 +33,7 @@ pub fn sweep(types: &Types, function: &mut Function) {
 #[derive(Clone, Copy, Default)]
 struct Node {
     /// The control instruction around an instruction, or the owner of an argument or a result.
-    parent: Option<Label>,
+    parent: Option<Value>,
     /// For an argument or a result: the kind of jump that supplies it, and which operand of it does.
     supplier: Option<(Op, u32)>,
     /// A list of what lives if this does: a control instruction's jumps, or a variable's stores.
@@ -50,22 +50,23 @@ struct Marker<'a> {
 }
 
 impl Marker<'_> {
-    fn survey(&mut self, region: Region, parent: Option<Label>) {
+    fn survey(&mut self, region: Region, parent: Option<Value>) {
         let function = self.function;
         for &value in &function.lists[region.instructions] {
             self.nodes[value].parent = parent;
             let instruction = &function[value];
             match (instruction.op, instruction.op.effect()) {
+                (_, Effect::Pure | Effect::Lanewise) => {}
                 (_, Effect::Control) => {
                     // A loop that carries nothing can only be waiting for another thread.
                     if instruction.op == Op::Loop && instruction.operands.is_empty() {
                         self.mark(value, ALL);
                     }
                     let label = instruction.label();
-                    self.adopt(function.controls[label].results, label, Op::Exit);
+                    self.adopt(function.controls[label].results, value, Op::Exit);
                     for (index, &inner) in function.regions_of(label).iter().enumerate() {
-                        self.adopt(inner.parameters, label, if index == 0 { Op::Repeat } else { Op::Continue });
-                        self.survey(inner, Some(label));
+                        self.adopt(inner.parameters, value, if index == 0 { Op::Repeat } else { Op::Continue });
+                        self.survey(inner, Some(value));
                     }
                 }
                 (Op::Exit | Op::Continue | Op::Repeat, _) => {
@@ -81,9 +82,9 @@ impl Marker<'_> {
         }
     }
 
-    fn adopt(&mut self, values: List<Value>, label: Label, jump: Op) {
+    fn adopt(&mut self, values: List<Value>, control: Value, jump: Op) {
         for (index, &value) in self.function.lists[values].iter().enumerate() {
-            (self.nodes[value].parent, self.nodes[value].supplier) = (Some(label), Some((jump, index as u32)));
+            (self.nodes[value].parent, self.nodes[value].supplier) = (Some(control), Some((jump, index as u32)));
         }
     }
 
@@ -91,12 +92,23 @@ impl Marker<'_> {
         self.nodes[value].next_dependent = self.nodes[owner].first_dependent.replace(value);
     }
 
-    #[inline]
+    #[inline(always)]
     fn mark(&mut self, value: Value, lanes: Lanes) {
         let known = self.live[value];
         if lanes & !known == 0 {
             return;
         }
+        if lanes != ALL {
+            return self.mark_some(value, known, lanes);
+        }
+        self.live[value] = ALL;
+        if self.function[value].op != Op::Constant {
+            self.work.push(value);
+        }
+    }
+
+    #[inline(never)]
+    fn mark_some(&mut self, value: Value, known: Lanes, lanes: Lanes) {
         let instruction = &self.function[value];
         // The bits of lanes that a value lacks count as set, so that most later visits end above.
         let missing = match self.types[instruction.ty] {
@@ -113,8 +125,7 @@ impl Marker<'_> {
 
     fn propagate(&mut self, value: Value) {
         let (function, node, lanes) = (self.function, self.nodes[value], self.live[value]);
-        if let Some(parent) = node.parent {
-            let control = function.controls[parent].instruction;
+        if let Some(control) = node.parent {
             self.mark(control, ALL);
             if let Some((kind, index)) = node.supplier {
                 return self.mark_supplied(control, kind, index as usize, lanes);
@@ -128,6 +139,9 @@ impl Marker<'_> {
         let Instruction { op, ty, immediate, .. } = function[value];
         let operands = function.operands(value);
         let is_vector = || is_short_vector(self.types, ty);
+        if op.effect() == Effect::Lanewise {
+            return operands.iter().for_each(|&operand| self.mark(operand, lanes));
+        }
         match op {
             Op::Loop | Op::Exit | Op::Continue | Op::Repeat | Op::Composite => {}
             Op::Extract => self.mark(operands[0], 1 << immediate.min(7)),
@@ -144,10 +158,7 @@ impl Marker<'_> {
                 self.mark(operands[0], lanes & !(1 << immediate));
                 self.mark(operands[1], lanes >> immediate & 1);
             }
-            _ => {
-                let lanes = if op.effect() == Effect::Lanewise { lanes } else { ALL };
-                operands.iter().for_each(|&operand| self.mark(operand, lanes));
-            }
+            _ => operands.iter().for_each(|&operand| self.mark(operand, ALL)),
         }
     }
 
@@ -182,8 +193,11 @@ impl Pruner<'_> {
         let mut kept = 0;
         for position in 0..region.instructions.len() {
             let value = self.function.lists[region.instructions][position];
-            if self.live[value] != 0 || self.function[value].op.is_terminator() {
-                self.instruction(value);
+            let effect = self.function[value].op.effect();
+            if self.live[value] != 0 || effect == Effect::Terminator {
+                if effect != Effect::Lanewise {
+                    self.instruction(value);
+                }
                 self.function.lists[region.instructions][kept] = value;
                 kept += 1;
             }

@@ -1,13 +1,20 @@
 //! Copying or filling a large array with a loop, for targets that would otherwise spell out every scalar.
 
 use hlslc_interface::{Type, TypeId, Types};
-use hlslc_ir::{Function, Hint, Op, Rewriter, Value, rewrite};
+use hlslc_ir::{Function, Hint, Instruction, Op, Rewriter, Value, rewrite};
 
 /// An array with fewer scalars is better off without the loop.
 const MIN_SCALARS: u32 = 32;
 
 /// Returns whether the function changed.
 pub(crate) fn roll(types: &mut Types, function: &mut Function) -> bool {
+    // A look at the arena, dead code and all, rules out most functions more quickly than a walk.
+    let is_candidate = |(value, instruction): (Value, &Instruction)| {
+        instruction.op == Op::Store && large_store(types, function, value).is_some()
+    };
+    if !function.instructions.iter().any(is_candidate) {
+        return false;
+    }
     let mut has_candidates = false;
     function.walk(function.body, &mut |value| has_candidates |= large_store(types, function, value).is_some());
     if has_candidates {

@@ -4,6 +4,7 @@ use hlslc_interface::{Scalar, Types};
 use hlslc_ir::{Effect, Flags, Function, Op, Value};
 
 /// About how many simple scalar operations `value` takes.
+#[inline]
 pub(crate) fn of(types: &Types, function: &Function, value: Value) -> u32 {
     use Op::*;
     let lanes = types.lanes(function[value].ty);

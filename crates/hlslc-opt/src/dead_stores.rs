@@ -5,20 +5,24 @@ use hlslc_ir::{Effect, Function, Op, Region, Value};
 
 /// Returns whether any went, which leaves dead code. Unless `is_whole_program`, other code may read the globals.
 pub(crate) fn remove(function: &mut Function, is_whole_program: bool) -> bool {
-    let (mut read_globals, mut has_memory) = (HashSet::default(), false);
+    if !function.may_have(Op::Store) {
+        return false;
+    }
+    let mut read_globals = HashSet::default();
     function.walk(function.body, &mut |value| {
-        let (op, operands) = (function[value].op, function.operands(value));
-        has_memory |= op == Op::Store;
+        let op = function[value].op;
         if matches!(op.effect(), Effect::Reads | Effect::Writes) && op != Op::Store {
             read_globals.extend(
-                operands.iter().map(|&each| function.root_of(each)).filter(|&root| function[root].op == Op::Global),
+                function
+                    .operands(value)
+                    .iter()
+                    .map(|&each| function.root_of(each))
+                    .filter(|&root| function[root].op == Op::Global),
             );
         }
     });
     let mut remover = Remover { function, read_globals: is_whole_program.then_some(read_globals), has_changed: false };
-    if has_memory {
-        remover.function.body.instructions = remover.region(remover.function.body);
-    }
+    remover.function.body.instructions = remover.region(remover.function.body);
     remover.has_changed
 }
 

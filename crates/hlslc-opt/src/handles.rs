@@ -24,6 +24,12 @@ pub(crate) fn resolve(
     function: &mut Function,
     diagnostics: &mut Diagnostics,
 ) -> bool {
+    let is_plain = |each: &Instruction| {
+        each.op != Op::NonUniform && (is_direct(each.op) || !matches!(types[each.ty], Type::Resource(_)))
+    };
+    if function.instructions.values().all(is_plain) {
+        return false;
+    }
     let (mut has_choices, mut has_marks) = (false, false);
     function.walk(function.body, &mut |value| {
         has_marks |= function[value].op == Op::NonUniform;

@@ -23,7 +23,7 @@ pub fn hoist(types: &Types, function: &mut Function) {
         function,
         regions: IndexVec::new(),
         values: IndexVec::filled(Placement::default(), count),
-        latest: HashMap::default(),
+        latest: HashMap::with_capacity_and_hasher(count / 4, Default::default()),
         hoisted: HashMap::default(),
     };
     hoister.region(hoister.function.body, None);
@@ -37,7 +37,7 @@ struct Hoister<'a> {
     function: &'a mut Function,
     regions: IndexVec<RegionId, RegionState>,
     values: IndexVec<Value, Placement>,
-    /// The last movable instruction with each hash.
+    /// The last movable instruction with each hash, of the forms that are no value's first user.
     latest: HashMap<u64, Value>,
     /// What now stands before each control instruction, in order, with what has since moved further out.
     hoisted: HashMap<Value, Vec<Value>>,
@@ -57,6 +57,8 @@ struct Placement {
     is_guarded: bool,
     before: Option<Value>,
     replacement: Option<Value>,
+    /// The last movable instruction of the first form that has this value as its newest operand.
+    first_user: Option<Value>,
 }
 
 impl Hoister<'_> {
@@ -66,8 +68,10 @@ impl Hoister<'_> {
         for position in 0..region.instructions.len() {
             let value = self.function.lists[region.instructions][position];
             let instruction = self.function[value];
+            let mut newest = Value::ABSENT;
             for operand in &mut self.function.lists[instruction.operands] {
                 *operand = self.values[*operand].replacement.unwrap_or(*operand);
+                newest = newest.max(*operand);
             }
             self.values[value] = Placement { region: Some(id), is_guarded, ..Placement::default() };
             if instruction.op.is_control() {
@@ -76,18 +80,35 @@ impl Hoister<'_> {
                 }
                 is_guarded = true;
             } else if self.is_movable(value) {
-                let hash = self.hash(value);
-                match self.latest.get(&hash).copied() {
-                    Some(earlier) if self.are_equal(earlier, value) && self.bring_into_scope(earlier, value, id) => {
-                        self.values[value].replacement = Some(earlier);
-                        let flags = self.function[earlier].flags | instruction.flags;
-                        self.function[earlier].flags = flags;
-                    }
-                    _ => drop(self.latest.insert(hash, value)),
+                let first_user = self.values[newest].first_user;
+                match first_user {
+                    Some(user) if !self.are_equal(user, value) => self.look_up(value, id),
+                    Some(user) if self.replace(user, value, id) => {}
+                    _ => self.values[newest].first_user = Some(value),
                 }
             }
         }
         self.regions[id].is_open = false;
+    }
+
+    fn look_up(&mut self, value: Value, current: RegionId) {
+        let hash = self.hash(value);
+        if let Some(earlier) = self.latest.insert(hash, value)
+            && self.are_equal(earlier, value)
+            && self.replace(earlier, value, current)
+        {
+            self.latest.insert(hash, earlier);
+        }
+    }
+
+    /// Returns whether `earlier` takes the place of its equal.
+    fn replace(&mut self, earlier: Value, later: Value, current: RegionId) -> bool {
+        let is_in_scope = self.bring_into_scope(earlier, later, current);
+        if is_in_scope {
+            self.values[later].replacement = Some(earlier);
+            self.function[earlier].flags = self.function[earlier].flags | self.function[later].flags;
+        }
+        is_in_scope
     }
 
     fn is_movable(&self, value: Value) -> bool {
@@ -118,24 +139,25 @@ impl Hoister<'_> {
             return false;
         }
         let is_guarded = self.values[control].is_guarded || !always_runs;
-        self.values[earlier] = Placement { region: Some(region), is_guarded, before: Some(control), replacement: None };
+        self.values[earlier] =
+            Placement { region: Some(region), is_guarded, before: Some(control), ..self.values[earlier] };
         self.hoisted.entry(control).or_default().push(earlier);
         true
     }
 
     fn hash(&self, value: Value) -> u64 {
         let (instruction, mut hasher) = (&self.function[value], FxHasher::default());
-        (instruction.op, instruction.ty, instruction.immediate, self.function.operands(value)).hash(&mut hasher);
+        (instruction.op, instruction.ty, instruction.immediate).hash(&mut hasher);
+        self.function.operands(value).iter().for_each(|operand| operand.hash(&mut hasher));
         hasher.finish()
     }
 
     fn are_equal(&self, a: Value, b: Value) -> bool {
         let key = |value: Value| {
             let instruction = &self.function[value];
-            let non_uniform = instruction.flags & Flags::NON_UNIFORM;
-            (instruction.op, instruction.ty, instruction.immediate, non_uniform, self.function.operands(value))
+            (instruction.op, instruction.ty, instruction.immediate, instruction.flags & Flags::NON_UNIFORM)
         };
-        key(a) == key(b)
+        key(a) == key(b) && self.function.operands(a).iter().eq(self.function.operands(b))
     }
 
     fn relist(&mut self, region: Region) -> List<Value> {

@@ -6,6 +6,9 @@ use hlslc_ir::{Effect, Function, Instruction, Label, Op, Region, Value, Values};
 use smallvec::SmallVec;
 
 pub(crate) fn sink_stores(types: &Types, function: &mut Function) {
+    if function.controls.is_empty() || !function.may_have(Op::Store) {
+        return;
+    }
     let exits = IndexVec::filled(0, function.controls.len());
     let mut sinker = Sinker { types, function, exits };
     sinker.function.body.instructions = sinker.region(sinker.function.body);

@@ -9,10 +9,14 @@ use hlslc_interface::{TypeId, Types};
 
 use self::memory::Versions;
 use self::numbering::Numbering;
+use crate::function::FIRST_CAPACITY;
 use crate::{Control, Flags, Function, Hint, Instruction, Label, Op, Region, Value, Values};
 
 /// The depth of a value whose region has ended.
 const OUT_OF_SCOPE: u32 = u32::MAX;
+
+/// `int` and `uint` constants below this are found without hashing.
+const SMALL_INTEGERS: u64 = 64;
 
 /// Appends to the innermost open region. What is emitted after that region's terminator is dropped.
 ///
@@ -34,6 +38,7 @@ pub struct Builder<'a> {
     pub(crate) fold_depth: u32,
     optimizes: bool,
     floating: HashMap<(Op, TypeId, u64), Value>,
+    small_integers: [[Option<Value>; SMALL_INTEGERS as usize]; 2],
     numbering: Numbering,
     versions: Versions,
     /// The place in `open_regions` of each value's region.
@@ -62,6 +67,8 @@ struct OpenControl {
 impl<'a> Builder<'a> {
     /// Starts the body of `function`, which must have none yet.
     pub fn new(types: &'a mut Types, function: Function, parameters: &[TypeId]) -> Self {
+        let mut depths = IndexVec::with_capacity(FIRST_CAPACITY);
+        function.instructions.ids().for_each(|_| _ = depths.push(0));
         let mut builder = Self {
             types,
             span: function.span,
@@ -69,10 +76,11 @@ impl<'a> Builder<'a> {
             relaxed_floats: false,
             fold_depth: 0,
             optimizes: false,
-            floating: HashMap::default(),
+            floating: HashMap::with_capacity_and_hasher(FIRST_CAPACITY / 4, Default::default()),
+            small_integers: [[None; SMALL_INTEGERS as usize]; 2],
             numbering: Numbering::default(),
             versions: Versions::default(),
-            depths: IndexVec::filled(0, function.instructions.len()),
+            depths,
             function,
             open_regions: Vec::new(),
             finished_regions: Vec::new(),
@@ -93,6 +101,7 @@ impl<'a> Builder<'a> {
         self.function.instructions.reserve(count);
         self.function.lists.reserve(3 * count);
         self.depths.reserve(count);
+        self.floating.reserve((count / 16).min(200));
         self.numbering.reserve(count);
     }
 
@@ -151,11 +160,15 @@ impl<'a> Builder<'a> {
 
     /// A constant, undefined value, specialisation constant, global or parameter.
     pub fn floating(&mut self, op: Op, ty: TypeId, immediate: u64) -> Value {
-        *self.floating.entry((op, ty, immediate)).or_insert_with(|| {
+        let add = || {
             let (flags, operands, span) = (Flags::empty(), List::EMPTY, Span::NONE);
             self.depths.push(0);
             self.function.instructions.push(Instruction { op, flags, ty, immediate, operands, span })
-        })
+        };
+        if op == Op::Constant && immediate < SMALL_INTEGERS && (ty == TypeId::I32 || ty == TypeId::U32) {
+            return *self.small_integers[usize::from(ty == TypeId::U32)][immediate as usize].get_or_insert_with(add);
+        }
+        *self.floating.entry((op, ty, immediate)).or_insert_with(add)
     }
 
     /// The equal of a floating value of another function.
@@ -211,7 +224,7 @@ impl<'a> Builder<'a> {
     pub fn begin_region(&mut self, parameters: &[TypeId], selectors: &[u64]) -> List<Value> {
         let parameters = self.add_each(Op::Argument, parameters, self.open_regions.len() as u32);
         let selectors = self.function.selectors.add(selectors);
-        let instructions = self.spare_lists.pop().unwrap_or_default();
+        let instructions = self.spare_lists.pop().unwrap_or_else(|| Vec::with_capacity(FIRST_CAPACITY));
         self.open_regions.push(OpenRegion { parameters, selectors, instructions, terminated: false });
         parameters
     }
@@ -337,13 +350,21 @@ impl<'a> Builder<'a> {
     }
 
     fn add_each(&mut self, op: Op, types: &[TypeId], depth: u32) -> List<Value> {
+        if types.is_empty() {
+            return List::EMPTY;
+        }
         let values: Values = types.iter().map(|&ty| self.add(op, ty, &[], 0, depth)).collect();
         self.function.lists.add(&values)
     }
 
     #[inline]
     fn add(&mut self, op: Op, ty: TypeId, operands: &[Value], immediate: u64, depth: u32) -> Value {
-        let operands = self.function.lists.add(operands);
+        // Most lists are this short, and a copy of known length needs no call.
+        let operands = match *operands {
+            [a] => self.function.lists.add(&[a]),
+            [a, b] => self.function.lists.add(&[a, b]),
+            _ => self.function.lists.add(operands),
+        };
         self.depths.push(depth);
         self.function.instructions.push(Instruction { op, flags: self.flags, ty, immediate, operands, span: self.span })
     }

@@ -4,14 +4,18 @@ use std::hash::Hasher;
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use hlslc_base::{FxHasher, Span};
+use hlslc_base::{FxHasher, IndexVec, Span};
 use hlslc_interface::{Type, TypeId};
 
+use crate::function::FIRST_CAPACITY;
 use crate::{Builder, Effect, Flags, Op, Value};
 
 /// The latest instruction of each form, whether or not it is still in scope.
 #[derive(Default)]
 pub(super) struct Numbering {
+    /// By a pure instruction's newest operand, for the first form that has it. Most values are used once, so this
+    /// spares most instructions the table.
+    first_users: IndexVec<Value, Option<Value>>,
     table: HashTable<Numbered>,
 }
 
@@ -24,12 +28,49 @@ struct Numbered {
 
 impl Numbering {
     pub(super) fn reserve(&mut self, count: usize) {
-        self.table.reserve(count, |entry| widen(entry.hash));
+        self.first_users.slot(Value::new(count));
+        self.table.reserve(count / 2, |entry| widen(entry.hash));
+    }
+
+    #[inline]
+    fn first_user(&mut self, value: Value) -> &mut Option<Value> {
+        if value.index() >= self.first_users.len() {
+            self.first_users.slot(Value::new(2 * value.index() + FIRST_CAPACITY));
+        }
+        &mut self.first_users[value]
     }
 }
 
 impl Builder<'_> {
     pub(super) fn reuse_or_add(&mut self, op: Op, ty: TypeId, operands: &[Value], immediate: u64, depth: u32) -> Value {
+        let newest = match *operands {
+            _ if !matches!(op.effect(), Effect::Pure | Effect::Lanewise) => None,
+            [a] => Some(a),
+            [a, b] => Some(a.max(b)),
+            [a, b, c] => Some(a.max(b).max(c)),
+            _ => None,
+        };
+        let Some(newest) = newest else { return self.look_up_or_add(op, ty, operands, immediate, depth) };
+        let first_user = self.numbering.first_user(newest);
+        if let Some(user) = *first_user {
+            let other = &self.function[user];
+            if (other.op, other.ty, other.immediate) != (op, ty, immediate)
+                || (other.flags ^ self.flags).contains(Flags::NON_UNIFORM)
+                || self.function.lists[other.operands].iter().ne(operands)
+            {
+                return self.look_up_or_add(op, ty, operands, immediate, depth);
+            }
+            if self.depths[user] <= depth {
+                self.function[user].flags |= self.flags & Flags::PRECISE;
+                return user;
+            }
+        }
+        *first_user = Some(self.function.instructions.next_id());
+        self.add_to_region(op, ty, operands, immediate, depth)
+    }
+
+    #[inline(never)]
+    fn look_up_or_add(&mut self, op: Op, ty: TypeId, operands: &[Value], immediate: u64, depth: u32) -> Value {
         let version = match op.effect() {
             Effect::Pure | Effect::Lanewise | Effect::Derivative => 0,
             Effect::Reads
@@ -71,8 +112,8 @@ impl Builder<'_> {
         value
     }
 
-    /// A constant aggregate.
-    pub(crate) fn composite(&mut self, ty: TypeId, parts: &[Value]) -> Value {
+    /// A constant aggregate. Every part must be a constant.
+    pub fn composite(&mut self, ty: TypeId, parts: &[Value]) -> Value {
         let hash = hash(Op::Composite, ty, parts, 0);
         let function = &self.function;
         let is_equal = |entry: &Numbered| {

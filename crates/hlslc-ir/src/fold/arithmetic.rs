@@ -136,7 +136,11 @@ impl Builder<'_> {
     }
 
     /// What holds for the sums of integers and of relaxed floats.
+    #[inline]
     fn fold_sums(&mut self, op: Op, ty: TypeId, a: Value, b: Value) -> Option<Value> {
+        if !matches!(op, Op::Add | Op::Subtract) {
+            return None;
+        }
         let is_integer = self.types.scalar_of(ty)?.is_integer();
         match op {
             Op::Subtract if a == b => Some(self.number(ty, 0.0)),
@@ -165,6 +169,7 @@ impl Builder<'_> {
     }
 
     /// `(x op c) op d` is `x op (c op d)`.
+    #[inline]
     fn merge_constants(&mut self, op: Op, ty: TypeId, a: Value, b: Value) -> Option<Value> {
         let is_associative = matches!(op, Op::Add | Op::Multiply | Op::And | Op::Or | Op::Xor | Op::Min | Op::Max);
         let [source, earlier] = self.operands_if(op, a)?;

@@ -98,6 +98,7 @@ impl Builder<'_> {
     }
 
     /// A lane of a constant vector, or a constant scalar itself.
+    #[inline]
     fn constant_lane(&self, value: Value, lane: u32) -> Option<Number> {
         let value = match self.function[value].op {
             Op::Composite | Op::Construct => *self.function.operands(value).get(lane as usize)?,

@@ -101,8 +101,8 @@ pub(crate) fn run(
             lessons: &mut lessons,
             builder,
             call: Activation { id: root, source, survey: &surveys[root], first_binding: 0, returns_to: 0 },
-            bindings: Vec::new(),
-            places: IndexVec::new(),
+            bindings: Vec::with_capacity(source.instructions.len().max(256)),
+            places: IndexVec::with_capacity(if round.is_first { 64 } else { 0 }),
             statics: IndexVec::new(),
             environment: Environment::default(),
             frames: Vec::new(),
@@ -276,6 +276,16 @@ impl<'a> Evaluator<'a> {
         let source = self.call.source;
         let (instruction, operands) = (&source[old], source.operands(old));
         let value = match instruction.op {
+            op if op.effect() == Effect::Lanewise
+                && let [a, b] = *operands =>
+            {
+                let operands = [self.value(a), self.value(b)];
+                self.builder.emit_with(op, instruction.ty, &operands, instruction.immediate)
+            }
+            op @ (Op::Extract | Op::Swizzle | Op::Convert) => {
+                let operand = self.value(operands[0]);
+                self.builder.emit_with(op, instruction.ty, &[operand], instruction.immediate)
+            }
             Op::Variable => {
                 return self.declare(Home::Local(self.call.id, old), self.builder.types.pointee(instruction.ty));
             }
@@ -409,7 +419,7 @@ impl<'a> Evaluator<'a> {
         old.iter().zip(new).for_each(|(&old, &new)| self.bind(old, Binding::Value(new)));
     }
 
-    #[inline]
+    #[inline(always)]
     fn binding(&mut self, old: Value) -> Binding {
         match self.bindings[self.call.first_binding + old.index()] {
             Binding::Unset => self.import(old),
@@ -417,6 +427,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    #[inline(never)]
     fn import(&mut self, old: Value) -> Binding {
         let instruction = &self.call.source[old];
         let binding = match instruction.op {
@@ -433,8 +444,16 @@ impl<'a> Evaluator<'a> {
         binding
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, old: Value) -> Value {
+        match self.bindings[self.call.first_binding + old.index()] {
+            Binding::Value(value) => value,
+            _ => self.make_value(old),
+        }
+    }
+
+    #[inline(never)]
+    fn make_value(&mut self, old: Value) -> Value {
         match self.binding(old) {
             Binding::Value(value) => value,
             Binding::Place(place) => self.take_address(place),

@@ -114,9 +114,13 @@ impl Surveyor<'_> {
                 (op, effect) => {
                     self.survey.size = self.survey.size.saturating_add(1);
                     self.survey.has_nested_return |= op == Op::Return && owner.is_some();
-                    contents.cost += cost::of(self.types, function, value);
+                    // Nothing weighs a whole function.
+                    if owner.is_some() {
+                        contents.cost += cost::of(self.types, function, value);
+                        contents.needs_branch =
+                            contents.needs_branch || !cost::can_speculate(self.types, function, value);
+                    }
                     contents.takes_derivatives |= effect == Effect::Derivative;
-                    contents.needs_branch |= !cost::can_speculate(self.types, function, value);
                     match op {
                         Op::Call => contents.writes_outside |= self.call(instruction.id(), operands),
                         Op::Store => match self.leaves_of(operands[0]) {

@@ -35,8 +35,15 @@ fn assemble(builder: &mut Builder<'_>, ty: TypeId, bits: &mut impl Iterator<Item
         return builder.constant(scalar, bits.next().unwrap_or(0));
     }
     let count = builder.types.part_count(ty).unwrap_or(0);
-    let parts: Values = (0..count).map(|index| assemble(builder, builder.types.part(ty, index), bits)).collect();
-    builder.construct(ty, &parts)
+    let mut parts = Values::with_capacity(count as usize);
+    for index in 0..count {
+        let part = builder.types.part(ty, index);
+        parts.push(match builder.types[part] {
+            Type::Scalar(scalar) => builder.constant(scalar, bits.next().unwrap_or(0)),
+            _ => assemble(builder, part, bits),
+        });
+    }
+    builder.composite(ty, &parts)
 }
 
 fn flatten(function: &Function, constant: Value, bits: &mut Vec<u64>) {

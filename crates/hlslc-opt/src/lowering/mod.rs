@@ -125,7 +125,10 @@ impl Lowering<'_> {
 
     fn define(&mut self, value: Value, leaves: &[Value]) {
         self.first_leaves[value] = self.leaves.len() as u32;
-        self.leaves.extend_from_slice(leaves);
+        match *leaves {
+            [only] => self.leaves.push(only),
+            _ => self.leaves.extend_from_slice(leaves),
+        }
         self.spill_if_indexed(value);
     }
 
@@ -166,7 +169,10 @@ impl Lowering<'_> {
     #[inline]
     fn push_leaves(&mut self, value: Value, leaves: &mut Leaves) {
         let (first, count) = (self.first_leaf(value), self.leaf_count(self.source[value].ty));
-        leaves.extend_from_slice(&self.leaves[first..first + count]);
+        match count {
+            1 => leaves.push(self.leaves[first]),
+            _ => leaves.extend_from_slice(&self.leaves[first..first + count]),
+        }
     }
 
     fn leaves_of(&mut self, value: Value) -> Leaves {

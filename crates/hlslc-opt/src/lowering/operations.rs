@@ -16,7 +16,7 @@ impl Lowering<'_> {
             {
                 leaves
             }
-            op if op.effect() == Effect::Lanewise => self.each_lane(value),
+            op if op.effect() == Effect::Lanewise => return self.each_lane(value),
             // Paths are followed where they are used.
             Op::Access | Op::Contents => return,
             Op::Variable => return self.variable(value),
@@ -93,10 +93,15 @@ impl Lowering<'_> {
                 self.split(whole)
             }
         };
+        self.note_read(value);
+        self.define(value, &leaves);
+    }
+
+    #[inline]
+    fn note_read(&mut self, value: Value) {
         if let Some(read) = self.reads.get_mut(&value) {
             *read = self.last_read;
         }
-        self.define(value, &leaves);
     }
 
     /// The instruction as it stands, but giving `ty`.
@@ -124,7 +129,7 @@ impl Lowering<'_> {
             .collect()
     }
 
-    fn each_lane(&mut self, value: Value) -> Leaves {
+    fn each_lane(&mut self, value: Value) {
         let (instruction, operands) = (self.source[value], self.source.operands(value));
         // An operand's first leaf, and the step to its next: a select's one condition serves all lanes.
         let mut cursors = [(0, 0); 3];
@@ -139,23 +144,26 @@ impl Lowering<'_> {
             .map(|scalar| if is_whole { instruction.ty } else { TypeId::scalar(scalar) });
         let count = self.leaf_count(instruction.ty);
         let has_whole_powers = instruction.op == Op::Pow && self.shared.target.format != Format::Dxil;
-        (0..count)
-            .map(|lane| {
-                let mut arguments = [Value::ABSENT; 3];
-                for (argument, &(first, step)) in arguments.iter_mut().zip(&cursors[..operands.len()]) {
-                    *argument = self.leaves[first + step * lane];
-                }
-                if has_whole_powers
-                    && let Some(power) = formulas::whole_power(&mut self.builder, arguments, count.min(4) as u32)
-                {
-                    return power;
-                }
+        self.first_leaves[value] = self.leaves.len() as u32;
+        for lane in 0..count {
+            let mut arguments = [Value::ABSENT; 3];
+            for (argument, &(first, step)) in arguments.iter_mut().zip(&cursors[..operands.len()]) {
+                *argument = self.leaves[first + step * lane];
+            }
+            let leaf = if has_whole_powers
+                && let Some(power) = formulas::whole_power(&mut self.builder, arguments, count.min(4) as u32)
+            {
+                power
+            } else {
                 let ty = scalar.unwrap_or_else(|| self.builder.ty(arguments[1]));
                 formulas::expand(&mut self.builder, instruction.op, ty, arguments).unwrap_or_else(|| {
                     self.builder.emit_with(instruction.op, ty, &arguments[..operands.len()], instruction.immediate)
                 })
-            })
-            .collect()
+            };
+            self.leaves.push(leaf);
+        }
+        self.spill_if_indexed(value);
+        self.note_read(value);
     }
 
     /// Repeats an operation for each leaf of its first operand, with the other operands whole.

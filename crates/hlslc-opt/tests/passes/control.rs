@@ -448,6 +448,36 @@ fn what_both_arms_compute_is_hoisted() {
 }
 
 #[test]
+fn every_user_of_one_value_is_shared_and_hoisted() {
+    check(
+        "if ^0 %c {
+           %a: f32 = sin %x
+           %b: f32 = cos %x
+           %d: f32 = cos %x
+           %e: f32 = add %a, %b
+           %f: f32 = multiply %e, %d
+           store parameter(3), %f
+         } {
+           %g: f32 = cos %x
+           %h: f32 = sin %x
+           %j: f32 = subtract %g, %h
+           store parameter(3), %j
+         }",
+        expect![[r#"
+            %0: bool = load parameter(0)
+            %1: f32 = load parameter(2)
+            %2: f32 = cos %1
+            %3: f32 = sin %1
+            %4: f32 = add %2, %3
+            %5: f32 = multiply %2, %4
+            %6: f32 = subtract %2, %3
+            %7: f32 = select %0, %5, %6
+            store parameter(3), %7
+        "#]],
+    );
+}
+
+#[test]
 fn a_store_in_every_possible_case_is_made_once() {
     check(
         "%low: i32 = and %i, i32(1)
