@@ -42,3 +42,18 @@ impl Attribute {
     pub const STRUCT_RETURN: Self = Self::Flag(29);
     pub const ARGUMENT_MEMORY_ONLY: Self = Self::Flag(45);
 }
+
+/// By number, from 1.
+const KEYWORDS: &str = "align alwaysinline byval inlinehint inreg minsize naked nest noalias nobuiltin nocapture \
+    noduplicate noimplicitfloat noinline nonlazybind noredzone noreturn nounwind optsize readnone readonly returned \
+    returns_twice signext alignstack ssp sspreq sspstrong sret sanitize_address sanitize_thread sanitize_memory \
+    uwtable zeroext builtin cold optnone inalloca nonnull jumptable dereferenceable dereferenceable_or_null \
+    convergent safestack argmemonly";
+
+impl Attribute {
+    /// Its spelling in assembly, which is empty for an unknown number. `None` for text.
+    pub(crate) fn keyword(self) -> Option<&'static str> {
+        let (Self::Flag(number) | Self::Integer(number, _)) = self else { return None };
+        Some(number.checked_sub(1).and_then(|index| KEYWORDS.split(' ').nth(index as usize)).unwrap_or(""))
+    }
+}

@@ -1,6 +1,7 @@
 //! The numbers of bitcode's blocks, and of the records in each.
 
 pub(crate) mod block {
+    pub(crate) const INFO: u32 = 0;
     pub(crate) const MODULE: u32 = 8;
     pub(crate) const ATTRIBUTES: u32 = 9;
     pub(crate) const ATTRIBUTE_GROUPS: u32 = 10;
@@ -16,8 +17,11 @@ pub(crate) mod module {
     pub(crate) const VERSION: u32 = 1;
     pub(crate) const TRIPLE: u32 = 2;
     pub(crate) const DATA_LAYOUT: u32 = 3;
+    pub(crate) const ASSEMBLY: u32 = 4;
     pub(crate) const VARIABLE: u32 = 7;
     pub(crate) const FUNCTION: u32 = 8;
+    pub(crate) const OLD_ALIAS: u32 = 9;
+    pub(crate) const ALIAS: u32 = 14;
 }
 
 pub(crate) mod attribute {
@@ -51,8 +55,14 @@ pub(crate) mod constant {
     pub(crate) const INTEGER: u32 = 4;
     pub(crate) const FLOAT: u32 = 6;
     pub(crate) const AGGREGATE: u32 = 7;
+    pub(crate) const STRING: u32 = 8;
+    pub(crate) const TERMINATED_STRING: u32 = 9;
+    pub(crate) const BINARY: u32 = 10;
     pub(crate) const CAST: u32 = 11;
     pub(crate) const ELEMENT_POINTER: u32 = 12;
+    pub(crate) const SELECT: u32 = 13;
+    pub(crate) const EXTRACT_ELEMENT: u32 = 14;
+    pub(crate) const COMPARE: u32 = 17;
     pub(crate) const IN_BOUNDS_ELEMENT_POINTER: u32 = 20;
     pub(crate) const DATA: u32 = 22;
 }
@@ -66,6 +76,7 @@ pub(crate) mod metadata {
     pub(crate) const KIND: u32 = 6;
     pub(crate) const NAMED_NODE: u32 = 10;
     pub(crate) const ATTACHMENT: u32 = 11;
+    pub(crate) const EXPRESSION: u32 = 29;
 }
 
 pub(crate) mod symbol {
@@ -91,7 +102,10 @@ pub(crate) mod instruction {
     pub(crate) const INSERT_VALUE: u32 = 27;
     pub(crate) const COMPARE: u32 = 28;
     pub(crate) const SELECT: u32 = 29;
+    pub(crate) const SAME_LOCATION: u32 = 33;
     pub(crate) const CALL: u32 = 34;
+    pub(crate) const LOCATION: u32 = 35;
+    pub(crate) const FENCE: u32 = 36;
     pub(crate) const ATOMIC: u32 = 38;
     pub(crate) const ELEMENT_POINTER: u32 = 43;
     pub(crate) const STORE: u32 = 44;

@@ -3,6 +3,8 @@
 //! A [`Module`] is flat: types, constants and metadata are interned and only refer to each other by index, and a
 //! function's [`Body`] is one array of instructions. [`write`] turns it into bitcode in a single pass.
 //!
+//! [`read`] goes the other way, for bitcode from any writer, and [`listing`] prints what it read as assembly.
+//!
 //! This crate is internal to hlslc and has no stable API.
 
 mod attributes;
@@ -11,8 +13,10 @@ mod codes;
 mod constants;
 pub mod dx;
 mod interned;
+pub mod listing;
 mod metadata;
 mod module;
+pub mod read;
 mod types;
 mod value;
 mod writer;

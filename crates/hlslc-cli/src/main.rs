@@ -24,6 +24,8 @@ hlslc compiles HLSL to DXIL, SPIR-V, DXBC or Direct3D 9 bytecode, and takes DXC'
 Usage: hlslc -T PROFILE [FLAGS] -Fo OUTPUT FILE
        hlslc batch LIST [OPTIONS]      a whole build; see hlslc batch --help
        hlslc disasm FILE [-Fc LISTING]
+       hlslc validate FILE...          checks DXIL from any compiler
+       hlslc sign FILE [-Fo OUTPUT]    signs valid DXIL
 
   hlslc -T ps_6_0 -E main -Fo shader.dxil shader.hlsl         for Direct3D 12
   hlslc -T ps_6_0 -E main -spirv -Fo shader.spv shader.hlsl   for Vulkan
@@ -60,6 +62,8 @@ fn run() -> Result<bool, String> {
     match arguments[..] {
         ["batch", ref rest @ ..] => return batch::run(rest),
         ["disasm", ref rest @ ..] => tools::disassemble(rest)?,
+        ["validate", ref rest @ ..] => return tools::validate(rest),
+        ["sign", ref rest @ ..] => return tools::sign(rest),
         _ if arguments.iter().any(is_dump) => {
             let is_flag = |argument: &&str| is_dump(argument) || matches!(*argument, "-nologo" | "/nologo");
             tools::disassemble(&arguments.into_iter().filter(|each| !is_flag(each)).collect::<Vec<_>>())?;

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use crate::input;
+use hlslc::BinaryError;
+
+use crate::{input, report};
 
 /// `hlslc disasm FILE [-Fc LISTING]`, where DXC's `-dumpbin` may stand anywhere in place of `disasm`.
 pub(crate) fn disassemble(arguments: &[&str]) -> Result<(), String> {
@@ -13,4 +15,44 @@ pub(crate) fn disassemble(arguments: &[&str]) -> Result<(), String> {
     };
     let listing = hlslc::disassemble(&input::read(name)?).map_err(|error| format!("{name}: {error}"))?;
     hlslc::internal::write_all([(Path::new(destination), listing.as_bytes())], name)
+}
+
+/// `hlslc validate FILE...`, which checks every file and is silent about the valid ones.
+pub(crate) fn validate(names: &[&str]) -> Result<bool, String> {
+    if names.is_empty() || names.iter().any(|name| name.len() > 1 && name.starts_with('-')) {
+        return Err("usage: hlslc validate FILE...".into());
+    }
+    let mut are_valid = true;
+    for name in names {
+        match input::read(name).map(|bytes| hlslc::validate(&bytes)) {
+            Ok(Ok(())) => continue,
+            Ok(Err(error)) => report_faults(name, &error),
+            Err(message) => report(&format!("hlslc: error: {message}\n")),
+        }
+        are_valid = false;
+    }
+    Ok(are_valid)
+}
+
+/// `hlslc sign FILE [-Fo OUTPUT]`, which replaces the file unless an output is named.
+pub(crate) fn sign(arguments: &[&str]) -> Result<bool, String> {
+    let (name, destination) = match *arguments {
+        [name] => (name, name),
+        [name, "-Fo" | "/Fo", destination] | ["-Fo" | "/Fo", destination, name] => (name, destination),
+        _ => return Err("usage: hlslc sign FILE [-Fo OUTPUT]".into()),
+    };
+    match hlslc::sign(&input::read(name)?) {
+        // No input is named, since this one may be overwritten.
+        Ok(signed) => hlslc::internal::write_all([(Path::new(destination), &signed[..])], "-").map(|()| true),
+        Err(error) => {
+            report_faults(name, &error);
+            Ok(false)
+        }
+    }
+}
+
+fn report_faults(name: &str, error: &BinaryError) {
+    let line =
+        |line: &str| if line.starts_with(' ') { format!("{line}\n") } else { format!("{name}: error: {line}\n") };
+    report(&error.to_string().lines().map(line).collect::<String>());
 }

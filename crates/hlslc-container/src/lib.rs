@@ -6,10 +6,12 @@ mod container;
 mod features;
 mod md5;
 mod reader;
+mod shader_flags;
 mod signature;
 
 pub use container::{Container, PutBytes};
 pub use features::Features;
 pub use md5::{checksum, md5};
 pub use reader::{Part, Parts, ReadError};
+pub use shader_flags::ShaderFlags;
 pub use signature::{SignatureRow, system_value_name, write_signature};

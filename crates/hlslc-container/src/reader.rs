@@ -53,6 +53,22 @@ impl<'a> Parts<'a> {
         self.parts.iter().copied().find(|part| names.contains(&&part.name))
     }
 
+    pub fn all(&self) -> &[Part<'a>] {
+        &self.parts
+    }
+
+    /// Whether the place of the signature holds only zeros.
+    pub fn is_unsigned(&self) -> bool {
+        self.bytes[CHECKSUM] == [0; 16]
+    }
+
+    /// The same container with its right signature.
+    pub fn signed(&self) -> Vec<u8> {
+        let mut bytes = self.bytes.to_vec();
+        bytes[CHECKSUM].copy_from_slice(&checksum(&self.bytes[CHECKSUM.end..]));
+        bytes
+    }
+
     pub fn is_signed(&self) -> bool {
         self.bytes[CHECKSUM] == checksum(&self.bytes[CHECKSUM.end..])
     }

@@ -8,7 +8,7 @@ const HEADER_SIZE: usize = 8;
 const ROW_SIZE: usize = 32;
 
 /// One register's share of a signature element, in Direct3D's numbers.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SignatureRow<'a> {
     pub stream: u32,
     pub semantic: &'a str,

@@ -2,10 +2,10 @@
 
 use hlslc_base::{Profile, Span, Stage};
 use hlslc_bitcode::{Operation, ValueKind};
+use hlslc_container::ShaderFlags;
 use hlslc_interface::Semantic;
 
 use super::*;
-use crate::flags::ShaderFlags;
 
 /// Each parameter's name is its semantic.
 fn module(profile: &str, text: &str) -> Module {

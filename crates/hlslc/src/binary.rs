@@ -9,7 +9,7 @@ use crate::fault::contained;
 
 const SPIRV_MAGIC: u32 = 0x0723_0203;
 
-/// Why a compiled shader cannot be read.
+/// Why a compiled shader cannot be read, or is not valid. Each fault begins a line, and its place is indented below.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BinaryError {
     message: String,
@@ -30,8 +30,34 @@ pub fn disassemble(bytes: &[u8]) -> Result<String, BinaryError> {
     contained(|| listing(bytes)).flatten().map_err(|message| BinaryError { message })
 }
 
+/// Checks a DXIL container against the rules of its format. It need not be signed, but a signature must be right.
+///
+/// Damaged input is an error, never a panic.
+pub fn validate(bytes: &[u8]) -> Result<(), BinaryError> {
+    contained(|| check_dxil(bytes)).flatten().map_err(|message| BinaryError { message })
+}
+
+/// The same DXIL container with the signature that Direct3D 12 asks for, if it passes [`validate`].
+pub fn sign(bytes: &[u8]) -> Result<Vec<u8>, BinaryError> {
+    validate(bytes)?;
+    hlslc_container::Parts::read(bytes).map(|parts| parts.signed()).map_err(|error| BinaryError { message: error.0 })
+}
+
+#[cfg(feature = "dxil")]
+fn check_dxil(bytes: &[u8]) -> Result<(), String> {
+    let violations = hlslc_dxil_tools::validate(bytes);
+    if violations.is_empty() { Ok(()) } else { Err(violations.join("\n")) }
+}
+
+#[cfg(not(feature = "dxil"))]
+fn check_dxil(_: &[u8]) -> Result<(), String> {
+    Err(missing("validate", Format::Dxil))
+}
+
 fn listing(bytes: &[u8]) -> Result<String, String> {
     match format_of(bytes)? {
+        #[cfg(feature = "dxil")]
+        Format::Dxil => hlslc_dxil_tools::disassemble(bytes),
         #[cfg(feature = "d3dbc")]
         Format::Dxbc => hlslc_d3dbc::disassemble_dxbc(bytes).map_err(|error| error.0),
         #[cfg(feature = "d3dbc")]

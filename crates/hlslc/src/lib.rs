@@ -33,7 +33,7 @@ mod options;
 mod pipeline;
 mod stack;
 
-pub use binary::{BinaryError, disassemble};
+pub use binary::{BinaryError, disassemble, sign, validate};
 pub use compilation::{Compilation, Output, OutputKind, compile, compile_on_this_thread};
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use disk::DiskIncludes;

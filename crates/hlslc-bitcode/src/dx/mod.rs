@@ -2,6 +2,7 @@
 
 mod classes;
 mod opcodes;
+pub mod tags;
 
 use std::fmt::Write;
 

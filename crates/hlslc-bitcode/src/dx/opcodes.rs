@@ -50,6 +50,13 @@ macro_rules! opcodes {
         impl Opcode {
             pub const ALL: &[Opcode] = &[$(Self::$name,)*];
 
+            pub fn from_number(number: i64) -> Option<Self> {
+                match number {
+                    $($number => Some(Self::$name),)*
+                    _ => None,
+                }
+            }
+
             #[inline]
             pub fn class(self) -> Class {
                 match self { $(Self::$name => Class::$class,)* }

@@ -128,6 +128,21 @@ fn a_header_names_its_array_as_c_allows() {
 }
 
 #[test]
+fn a_valid_container_is_signed_and_a_wrong_signature_is_refused() {
+    let folder = folder("signing", &[("a.hlsl", "float4 main() : SV_Target { return 1; }")]);
+    assert_eq!(run(&folder, "-T ps_6_0 -Fo a.bin a.hlsl").0, 0);
+    let signed = fs::read(folder.join("a.bin")).unwrap();
+    for (name, byte) in [("unsigned.bin", 0), ("wrong.bin", 1)] {
+        fs::write(folder.join(name), [&signed[..4], &[byte; 16], &signed[20..]].concat()).unwrap();
+    }
+    assert_eq!(run(&folder, "validate a.bin unsigned.bin").0, 0);
+    let (code, _, error) = run(&folder, "validate wrong.bin a.bin");
+    assert!(code == 1 && error.starts_with("wrong.bin: error: the container's signature"), "{error}");
+    assert_eq!((run(&folder, "sign unsigned.bin").0, run(&folder, "sign wrong.bin").0), (0, 1));
+    assert_eq!(fs::read(folder.join("unsigned.bin")).unwrap(), signed);
+}
+
+#[test]
 fn a_listing_is_the_same_from_source_and_from_the_object() {
     let folder = folder("listing", &[("a.hlsl", "float4 main(float4 c : COLOR) : SV_Target { return c * c; }")]);
     for (profile, line) in [("ps_4_0", "mul o0.xyzw, v0.xyzw, v0.xyzw"), ("ps_3_0", "mul oC0, v0, v0")] {

@@ -2,12 +2,12 @@
 
 use hlslc_bitcode::dx::Opcode;
 use hlslc_bitcode::{BinaryOperator, Cast, Operation, Predicate, TypeId, Value};
+use hlslc_container::ShaderFlags;
 use hlslc_interface::Scalar;
 use hlslc_ir::{self as ir, Instruction, Op};
 
 use super::Code;
 use super::calls::Lanes;
-use crate::flags::ShaderFlags;
 use crate::numbers::scalar_type;
 
 /// One of three choices: for floats, for signed integers, and for unsigned ones and bools.

@@ -2,12 +2,12 @@
 
 use hlslc_bitcode::dx::Opcode;
 use hlslc_bitcode::{TypeId, Value};
+use hlslc_container::ShaderFlags;
 use hlslc_interface::{ResourceKind, Scalar};
 use hlslc_ir::{self as ir, AtomicOp, Op};
 
 use super::Code;
 use super::calls::{Arguments, Padded};
-use crate::flags::ShaderFlags;
 use crate::numbers::{self, scalar_type};
 
 const ROW_BYTES: u32 = 16;

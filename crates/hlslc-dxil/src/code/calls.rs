@@ -3,11 +3,11 @@
 use hlslc_base::{ShaderModel, Stage};
 use hlslc_bitcode::dx::{Effect, Opcode};
 use hlslc_bitcode::{Operation, TypeId, Value};
+use hlslc_container::ShaderFlags;
 use hlslc_ir as ir;
 use smallvec::SmallVec;
 
 use super::Code;
-use crate::flags::ShaderFlags;
 
 /// A linker turns these into the operations of older shader models.
 const TRANSLATABLE: [Opcode; 7] = [

@@ -2,12 +2,12 @@
 
 use hlslc_bitcode::dx::Opcode;
 use hlslc_bitcode::{BinaryOperator, Cast, Constant, Linkage, Operation, Type, TypeId, Value, Variable};
+use hlslc_container::ShaderFlags;
 use hlslc_interface::{Access, Placed, ResourceKind, ResourceType, Scalar};
 use hlslc_ir::{self as ir, Flags, Op};
 
 use super::Code;
 use crate::bindings::Bound;
-use crate::flags::ShaderFlags;
 use crate::numbers;
 use crate::program::Program;
 

@@ -5,13 +5,13 @@ use hlslc_bitcode::{
     AtomicOperation, BinaryOperator, Constant, Linkage, LocalId, Operation, Predicate, TypeId, Value, ValueKind,
     Variable,
 };
+use hlslc_container::ShaderFlags;
 use hlslc_interface::{Qualifiers, Role, Scalar, Type};
 use hlslc_ir::{self as ir, AtomicOp, GlobalId, Op, Storage};
 use smallvec::SmallVec;
 
 use super::Code;
 use crate::data_types::data_members;
-use crate::flags::ShaderFlags;
 use crate::numbers::{scalar_type, stored_type};
 use crate::program::Program;
 

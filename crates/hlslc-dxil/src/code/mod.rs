@@ -17,11 +17,12 @@ mod waves;
 
 use hlslc_base::{Diagnostic, HashMap, IndexVec, ShaderModel, Span, Stage};
 use hlslc_bitcode::{Body, Constant, LocalId, Operation, TypeId, Value, ValueKind};
+use hlslc_container::ShaderFlags;
 use hlslc_interface::{Qualifiers, ResourceId, Scalar, Type};
 use hlslc_ir::{self as ir, Effect, Flags, FunctionId, Op};
 
 use self::flow::Flow;
-use crate::flags::ShaderFlags;
+use crate::flags;
 use crate::functions::Written;
 use crate::numbers::scalar_type;
 use crate::program::Program;
@@ -93,9 +94,9 @@ pub(crate) fn write(program: &mut Program, id: FunctionId, survey: &Survey) -> R
     let Code { body, mut needs, error, stage, .. } = code;
     needs.imports.sort_unstable();
     needs.imports.dedup();
-    needs.flags |= ShaderFlags::of_types(&program.module, &body);
+    needs.flags |= flags::of_types(&program.module, &body);
     let own = interface.map(|index| &program.interfaces[index]).filter(|interface| interface.entry.function == id);
-    needs.flags |= own.map_or(ShaderFlags::empty(), ShaderFlags::of_interface);
+    needs.flags |= own.map_or(ShaderFlags::empty(), flags::of_interface);
     if matches!(stage, Stage::Mesh | Stage::Amplification) && needs.flags.contains(ShaderFlags::USES_DERIVATIVES) {
         needs.flags |= ShaderFlags::DERIVATIVES_IN_MESH_STAGES;
     }

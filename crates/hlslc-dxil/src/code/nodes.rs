@@ -3,12 +3,12 @@
 use hlslc_base::Stage;
 use hlslc_bitcode::dx::Opcode;
 use hlslc_bitcode::{BinaryOperator, TypeId, Value};
+use hlslc_container::ShaderFlags;
 use hlslc_interface::{self as interface, NodeKind, NodeObject, Port, Type};
 use hlslc_ir::{self as ir, Op};
 
 use super::Code;
 use crate::data_types::data_members;
-use crate::flags::ShaderFlags;
 use crate::nodes;
 
 pub(super) const RECORD_SPACE: u32 = 6;

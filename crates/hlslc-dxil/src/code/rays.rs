@@ -2,12 +2,12 @@
 
 use hlslc_bitcode::dx::{Class, Opcode};
 use hlslc_bitcode::{Operation, TypeId, Value};
+use hlslc_container::ShaderFlags;
 use hlslc_interface::Type;
 use hlslc_ir::{self as ir, Op, RayProperty};
 
 use super::Code;
 use super::calls::Lanes;
-use crate::flags::ShaderFlags;
 
 /// How a stage asks for a property of its ray or hit.
 fn stage_opcode(property: RayProperty) -> Option<Opcode> {

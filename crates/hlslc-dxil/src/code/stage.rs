@@ -3,6 +3,7 @@
 use hlslc_base::Stage;
 use hlslc_bitcode::dx::Opcode;
 use hlslc_bitcode::{Predicate, TypeId, Value};
+use hlslc_container::ShaderFlags;
 use hlslc_interface::{
     Element, Interpolation, Interpretation, Role, Scalar, SignaturePoint, SystemValue, TessellationDomain,
 };
@@ -10,7 +11,6 @@ use hlslc_ir::{self as ir, BarrierFlags, DerivativePrecision, Number, Op, Signat
 
 use super::Code;
 use super::calls::{Lanes, Padded};
-use crate::flags::ShaderFlags;
 use crate::numbers::stored_type;
 
 /// Each of the IR's barrier flags, and its bit in DXIL.

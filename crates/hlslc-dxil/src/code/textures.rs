@@ -2,12 +2,12 @@
 
 use hlslc_bitcode::dx::Opcode;
 use hlslc_bitcode::{TypeId, Value};
+use hlslc_container::ShaderFlags;
 use hlslc_interface::{ResourceKind, Scalar};
 use hlslc_ir::{self as ir, Op, sample_operand};
 
 use super::Code;
 use super::calls::Padded;
-use crate::flags::ShaderFlags;
 
 const ALL_LANES: u8 = 15;
 /// Of the dimensions: the number of levels, or of samples.

@@ -2,11 +2,11 @@
 
 use hlslc_bitcode::dx::Opcode;
 use hlslc_bitcode::{TypeId, Value};
+use hlslc_container::ShaderFlags;
 use hlslc_ir::{self as ir, Instruction, Op, WaveOp};
 
 use super::Code;
 use super::calls::Lanes;
-use crate::flags::ShaderFlags;
 
 impl Code<'_, '_> {
     pub(super) fn wave(&mut self, instruction: &Instruction, operands: &[ir::Value]) -> Value {

@@ -1,6 +1,7 @@
 //! Annotations of types: buffers' members for reflection, and functions and payloads for linking.
 
 use hlslc_base::HashMap;
+use hlslc_bitcode::dx::tags::{annotation, member};
 use hlslc_interface::{Member, Placed, Qualifiers, Type, TypeId};
 use smallvec::SmallVec;
 
@@ -9,22 +10,11 @@ use crate::data_types::{Described, data_members, is_empty};
 use crate::numbers::component_type;
 use crate::program::Program;
 
-const STRUCTS: u32 = 0;
-const FUNCTIONS: u32 = 1;
 const PAYLOAD_ACCESS: u32 = 0;
 
 const IN: u32 = 0;
 const OUT: u32 = 1;
 const IN_AND_OUT: u32 = 2;
-
-const MATRIX: u32 = 2;
-const OFFSET: u32 = 3;
-const NAME: u32 = 6;
-const COMPONENT_TYPE: u32 = 7;
-const USED: u32 = 9;
-const BIT_FIELDS: u32 = 11;
-const BIT_WIDTH: u32 = 12;
-const VECTOR_SIZE: u32 = 13;
 
 const ROW_MAJOR: u32 = 1;
 const COLUMN_MAJOR: u32 = 2;
@@ -46,7 +36,7 @@ impl Program<'_> {
 
     /// Which stages read and write each member of a ray's payload.
     fn annotate_payloads(&mut self) {
-        let mut items = vec![self.word(STRUCTS)];
+        let mut items = vec![self.word(annotation::STRUCTS)];
         for (id, ty) in self.data_types.memory_structs.clone() {
             let accesses = || data_members(&self.ir.types, id).map(|(_, member)| member.varying.payload_access);
             if accesses().any(|access| access != 0) {
@@ -64,7 +54,7 @@ impl Program<'_> {
         let imports = self.imports.iter().filter_map(|(id, function)| Some(((*function)?, Some(&self.ir.imports[id]))));
         let functions: Vec<_> =
             self.functions.values().map(|written| (written.id, written.linkage)).chain(imports).collect();
-        let (mut items, nothing) = (vec![self.word(FUNCTIONS)], self.node(&[]));
+        let (mut items, nothing) = (vec![self.word(annotation::FUNCTIONS)], self.node(&[]));
         for (function, linkage) in functions {
             let count = self.module.types.members(self.module.functions[function].ty).len();
             let mut parameters = Vec::new();
@@ -94,7 +84,7 @@ impl Program<'_> {
             offsets.append(&mut bound.read_offsets);
             offsets.sort_unstable();
         }
-        let mut items = vec![self.word(STRUCTS)];
+        let mut items = vec![self.word(annotation::STRUCTS)];
         for (ty, described) in std::mem::take(&mut self.data_types.described) {
             let annotation = match described {
                 Described::Struct(id) if is_empty(&self.ir.types, id) => continue,
@@ -125,7 +115,7 @@ impl Program<'_> {
             let name = if member.bit_fields.is_empty() { &member.name } else { "" };
             let mut tags = self.field_tags(name, member.ty, member.qualifiers, start, is_used);
             if !member.bit_fields.is_empty() {
-                tags.extend([self.word(BIT_FIELDS), self.bit_fields(member, start)]);
+                tags.extend([self.word(member::BIT_FIELDS), self.bit_fields(member, start)]);
             }
             items.push(self.node(&tags));
         }
@@ -137,7 +127,7 @@ impl Program<'_> {
         for field in &member.bit_fields {
             let mut tags =
                 self.field_tags(&field.name, TypeId::scalar(field.scalar), Qualifiers::default(), offset, false);
-            tags.extend([self.word(BIT_WIDTH), self.word(field.width.into())]);
+            tags.extend([self.word(member::BIT_WIDTH), self.word(field.width.into())]);
             fields.push(self.node(&tags));
         }
         self.node(&fields)
@@ -145,9 +135,9 @@ impl Program<'_> {
 
     fn field_tags(&mut self, name: &str, ty: TypeId, qualifiers: Qualifiers, offset: u32, is_used: bool) -> Tags {
         let mut tags = self.type_tags(ty, qualifiers);
-        tags.extend([self.word(NAME), self.text(name), self.word(OFFSET), self.word(offset)]);
+        tags.extend([self.word(member::NAME), self.text(name), self.word(member::OFFSET), self.word(offset)]);
         if is_used {
-            tags.extend([self.word(USED), self.truth(true)]);
+            tags.extend([self.word(member::USED), self.truth(true)]);
         }
         tags
     }
@@ -155,13 +145,13 @@ impl Program<'_> {
     fn type_tags(&mut self, ty: TypeId, qualifiers: Qualifiers) -> Tags {
         let (innermost, mut tags) = (self.ir.types.innermost(ty), Tags::new());
         if let Some(scalar) = self.ir.types.scalar_of(innermost) {
-            tags.extend([self.word(COMPONENT_TYPE), self.word(component_type(scalar, qualifiers.norm))]);
+            tags.extend([self.word(member::COMPONENT_TYPE), self.word(component_type(scalar, qualifiers.norm))]);
         }
         match self.ir.types[innermost] {
-            Type::Vector(_, lanes) => tags.extend([self.word(VECTOR_SIZE), self.word(lanes)]),
+            Type::Vector(_, lanes) => tags.extend([self.word(member::VECTOR_SIZE), self.word(lanes)]),
             Type::Matrix { rows, columns, .. } => {
                 let order = if qualifiers.row_major { ROW_MAJOR } else { COLUMN_MAJOR };
-                tags.extend([self.word(MATRIX), self.words(&[rows.into(), columns.into(), order])]);
+                tags.extend([self.word(member::MATRIX), self.words(&[rows.into(), columns.into(), order])]);
             }
             _ => {}
         }

@@ -1,34 +1,16 @@
 //! An entry point's record: its function, signatures and properties.
 
 use hlslc_base::Stage;
+use hlslc_bitcode::dx::tags::{element, entry};
 use hlslc_bitcode::{MetadataId, TypeId};
+use hlslc_container::ShaderFlags;
 use hlslc_interface::{Role, SignatureKind, SystemValue, WaveSize};
 use smallvec::SmallVec;
 
 use super::Item;
-use crate::flags::ShaderFlags;
 use crate::interface::{Interface, SIGNATURE_KINDS, semantic_name};
 use crate::numbers::component_type;
 use crate::program::Program;
-
-const FLAGS: u32 = 0;
-const GEOMETRY_STATE: u32 = 1;
-const DOMAIN_STATE: u32 = 2;
-const HULL_STATE: u32 = 3;
-const THREAD_GROUP_SIZE: u32 = 4;
-const AUTOMATIC_SPACE: u32 = 5;
-const PAYLOAD_SIZE: u32 = 6;
-const ATTRIBUTES_SIZE: u32 = 7;
-const STAGE: u32 = 8;
-const MESH_STATE: u32 = 9;
-const AMPLIFICATION_STATE: u32 = 10;
-const WAVE_SIZE: u32 = 11;
-const ROOT_SIGNATURE: u32 = 12;
-const WAVE_SIZE_RANGE: u32 = 23;
-
-const ELEMENT_STREAM: u32 = 0;
-const ELEMENT_INDEXED_COLUMNS: u32 = 2;
-const ELEMENT_USED_COLUMNS: u32 = 3;
 
 const MOST_TESSELLATION: f32 = 64.0;
 
@@ -64,7 +46,7 @@ impl Program<'_> {
         );
         let mut properties = Properties::new();
         if self.is_library() {
-            properties.push((STAGE, self.word(interface.point.stage as u32)));
+            properties.push((entry::STAGE, self.word(interface.point.stage as u32)));
         }
         self.add_stage_properties(interface, &mut properties);
         if let Some(bytes) = interface.root_signature.as_ref().filter(|_| self.model().at_least(6, 7)) {
@@ -72,7 +54,7 @@ impl Program<'_> {
             let bytes: Vec<_> = bytes.iter().map(|&byte| self.module.constants.i8(byte)).collect();
             let array = self.module.constants.aggregate(ty, &bytes);
             let array = [self.item(array)];
-            properties.push((ROOT_SIGNATURE, self.node(&array)));
+            properties.push((entry::ROOT_SIGNATURE, self.node(&array)));
         }
         let name = Some(self.module.metadata.string(self.module.functions[function].name));
         let items = [self.item(function.into()), name, signatures, resources, self.properties(flags, properties)];
@@ -81,10 +63,10 @@ impl Program<'_> {
 
     fn properties(&mut self, flags: ShaderFlags, mut properties: Properties) -> Item {
         if !flags.is_empty() {
-            properties.insert(0, (FLAGS, self.number(TypeId::I64, flags.bits())));
+            properties.insert(0, (entry::FLAGS, self.number(TypeId::I64, flags.bits())));
         }
         if let Some(space) = self.options.automatic_space.filter(|_| self.model().at_least(6, 3)) {
-            properties.push((AUTOMATIC_SPACE, self.words(&[space])));
+            properties.push((entry::AUTOMATIC_SPACE, self.words(&[space])));
         }
         self.tagged(properties)
     }
@@ -103,19 +85,18 @@ impl Program<'_> {
             self.add_node_properties(node, list);
         }
         match interface.point.stage {
-            Stage::Compute | Stage::Node => list.push((THREAD_GROUP_SIZE, self.words(&group_size))),
+            Stage::Compute | Stage::Node => list.push((entry::THREAD_GROUP_SIZE, self.words(&group_size))),
             Stage::Geometry => {
                 let (streams, topology) = interface.streams();
                 let (vertices, instances) =
                     (properties.max_vertex_count.unwrap_or(0), properties.instance_count.unwrap_or(1));
                 list.push((
-                    GEOMETRY_STATE,
+                    entry::GEOMETRY_STATE,
                     self.words(&[interface.input_primitive(types), vertices, streams, topology, instances]),
                 ));
             }
-            Stage::Domain => {
-                list.push((DOMAIN_STATE, self.words(&[interface.domain(), interface.input_control_points(types)])))
-            }
+            Stage::Domain => list
+                .push((entry::DOMAIN_STATE, self.words(&[interface.domain(), interface.input_control_points(types)]))),
             Stage::Hull => {
                 let function = interface.entry.patch_constant_function.map(|id| self.functions[id].id);
                 let mut state = vec![function.and_then(|function| self.item(function.into()))];
@@ -132,7 +113,7 @@ impl Program<'_> {
                         properties.max_tess_factor.unwrap_or(MOST_TESSELLATION).to_bits().into(),
                     ),
                 );
-                list.push((HULL_STATE, self.node(&state)));
+                list.push((entry::HULL_STATE, self.node(&state)));
             }
             Stage::Mesh => {
                 let [vertices, primitives] = interface.mesh_counts(types);
@@ -140,26 +121,26 @@ impl Program<'_> {
                 state.extend(
                     [vertices, primitives, interface.output_topology(), payload_size].map(|word| self.word(word)),
                 );
-                list.push((MESH_STATE, self.node(&state)));
+                list.push((entry::MESH_STATE, self.node(&state)));
             }
             Stage::Amplification => {
                 let state = [self.words(&group_size), self.word(payload_size)];
-                list.push((AMPLIFICATION_STATE, self.node(&state)));
+                list.push((entry::AMPLIFICATION_STATE, self.node(&state)));
             }
             Stage::AnyHit | Stage::ClosestHit | Stage::Miss | Stage::Callable => {
-                list.push((PAYLOAD_SIZE, self.word(payload_size)))
+                list.push((entry::PAYLOAD_SIZE, self.word(payload_size)))
             }
             _ => {}
         }
         if let Some(attributes) = interface.parameter(Role::HitAttributes) {
             let size = self.size_of(attributes.ty);
-            list.push((ATTRIBUTES_SIZE, self.word(size)));
+            list.push((entry::ATTRIBUTES_SIZE, self.word(size)));
         }
         match properties.wave_size {
             Some(WaveSize { min, max, preferred }) if self.model().at_least(6, 8) => {
-                list.push((WAVE_SIZE_RANGE, self.words(&[min, max.unwrap_or(0), preferred.unwrap_or(0)])));
+                list.push((entry::WAVE_SIZE_RANGE, self.words(&[min, max.unwrap_or(0), preferred.unwrap_or(0)])));
             }
-            Some(WaveSize { min, .. }) => list.push((WAVE_SIZE, self.words(&[min]))),
+            Some(WaveSize { min, .. }) => list.push((entry::WAVE_SIZE, self.words(&[min]))),
             None => {}
         }
     }
@@ -169,9 +150,9 @@ impl Program<'_> {
         for (id, (slot, element)) in (0..).zip(interface.listed(kind)) {
             let (indices, location) = (&element.indices[slot.packed.rows.clone()], slot.packed.location);
             let tags = [
-                (ELEMENT_STREAM, element.stream),
-                (ELEMENT_INDEXED_COLUMNS, slot.indexed_columns),
-                (ELEMENT_USED_COLUMNS, slot.used_columns),
+                (element::STREAM, element.stream),
+                (element::INDEXED_COLUMNS, slot.indexed_columns),
+                (element::USED_COLUMNS, slot.used_columns),
             ];
             let tags: SmallVec<[u32; 6]> =
                 tags.iter().filter(|tag| tag.1 != 0).flat_map(|&(tag, value)| [tag, value.into()]).collect();

@@ -6,8 +6,8 @@ mod node;
 mod resources;
 
 use hlslc_bitcode::{MetadataId, TypeId, Value};
+use hlslc_container::ShaderFlags;
 
-use crate::flags::ShaderFlags;
 use crate::interface::Interface;
 use crate::program::Program;
 

@@ -1,5 +1,6 @@
 //! The four tables of resources.
 
+use hlslc_bitcode::dx::tags::resource;
 use hlslc_interface::{Access, RegisterClass, ResourceKind, Scalar};
 use smallvec::SmallVec;
 
@@ -7,12 +8,6 @@ use super::{Item, Reader};
 use crate::bindings::Bound;
 use crate::numbers;
 use crate::program::Program;
-
-const TEXEL_TYPE: u32 = 0;
-const STRIDE: u32 = 1;
-const FEEDBACK_KIND: u32 = 2;
-const HAS_64BIT_ATOMICS: u32 = 3;
-const REORDER_COHERENT: u32 = 4;
 
 impl Program<'_> {
     pub(super) fn resource_tables(&mut self, reader: Reader) -> Item {
@@ -33,19 +28,21 @@ impl Program<'_> {
         items.extend([binding.space, binding.register, count].map(|word| self.word(word)));
         let mut tags = SmallVec::<[u32; 4]>::new();
         match ty.kind {
-            kind if kind.is_structured() => tags.extend([STRIDE, self.element_size(ty)]),
-            kind if numbers::is_typed(kind) => tags.extend([TEXEL_TYPE, self.texel_type(ty)]),
+            kind if kind.is_structured() => tags.extend([resource::STRIDE, self.element_size(ty)]),
+            kind if numbers::is_typed(kind) => tags.extend([resource::TEXEL_TYPE, self.texel_type(ty)]),
             ResourceKind::TextureBuffer => {
-                tags.extend([TEXEL_TYPE, numbers::component_type(Scalar::U32, ty.qualifiers.norm)])
+                tags.extend([resource::TEXEL_TYPE, numbers::component_type(Scalar::U32, ty.qualifiers.norm)])
             }
             ResourceKind::AccelerationStructure => {
-                tags.extend([TEXEL_TYPE, numbers::component_type(Scalar::I32, ty.qualifiers.norm)])
+                tags.extend([resource::TEXEL_TYPE, numbers::component_type(Scalar::I32, ty.qualifiers.norm)])
             }
-            ResourceKind::FeedbackTexture { region_used, .. } => tags.extend([FEEDBACK_KIND, region_used.into()]),
+            ResourceKind::FeedbackTexture { region_used, .. } => {
+                tags.extend([resource::FEEDBACK_KIND, region_used.into()])
+            }
             _ => {}
         }
         if has_64bit_atomics {
-            tags.extend([HAS_64BIT_ATOMICS, 1]);
+            tags.extend([resource::HAS_64BIT_ATOMICS, 1]);
         }
         let kind = numbers::resource_kind(ty.kind);
         match ty.register_class() {
@@ -68,7 +65,7 @@ impl Program<'_> {
         }
         let mut tags: Vec<_> = tags.into_iter().map(|word| self.word(word)).collect();
         if resource.reorder_coherent {
-            tags.extend([self.word(REORDER_COHERENT), self.truth(true)]);
+            tags.extend([self.word(resource::REORDER_COHERENT), self.truth(true)]);
         }
         items.push(self.list(&tags));
         self.node(&items)

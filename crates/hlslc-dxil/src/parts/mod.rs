@@ -6,10 +6,9 @@ mod signatures;
 
 use hlslc_base::{Diagnostic, Profile};
 use hlslc_bitcode::{self as bitcode, Linkage, MetadataTable};
-use hlslc_container::{Container, PutBytes, md5};
+use hlslc_container::{Container, PutBytes, ShaderFlags, md5};
 use hlslc_interface::SignatureKind;
 
-use crate::flags::ShaderFlags;
 use crate::interface::{Interface, SIGNATURE_KINDS};
 use crate::metadata::Reader;
 use crate::program::Program;

@@ -54,7 +54,7 @@ impl RootSignature {
         }
     }
 
-    pub(super) fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), String> {
         for (index, parameter) in self.parameters.iter().enumerate() {
             let checked = match &parameter.kind {
                 ParameterKind::Table(ranges) => check_table(ranges),

@@ -203,6 +203,18 @@ impl SystemValue {
         ROWS.iter().find(|row| row.name.eq_ignore_ascii_case(name)).map(|row| row.value)
     }
 
+    /// By its number in DXIL.
+    pub fn from_number(number: u32) -> Option<Self> {
+        ROWS.get(number as usize).map(|row| row.value)
+    }
+
+    /// Whether it may be a float, an integer and a bool.
+    pub fn allowed_scalars(self) -> [bool; 3] {
+        let scalars = self.row().scalars;
+        let is_float = matches!(scalars, Scalars::Any | Scalars::Float);
+        [is_float, scalars != Scalars::Float, matches!(scalars, Scalars::Any | Scalars::BoolOrInteger)]
+    }
+
     pub(super) fn names() -> impl Iterator<Item = &'static str> {
         ROWS.iter().map(|row| row.name)
     }
@@ -222,7 +234,7 @@ impl SystemValue {
     }
 
     /// `None` if every model has it.
-    pub(super) fn first_model(self) -> Option<ShaderModel> {
+    pub fn first_model(self) -> Option<ShaderModel> {
         (self.row().since != 0).then(|| ShaderModel::new(6, self.row().since))
     }
 

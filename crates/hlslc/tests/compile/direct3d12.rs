@@ -1,6 +1,6 @@
 //! What a DXIL container holds, and the rules that the back end enforces in the validator's place.
 
-fn compile(arguments: &str, source: &str) -> Result<Vec<u8>, String> {
+pub(crate) fn compile(arguments: &str, source: &str) -> Result<Vec<u8>, String> {
     let options = hlslc::Options::from_args(arguments.split_whitespace()).unwrap();
     let compilation = hlslc::compile("shader.hlsl", source, &options, &hlslc::NoIncludes);
     compilation.object().map(<[u8]>::to_vec).ok_or_else(|| compilation.diagnostics()[0].message().to_owned())

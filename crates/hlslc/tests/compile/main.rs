@@ -8,3 +8,4 @@ mod limits;
 mod old_targets;
 mod rendering;
 mod short_code;
+mod tools;

@@ -4,6 +4,7 @@ mod nodes;
 mod tables;
 
 use hlslc_base::{Diagnostic, Profile, ShaderModel, Stage};
+use hlslc_container::ShaderFlags;
 use hlslc_interface::root_signature::Scope;
 use hlslc_interface::{Access, Role, Subobject, SubobjectKind};
 use hlslc_ir::FunctionId;
@@ -11,7 +12,6 @@ use hlslc_ir::FunctionId;
 use self::tables::{NONE, Section, Tables};
 use super::program_version;
 use crate::code::Needs;
-use crate::flags::ShaderFlags;
 use crate::interface::Interface;
 use crate::program::Program;
 use crate::{Options, numbers};

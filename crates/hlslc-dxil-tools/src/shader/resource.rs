@@ -1,0 +1,189 @@
+//! The tables of resources.
+
+use hlslc_bitcode::dx::tags::resource;
+use hlslc_bitcode::read::{Module, ValueId};
+use hlslc_bitcode::{Type, TypeId};
+use hlslc_interface::RegisterClass;
+
+use crate::node::{Decoded, Node};
+
+/// In DXIL's order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    Invalid,
+    Texture1D,
+    Texture2D,
+    Texture2DMS,
+    Texture3D,
+    TextureCube,
+    Texture1DArray,
+    Texture2DArray,
+    Texture2DMSArray,
+    TextureCubeArray,
+    TypedBuffer,
+    RawBuffer,
+    StructuredBuffer,
+    ConstantBuffer,
+    Sampler,
+    TextureBuffer,
+    AccelerationStructure,
+    FeedbackTexture2D,
+    FeedbackTexture2DArray,
+}
+
+impl Kind {
+    pub(crate) fn from_number(number: u32) -> Self {
+        use Kind::*;
+        let kinds = [
+            Invalid,
+            Texture1D,
+            Texture2D,
+            Texture2DMS,
+            Texture3D,
+            TextureCube,
+            Texture1DArray,
+            Texture2DArray,
+            Texture2DMSArray,
+            TextureCubeArray,
+            TypedBuffer,
+            RawBuffer,
+            StructuredBuffer,
+            ConstantBuffer,
+            Sampler,
+            TextureBuffer,
+            AccelerationStructure,
+            FeedbackTexture2D,
+            FeedbackTexture2DArray,
+        ];
+        kinds.get(number as usize).copied().unwrap_or(Invalid)
+    }
+
+    /// Whether its elements are converted from a format.
+    pub(crate) fn is_typed(self) -> bool {
+        (Self::Texture1D..=Self::TypedBuffer).contains(&self)
+    }
+
+    pub(crate) fn is_buffer(self) -> bool {
+        matches!(self, Self::TypedBuffer | Self::RawBuffer | Self::StructuredBuffer | Self::TextureBuffer)
+    }
+
+    pub(crate) fn is_cube(self) -> bool {
+        matches!(self, Self::TextureCube | Self::TextureCubeArray)
+    }
+
+    pub(crate) fn is_multisampled(self) -> bool {
+        matches!(self, Self::Texture2DMS | Self::Texture2DMSArray)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Resource<'a> {
+    pub(crate) class: RegisterClass,
+    pub(crate) id: u32,
+    /// A library's variable, or else an undefined pointer.
+    pub(crate) symbol: Option<ValueId>,
+    /// Of one element, if it is an array.
+    pub(crate) ty: TypeId,
+    pub(crate) name: &'a str,
+    pub(crate) space: u32,
+    pub(crate) register: u32,
+    pub(crate) count: u32,
+    pub(crate) kind: Kind,
+    pub(crate) component_type: u32,
+    /// A constant buffer's size, or a structured buffer's stride.
+    pub(crate) size: u32,
+    pub(crate) sample_count: u32,
+    /// A sampler's mode, or what a feedback texture records.
+    pub(crate) mode: u32,
+    pub(crate) is_coherent: bool,
+    pub(crate) has_counter: bool,
+    pub(crate) is_ordered: bool,
+}
+
+impl<'a> Resource<'a> {
+    pub(crate) const CLASSES: [RegisterClass; 4] = [
+        RegisterClass::ShaderResource,
+        RegisterClass::UnorderedAccess,
+        RegisterClass::ConstantBuffer,
+        RegisterClass::Sampler,
+    ];
+
+    pub(crate) fn new(class: RegisterClass, kind: Kind) -> Self {
+        Self {
+            class,
+            id: 0,
+            symbol: None,
+            ty: TypeId::VOID,
+            name: "",
+            space: 0,
+            register: 0,
+            count: 1,
+            kind,
+            component_type: 0,
+            size: 0,
+            sample_count: 0,
+            mode: 0,
+            is_coherent: false,
+            has_counter: false,
+            is_ordered: false,
+        }
+    }
+
+    pub(super) fn decode_all(module: &'a Module, tables: Node<'a>) -> Decoded<Vec<Self>> {
+        let mut resources = Vec::new();
+        if tables.len() > 0 {
+            for (class, table) in Self::CLASSES.into_iter().zip(tables.with_length(4)?.nodes("a table of resources")) {
+                for record in table?.nodes("a resource") {
+                    resources.push(Self::decode(module, class, record?)?);
+                }
+            }
+        }
+        Ok(resources)
+    }
+
+    fn decode(module: &'a Module, class: RegisterClass, record: Node<'a>) -> Decoded<Self> {
+        let record = record.with_length([9, 11, 8, 8][class as usize])?;
+        let (id, symbol, name, [space, register, count, shape]) =
+            (record.word(0)?, record.value(1), record.text(2)?, record.words(3)?);
+        let pointee = symbol.and_then(|symbol| module.pointee(module.type_of(symbol)));
+        let mut ty = pointee.ok_or("a resource's symbol is not a pointer")?.0;
+        while let Type::Array { element, .. } = module.types.get(ty) {
+            ty = element;
+        }
+        let mut resource =
+            Self { id, symbol, ty, name, space, register, count, ..Self::new(class, Kind::from_number(shape)) };
+        match class {
+            RegisterClass::ShaderResource => resource.sample_count = record.word(7)?,
+            RegisterClass::UnorderedAccess => {
+                [resource.is_coherent, resource.has_counter, resource.is_ordered] =
+                    record.words(7)?.map(|word| word != 0);
+            }
+            RegisterClass::ConstantBuffer => (resource.kind, resource.size) = (Kind::ConstantBuffer, shape),
+            RegisterClass::Sampler => (resource.kind, resource.mode) = (Kind::Sampler, shape),
+        }
+        let tags = record.node(record.len() - 1, "a resource's list of tags")?;
+        for tag in tags.tags().filter(|_| !matches!(class, RegisterClass::ConstantBuffer | RegisterClass::Sampler)) {
+            match tag? {
+                (resource::TEXEL_TYPE, at) => resource.component_type = tags.word(at)?,
+                (resource::STRIDE, at) => resource.size = tags.word(at)?,
+                (resource::FEEDBACK_KIND, at) => resource.mode = tags.word(at)?,
+                _ => {}
+            }
+        }
+        Ok(resource)
+    }
+
+    pub(crate) fn last_register(&self) -> u32 {
+        if self.count == u32::MAX { u32::MAX } else { self.register.wrapping_add(self.count).wrapping_sub(1) }
+    }
+
+    /// Parts and listings have constant buffers and samplers first.
+    pub(crate) fn order(&self) -> u8 {
+        (self.class as u8 + 2) % 4
+    }
+
+    /// As in `T0`.
+    pub(crate) fn label(&self) -> String {
+        format!("{}{}", ["T", "U", "CB", "S"][self.class as usize], self.id)
+    }
+}
