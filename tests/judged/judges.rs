@@ -71,7 +71,7 @@ impl Target {
 
     pub(crate) fn validate(self, object: &[u8], arguments: &[&str]) -> Result<()> {
         match self {
-            Target::Dxil => dxil_validator::validate(object),
+            Target::Dxil => dxil_validator::validate(object).and_then(|()| Ok(hlslc::validate(object)?)),
             Target::Spirv => validate_spirv(object, arguments),
             Target::Dxbc | Target::Fxc => dxbc_translator::translate(object).map(drop),
         }

@@ -127,7 +127,11 @@ mod dxil {
                 _ => Denormals::Any,
             },
         };
-        hlslc_dxil::write(module, &options)
+        let container = hlslc_dxil::write(module, &options)?;
+        if cfg!(debug_assertions) {
+            crate::validate(&container).unwrap_or_else(|error| panic!("the DXIL is not valid: {error}"));
+        }
+        Ok(container)
     }
 
     pub(crate) fn write_root_signature(text: &RootSignatureText, minor_version: u8) -> Result<Vec<u8>, Diagnostic> {

@@ -34,6 +34,8 @@ impl Site<'_> {
                 );
             }
             Operation::Alloca { .. } => {
+                let holds_bytes = innermost(self.module, self.module.types.part(ty, 0)) == TypeId::I8;
+                require!(self, !holds_bytes, "TYPES.I8", "a variable cannot be an i8");
                 validator.check_variable_type(self.place(), self.module.types.part(ty, 0), "a variable")
             }
             Operation::Load { .. } => validator.check_type(self.place(), ty, "a load"),
