@@ -40,7 +40,8 @@ fn test(packages: &[&str], filters: &[&str]) -> Result<()> {
     }
     let environment = judges::install(all)?;
     let mut command = cargo();
-    command.arg("test").args(packages).args(["--features", "hlslc-judged/judges", "--quiet", "--"]).args(filters);
+    command.args(["test", "--no-fail-fast", "--quiet", "--features", "hlslc-judged/judges"]).args(packages);
+    command.arg("--").args(filters);
     run(command.envs(environment))
 }
 

@@ -100,7 +100,7 @@ fn a_sampler_of_fxc_brings_its_texture() {
 fn uniform_parameters_of_fxc_are_supplied_with_their_defaults() {
     let text = "float4 main(Texture2D t, uniform float2 k = float2(1, 2)) : SV_Target { return t[k]; }";
     let module = as_fxc("ps_5_0", Format::Dxbc).lower(text).unwrap();
-    assert_eq!(resources(&module), ["t", "$Params k"]);
+    assert_eq!(resources(&module), ["$t", "$Params k"]);
     let contents = module.types.resource(module.resources.values().last().unwrap().ty).unwrap().element;
     assert_eq!(module.types.members(contents)[0].default_bits.len(), 2);
 }
