@@ -24,15 +24,23 @@ const STAND_INS: [(&str, &str); 7] = [
 const HUGE_PAGE_LAYOUT: [&str; 3] =
     ["-Wl,-z,max-page-size=0x200000", "-Wl,--no-rosegment", "-Wl,--no-mmap-output-file"];
 
+/// The compiler flags of a profile-guided build. Any other may bear on linking, which the trial would not show.
+const HARMLESS_FLAGS: [&str; 2] = ["-Cprofile-use=", "-Cllvm-args="];
+
 const TRIAL: &str = "fn main() { assert!(std::panic::catch_unwind(|| panic!()).is_err()); }";
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     let variable = |name| env::var(name).unwrap_or_default();
+    let flags = variable("CARGO_ENCODED_RUSTFLAGS");
+    println!("cargo::rustc-check-cfg=cfg(writes_profile)");
+    if flags.contains("profile-generate") {
+        println!("cargo::rustc-cfg=writes_profile");
+    }
     let is_plain_native_release = variable("PROFILE") == "release"
         && variable("TARGET").ends_with("-linux-gnu")
         && variable("TARGET") == variable("HOST")
-        && variable("CARGO_ENCODED_RUSTFLAGS").is_empty()
+        && flags.split('\x1f').all(|flag| flag.is_empty() || HARMLESS_FLAGS.iter().any(|each| flag.starts_with(each)))
         && variable("RUSTC_LINKER").is_empty();
     let folder = variable("OUT_DIR");
     let search = format!("-L{folder}");

@@ -35,8 +35,6 @@ pub(crate) fn run(arguments: &[&str]) -> Result<bool, String> {
         ["--help" | "-help" | "-h"] => return hlslc::internal::print(USAGE.as_bytes()).map(|()| true),
         _ => return Err(format!("the list must come first\n\n{}", USAGE.trim_end())),
     };
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    crate::glibc::prepare_heap(false);
     let start = Instant::now();
     let batch = match Batch::read(list, settings(rest)?) {
         Ok(batch) => batch,

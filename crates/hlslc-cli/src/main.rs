@@ -5,9 +5,9 @@
 
 mod arguments;
 mod batch;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod glibc;
 mod input;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod linux;
 mod tools;
 
 use std::io::{self, IsTerminal, Write};
@@ -15,8 +15,6 @@ use std::path::Path;
 
 use hlslc::{Compilation, DiskIncludes, Options, OutputKind, Request, internal};
 
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-const TINY_SHADER_BYTES: usize = 2 << 10;
 
 const USAGE: &str = "\
 hlslc compiles HLSL to DXIL, SPIR-V, DXBC or Direct3D 9 bytecode, and takes DXC's flags.
@@ -93,8 +91,6 @@ fn wants_colour() -> bool {
 fn compile(options: &Options) -> Result<bool, String> {
     let name = options.input().ok_or("no input file is named")?;
     let source = input::read(name)?;
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    glibc::prepare_heap(source.len() < TINY_SHADER_BYTES && !source.windows(8).any(|word| word == b"#include"));
     // Only on Linux is the main thread's stack known to be large.
     let compilation = if cfg!(all(target_os = "linux", not(debug_assertions))) {
         hlslc::compile_on_this_thread(name, &source, options, &DiskIncludes)
