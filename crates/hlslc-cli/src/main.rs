@@ -15,7 +15,6 @@ use std::path::Path;
 
 use hlslc::{Compilation, DiskIncludes, Options, OutputKind, Request, internal};
 
-
 const USAGE: &str = "\
 hlslc compiles HLSL to DXIL, SPIR-V, DXBC or Direct3D 9 bytecode, and takes DXC's flags.
 
