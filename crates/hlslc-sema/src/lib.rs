@@ -5,12 +5,14 @@
 //!
 //! This crate is internal to hlslc and has no stable API.
 
+pub mod editor;
+
 mod builtins;
 mod check;
 mod tree;
 mod types;
 
 pub use builtins::{Function as Intrinsic, Method};
-pub use check::{Checking, Legacy, Options, check};
+pub use check::{Checking, Legacy, Options, check, check_for_editor};
 pub use tree::*;
 pub use types::*;

@@ -18,8 +18,10 @@ mod token;
 
 pub use dialect::Dialect;
 pub use files::{FileSystem, FileText, MemoryFiles, decode};
+pub use lexer::lexemes::{Lexeme, lexemes};
 pub use lookup::{NameClass, NameLookup};
 pub use parse::{Checkpoint, Essence, Parsed, Parser, Parts};
+pub use preprocess::journal;
 pub use preprocess::{
     PreprocessOptions, PreprocessedText, Source, SourceFacts, WarningLevel, WarningPragmas, preprocess,
 };

@@ -68,6 +68,9 @@ pub fn interner(capacity: usize) -> Interner {
     names
 }
 
+/// The keywords that have a meaning.
+pub fn keywords() -> &'static [&'static str] { &TEXTS[..KEYWORDS_END] }
+
 /// Whether nothing can be declared with this name.
 #[inline]
 pub fn is_keyword(symbol: Symbol) -> bool {

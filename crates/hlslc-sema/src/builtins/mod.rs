@@ -6,7 +6,7 @@ mod methods;
 pub(crate) mod pattern;
 mod type_names;
 
-pub(crate) use constants::find_constant;
+pub(crate) use constants::{constant_names, find_constant};
 pub use functions::Function;
 pub use methods::Method;
 pub(crate) use type_names::*;
@@ -21,7 +21,7 @@ macro_rules! table {
             { $($class:ident ($($required:expr),* $(; $($optional:expr),*)?) -> $result:expr),* } $doc:literal)*
     }) => {
         $(#[$attribute])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum $table { $(#[doc = $doc] $variant),* }
 
         static ROWS: &[Row<$table>] = &[$(Row {

@@ -191,7 +191,7 @@ impl Checker<'_> {
         }
     }
 
-    fn evaluate_variable(&mut self, id: VariableId, depth: u32) -> Option<Scalars> {
+    pub(super) fn evaluate_variable(&mut self, id: VariableId, depth: u32) -> Option<Scalars> {
         if let Some(known) = self.tables.constant_variables.get(&id) {
             return known.clone();
         }

@@ -2,6 +2,7 @@
 
 mod constant;
 mod declare;
+mod editor;
 mod expression;
 mod flow;
 mod fxc;
@@ -17,6 +18,7 @@ use hlslc_syntax::{Dialect, Parser, Parts};
 
 use self::constant::Scalars;
 use self::declare::{FunctionSource, Redeclaration};
+pub use self::editor::check_for_editor;
 use self::name::{ScopeId, Scopes};
 use self::statement::Body;
 use self::template::Templates;
@@ -78,7 +80,8 @@ impl Checking {
             && let Some(item) =
                 parser.next_item(&name::Classifier { scopes: &self.scopes, templates: &self.tables.templates })
         {
-            self.step(parser, |checker| match item {
+            if let Some(recorder) = &mut self.tables.recorder { recorder.follow_namespaces(item, parser.last_span()); }
+self.step(parser, |checker| match item {
                 Item::OpenNamespace(name) => checker.open_namespace(name),
                 Item::CloseNamespace => checker.close_namespace(),
                 Item::Declaration(declaration) => checker.declaration(declaration, &mut declare::Site::Global),
@@ -136,6 +139,8 @@ struct Tables {
     read_at_vertices: HashSet<VariableId>,
     /// The first attribute that names each of SPIR-V's built-ins.
     inline_built_ins: HashMap<i64, crate::Attribute>,
+/// Only for an editor.
+recorder: Option<Box<editor::Recorder>>,
 }
 
 struct Checker<'a> {

@@ -14,7 +14,7 @@ pub struct Attribute {
 
 macro_rules! attributes {
     ($($kind:ident $name:literal $arguments:literal;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum AttributeKind { $($kind),* }
 
         /// Each attribute's name in lower case, and its arguments: `i` is an integer, `f` a float, `s` a string and `n` a name.
@@ -115,6 +115,8 @@ impl AttributeKind {
         };
         ATTRIBUTES.iter().find(|row| matches(row.1)).map(|row| row.0)
     }
+
+    pub fn all() -> impl Iterator<Item = AttributeKind> { ATTRIBUTES.iter().map(|row| row.0) }
 
     pub fn name(self) -> &'static str {
         ATTRIBUTES[self as usize].1

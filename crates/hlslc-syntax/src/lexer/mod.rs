@@ -1,5 +1,6 @@
 //! From the text of one file to tokens.
 
+pub(crate) mod lexemes;
 mod replay;
 
 use std::sync::Arc;
@@ -147,6 +148,9 @@ impl Lexer {
             (self.text[start + 1..end].to_owned(), close == b'"', self.span(start, end + 1))
         })
     }
+
+    pub(crate) fn position(&self) -> u32 {
+ self.base + self.at as u32 }
 
     /// The position at which the next line starts. The lexer must be at the end of a line.
     pub(crate) fn next_line_position(&self) -> u32 {

@@ -42,7 +42,8 @@ impl Preprocessor<'_> {
         if name.is_none() || (parenthesized && self.next_raw_if(Kind::CloseParen).is_none()) {
             self.error(keyword.span, "expected the name of a macro after 'defined'");
         }
-        let is_defined = name.is_some_and(|name| self.macros.get(name.symbol).is_some());
+        self.record(|this| name.into_iter().for_each(|name| this.record_use(name)));
+let is_defined = name.is_some_and(|name| self.macros.get(name.symbol).is_some());
         Token { kind: Kind::Number, symbol: self.names.intern(if is_defined { "1" } else { "0" }), ..keyword }
     }
 

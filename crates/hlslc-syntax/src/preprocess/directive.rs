@@ -26,7 +26,8 @@ impl Preprocessor<'_> {
             names::DEFINE => self.define(),
             names::UNDEF => {
                 if let Some(name) = self.macro_name() {
-                    self.macros.remove(name.symbol);
+                    self.record(|this| this.record_use(name));
+self.macros.remove(name.symbol);
                 }
             }
             names::INCLUDE => return self.include(name.span),
@@ -88,7 +89,7 @@ impl Preprocessor<'_> {
             let line = self.rest_of_line();
             (self.condition(&line, directive.span), tested_for_absence(&line))
         } else {
-            let name = self.macro_name().map(|name| name.symbol);
+            let name = self.macro_name().inspect(|&name| self.record(|this| this.record_use(name))).map(|name| name.symbol);
             self.skip_line();
             let wanted = directive.symbol == names::IFDEF;
             (name.is_some_and(|name| self.macros.get(name).is_some() == wanted), name.filter(|_| !wanted))
@@ -126,8 +127,8 @@ impl Preprocessor<'_> {
 
     /// Skips to the next group that is taken, or past the `#endif`.
     fn skip_group(&mut self, already_taken: bool) {
-        let mut depth = 0u32;
-        while self.file.lexer.skip_to_directive() {
+        let (mut depth, start) = (0u32, self.file.lexer.position());
+while self.file.lexer.skip_to_directive() {
             let name = self.next_in_line();
             match name.symbol {
                 names::IF | names::IFDEF | names::IFNDEF => depth += 1,
@@ -145,11 +146,9 @@ impl Preprocessor<'_> {
                         }
                     }
                 }
-                _ => {}
-            }
-        }
-        self.skip_line();
-    }
+                _ => {} } }
+self.record(|this| this.record_inactive_group(start));
+self.skip_line(); }
 
     /// `#line 7 "file"`, or `# 7 "file"` with its `number` already read.
     fn line_directive(&mut self, number: Option<Token>, span: Span) {

@@ -71,7 +71,8 @@ impl Preprocessor<'_> {
                 self.collect_arguments(name, parameters as usize, variadic, &mut arguments)
             }
         };
-        if let Some(call) = call.filter(|_| !definition.body.is_empty()) {
+        self.record(|this| this.record_use(name));
+if let Some(call) = call.filter(|_| !definition.body.is_empty()) {
             self.substitute(name, call, definition, &mut arguments);
         }
         self.scratch.truncate(base);

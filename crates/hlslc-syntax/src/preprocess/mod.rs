@@ -7,6 +7,7 @@ mod define;
 mod directive;
 mod expand;
 mod include;
+pub mod journal;
 mod pragma;
 mod predefined;
 mod text;
@@ -55,6 +56,8 @@ pub struct SourceFacts {
     pub root_signature: Option<(String, Span)>,
     /// The constant register and the numbers of each `#pragma def` that is meant for this profile.
     pub definitions: Vec<(u32, [f32; 4])>,
+/// Only for an editor.
+pub journal: Option<Box<journal::Journal>>,
 }
 
 pub(crate) struct Preprocessed {
@@ -69,6 +72,8 @@ pub(crate) struct Preprocessed {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Consumer {
     Parser,
+/// The parser, with a journal. The tokens before a fatal error are kept.
+Editor,
     Text,
 }
 
@@ -115,7 +120,7 @@ pub(crate) fn run(
         names: names::interner(400),
         sources: SourceMap::default(),
         diagnostics: Diagnostics::default(),
-        facts: SourceFacts::default(),
+        facts: SourceFacts { journal: (consumer == Consumer::Editor).then(Box::default), ..SourceFacts::default() },
         file: OpenFile::empty(),
         includers: Vec::new(),
         headers: Headers::default(),
@@ -145,12 +150,11 @@ impl Preprocessor<'_> {
             token.flags |= self.pack_matrix;
             match token.kind {
                 Kind::End => {
-                    if self.halted {
-                        self.output.clear();
+                    if self.halted && self.consumer != Consumer::Editor { self.output.clear();
                     }
                     return self.output.push(token);
                 }
-                Kind::ShiftRight | Kind::GreaterEqual | Kind::ShiftRightEqual if self.consumer == Consumer::Parser => {
+                Kind::ShiftRight | Kind::GreaterEqual | Kind::ShiftRightEqual if self.consumer != Consumer::Text => {
                     self.output_in_pieces(token);
                 }
                 _ => self.output.push(token),
@@ -218,9 +222,9 @@ impl Preprocessor<'_> {
     #[cold]
     fn halt(&mut self, span: Span, message: impl Into<String>) {
         if !std::mem::replace(&mut self.halted, true) {
-            self.diagnostics.error(span, message);
-        }
-        self.file = OpenFile::empty();
+            self.diagnostics.error(span, message); }
+self.record(Self::record_stop);
+self.file = OpenFile::empty();
         self.includers.clear();
         self.conditionals.clear();
         self.pending.clear();

@@ -5,6 +5,7 @@ use hlslc_syntax::ast::{self, AnnotationKind, Name};
 use smallvec::SmallVec;
 
 use crate::check::Checker;
+use crate::editor::{Referent, Role};
 use crate::{Annotations, Attribute, AttributeKind, ExprId, ExprKind, PayloadAccess, Register, Ty};
 
 impl Checker<'_> {
@@ -33,7 +34,8 @@ impl Checker<'_> {
             }
             return None;
         };
-        if self.has_open_unroll_count(kind, written) {
+        self.record(|checker| checker.mention(written.name, Referent::Attribute(kind), Role::Use));
+if self.has_open_unroll_count(kind, written) {
             return Some(Attribute { kind, arguments: List::EMPTY, span });
         }
         if kind == AttributeKind::ClipPlanes {

@@ -69,7 +69,8 @@ impl Checker<'_> {
                 function
             }
         };
-        if written.body.is_some() && !attributes.is_empty() {
+        self.record(|checker| checker.record_function(name, function, written));
+if written.body.is_some() && !attributes.is_empty() {
             self.check_entry_signature(function);
         }
         match written.body {

@@ -6,6 +6,7 @@ use hlslc_syntax::ast::{self, Declarator, Modifiers, Path, TypeExprId, TypeExprK
 use super::Site;
 use crate::check::Checker;
 use crate::check::name::{Entity, ScopeKind};
+use crate::editor::{Referent, Role};
 use crate::{Attribute, Global, Object, Qualified, Shape, StmtKind, Storage, Ty, Type, Variable, VariableId};
 
 /// Whether a static member has had its definition outside the struct.
@@ -133,8 +134,9 @@ impl Checker<'_> {
             annotations: self.annotations(declarator.annotations),
             initializer: None,
         };
-        self.program.variables.push(variable)
-    }
+        let id = self.program.variables.push(variable);
+self.record(|checker| checker.mention(declarator.name, Referent::Variable(id), Role::Declaration));
+id }
 
     fn storage(&mut self, modifiers: Modifiers, site: &Site<'_>, span: Span) -> Storage {
         let is_static = modifiers.contains(Modifiers::STATIC);
@@ -237,8 +239,8 @@ impl Checker<'_> {
             Some(Entity::Variable(id)) if self.tables.static_members.contains_key(&id) => id,
             _ => return self.error(name.span, format!("'{}' is not a static member", self.text(name.symbol))),
         };
-        let earlier = self.program[id];
-        let is_repeated = self.tables.static_members.insert(id, Redeclaration::Seen) == Some(Redeclaration::Seen);
+        self.record(|checker| checker.mention(name, Referent::Variable(id), Role::Definition));
+let earlier = self.program[id]; let is_repeated = self.tables.static_members.insert(id, Redeclaration::Seen) == Some(Redeclaration::Seen);
         if is_repeated || earlier.initializer.is_some() && declarator.initializer.is_some() {
             return self.report_redefinition(name, earlier.span);
         }

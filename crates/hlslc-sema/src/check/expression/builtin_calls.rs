@@ -14,7 +14,7 @@ use crate::{Base, Constant, ExprId, ExprKind, Intrinsic, Method, Object, Qualifi
 
 /// What the variable parts of a signature stand for in one call.
 #[derive(Clone, Copy, Default)]
-struct Bindings {
+pub(super) struct Bindings {
     base: Option<Base>,
     shape: Option<Shape>,
     data: Option<Qualified>,
@@ -22,6 +22,9 @@ struct Bindings {
 }
 
 impl Bindings {
+pub(super) fn of(object: Object) -> Self { Self { object: Some(object), ..Self::default() } }
+
+
     fn resource(&self) -> Option<ResourceObject> {
         if let Object::Resource(resource) = self.object? { Some(resource) } else { None }
     }
@@ -30,11 +33,11 @@ impl Bindings {
         self.resource()?.kind.shape()
     }
 
-    fn has_parameter(&self, pattern: Pattern) -> bool {
+    pub(super) fn has_parameter(&self, pattern: Pattern) -> bool {
         !matches!(pattern, Pattern::Number(_, Form::Offset)) || !self.texture().is_some_and(TextureShape::is_cube)
     }
 
-    fn supplies(&self, pattern: Pattern) -> bool {
+    pub(super) fn supplies(&self, pattern: Pattern) -> bool {
         let is_sampler = matches!(pattern, Pattern::Sampler | Pattern::ComparisonSampler | Pattern::AnySampler);
         is_sampler && self.resource().is_some_and(|resource| resource.has_sampler)
     }
@@ -168,7 +171,7 @@ impl Checker<'_> {
         self.invalid(name.span)
     }
 
-    fn pattern_name(&mut self, bindings: &Bindings, pattern: Pattern) -> String {
+    pub(super) fn pattern_name(&mut self, bindings: &Bindings, pattern: Pattern) -> String {
         let direction = if matches!(pattern, Pattern::Out(..) | Pattern::RecordOut) { "out " } else { "" };
         let name = match pattern {
             Pattern::Number(element, form) | Pattern::Out(element, form) => {
@@ -392,7 +395,7 @@ impl Checker<'_> {
         fits.then_some(wanted)
     }
 
-    fn pattern_type(&mut self, bindings: &Bindings, pattern: Pattern) -> Option<Ty> {
+    pub(super) fn pattern_type(&mut self, bindings: &Bindings, pattern: Pattern) -> Option<Ty> {
         let kind = match pattern {
             Pattern::Void => return Some(Ty::VOID),
             Pattern::Number(element, form) | Pattern::Out(element, form) => {
@@ -515,7 +518,7 @@ fn admit(class: Class, base: Base) -> Option<Base> {
     }
 }
 
-fn receivers(object: Object) -> Receivers {
+pub(super) fn receivers(object: Object) -> Receivers {
     let resource = match object {
         Object::Resource(resource) => resource,
         Object::Stream { .. } => return Receivers::STREAM,

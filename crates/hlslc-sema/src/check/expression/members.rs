@@ -13,6 +13,7 @@ use crate::{
 impl Checker<'_> {
     pub(super) fn member(&mut self, object: ExprId, path: Path, span: Span) -> ExprId {
         let object = self.buffer_contents(object).unwrap_or(object);
+self.record(|checker| checker.record_member(object, path));
         let last = self.ast.split_path(path).0;
         let (ty, name) = (self.ty(object), self.text(last.name.symbol));
         let found = match self.program[ty] {
@@ -54,7 +55,7 @@ impl Checker<'_> {
     }
 
     /// What `path` names after a dot, on a struct of this type.
-    pub(super) fn struct_member(&mut self, id: StructId, path: Path) -> Option<Entity> {
+    pub(in crate::check) fn struct_member(&mut self, id: StructId, path: Path) -> Option<Entity> {
         self.instantiate_if_needed(self.program[id].ty);
         let (last, qualifiers) = self.ast.split_path(path);
         let scope = match qualifiers {
@@ -158,6 +159,7 @@ impl Checker<'_> {
             return (self.expression(written), None);
         }
         let (object, level) = (self.expression(object), self.expression(level));
+self.record(|checker| checker.record_member(object, member));
         (object, Some(self.convert(level, Ty::UINT)))
     }
 

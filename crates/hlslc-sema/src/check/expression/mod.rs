@@ -1,6 +1,7 @@
 //! Expressions.
 
 mod builtin_calls;
+mod builtin_help;
 mod calls;
 mod conversions;
 mod flatten;
@@ -11,6 +12,7 @@ mod operators;
 mod overloads;
 mod promotion;
 
+pub(super) use builtin_help::methods_of;
 use hlslc_base::Span;
 use hlslc_syntax::ast::{self, Path};
 

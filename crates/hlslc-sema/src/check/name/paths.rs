@@ -7,6 +7,8 @@ use smallvec::SmallVec;
 
 use super::{Builtin, Callee, Entity, ScopeId, ScopeKind};
 use crate::check::Checker;
+use crate::check::editor::builtin_referent;
+use crate::editor::Role;
 use crate::{Namespace, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,7 +19,7 @@ pub(in crate::check) enum Want {
 }
 
 impl Want {
-    pub(super) fn filter(self) -> fn(Entity) -> bool {
+    pub(in crate::check) fn filter(self) -> fn(Entity) -> bool {
         match self {
             Want::Anything => |_| true,
             Want::Scope => |entity| {
@@ -50,7 +52,8 @@ impl Checker<'_> {
         let text = self.text(symbol);
         let Some(qualifier) = qualifiers.last() else {
             let start = if global { ScopeId::GLOBAL } else { self.scope };
-            return self
+self.record(|checker| checker.record_name(start, last.name, want));
+return self
                 .scopes
                 .find(self.names, start, symbol, want.filter())
                 .or_else(|| self.undeclared(last.name, want));
@@ -58,9 +61,10 @@ impl Checker<'_> {
         if qualifier.name.symbol == names::VK
             && let Some(builtin) = self.scopes.vulkan_builtin(text)
         {
-            return Some(Entity::Builtin(builtin));
-        }
+            self.record(|checker| checker.mention(last.name, builtin_referent(builtin), Role::Use));
+return Some(Entity::Builtin(builtin)); }
         let scope = self.qualifier_scope(global, qualifiers)?;
+self.record(|checker| checker.record_qualified(scope, qualifiers, last.name, want));
         self.scopes.member(scope, symbol, want.filter()).or_else(|| {
             self.no_member(last.name, self.text(qualifier.name.symbol), Some(scope), &[]);
             None
@@ -123,6 +127,7 @@ impl Checker<'_> {
             return;
         }
         self.check_effect_keyword(name);
+self.record(|checker| checker.record_definition(scope, name, entity));
         let Some(earlier) = self.scopes.insert(scope, name.symbol, entity) else { return };
         let is_value = |entity| !Want::Scope.filter()(entity);
         let is_tag = |entity| matches!(entity, Entity::Type(ty) if self.scopes.of_type.contains_key(&ty.ty));
@@ -159,8 +164,8 @@ impl Checker<'_> {
         if let Some(Entity::Namespace(scope)) = self.scopes.own(self.scope, symbol)
             && self.scopes.parent(scope) == Some(self.scope)
         {
-            self.scopes.open_namespace = scope;
-            return;
+            self.record(|checker| name.into_iter().for_each(|name| checker.record_redeclaration(checker.scope, name, false)));
+self.scopes.open_namespace = scope; return;
         }
         let parent = self.scopes.namespace_of(self.scope);
         let id = name.map(|_| self.program.namespaces.push(Namespace { name: symbol, parent }));
@@ -186,8 +191,9 @@ impl Checker<'_> {
     /// `using a::b;`
     pub(in crate::check) fn use_name(&mut self, path: Path) {
         let name = self.ast.split_path(path).0.name;
-        match self.resolve(path, Want::Anything) {
-            Some(Entity::Overloads(id)) => {
+        let entity = self.resolve(path, Want::Anything);
+self.record(|checker| checker.record_import(name));
+match entity { Some(Entity::Overloads(id)) => {
                 for callee in self.scopes.overloads[id].clone() {
                     self.add_overload(self.scope, name, callee);
                 }

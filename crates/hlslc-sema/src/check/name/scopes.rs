@@ -174,7 +174,7 @@ impl Scopes {
     }
 
     /// Every name of every scope, in no order.
-    pub(super) fn entries(&self) -> impl Iterator<Item = (ScopeId, Symbol, Entity)> {
+    pub(in crate::check) fn entries(&self) -> impl Iterator<Item = (ScopeId, Symbol, Entity)> {
         self.entities.iter().map(|(&(scope, name), &entity)| (scope, name, entity))
     }
 
@@ -241,7 +241,7 @@ impl Scopes {
         self.targets_vulkan.then(|| self.builtin_named(&format!("vk::{name}")))?
     }
 
-    fn builtin_named(&self, name: &str) -> Option<Builtin> {
+    pub(in crate::check) fn builtin_named(&self, name: &str) -> Option<Builtin> {
         match name {
             "ResourceDescriptorHeap" => Some(Builtin::Heap { of_samplers: false }),
             "SamplerDescriptorHeap" => Some(Builtin::Heap { of_samplers: true }),

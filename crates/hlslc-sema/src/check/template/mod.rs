@@ -3,6 +3,7 @@
 mod arguments;
 mod deduction;
 mod instances;
+mod sketches;
 
 use hlslc_base::{HashMap, IndexVec, List, define_index};
 use hlslc_syntax::ast::{self, DeclId, DeclKind, Name, Path, TemplateArgument, TemplateParameter, TypeExprKind};
@@ -122,9 +123,8 @@ impl Checker<'_> {
             (DeclKind::Struct(_), Some(Entity::Template(id))) => self.redeclare_template(id, written, name),
             _ => {
                 let id = self.new_template(written, name, home);
-                self.define(home, name, Entity::Template(id));
-            }
-        }
+                self.define(home, name, Entity::Template(id)); } }
+self.record(|checker| checker.record_template(home, name, declaration));
     }
 
     /// The name that a declaration gives, and its whole path if it may have more.
@@ -160,7 +160,7 @@ impl Checker<'_> {
         (self.program.functions.next_id(), self.tables.templates.templates.next_id())
     }
 
-    fn is_definition(&self, declaration: DeclId) -> bool {
+    pub(super) fn is_definition(&self, declaration: DeclId) -> bool {
         match self.ast[declaration].kind {
             DeclKind::Struct(structure) => structure.members.is_some(),
             DeclKind::Function(function) => self.ast[function].body.is_some(),
