@@ -1,5 +1,7 @@
 //! How the application wants a shader to meet Vulkan: the `-fvk-` and `-fspv-` options.
 
+use crate::LayoutRule;
+
 #[derive(Clone, Debug, Default)]
 pub struct VulkanOptions {
     pub environment: Environment,
@@ -35,6 +37,20 @@ pub struct VulkanOptions {
     pub legacy_buffer_matrix_order: bool,
     pub maximal_reconvergence: bool,
     pub vulkan_memory_model: bool,
+}
+
+impl VulkanOptions {
+    /// That of uniform buffers, or else of all others.
+    pub fn layout_rule(&self, is_uniform: bool) -> LayoutRule {
+        let relaxed = self.layout.is_none();
+        match (self.layout, is_uniform) {
+            (Some(BufferLayout::Scalar), _) => LayoutRule::Scalar,
+            (Some(BufferLayout::Direct3d), true) => LayoutRule::VulkanRows,
+            (Some(BufferLayout::Direct3d), false) => LayoutRule::VulkanNatural,
+            (_, true) => LayoutRule::Std140 { relaxed },
+            (_, false) => LayoutRule::Std430 { relaxed },
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

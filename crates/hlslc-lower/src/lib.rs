@@ -57,24 +57,21 @@ pub fn lower(
 ) -> Option<Module> {
     let errors = diagnostics.error_count();
     let mut types = Types::default();
-    let mut context = Context {
-        program,
-        names,
-        options,
-        diagnostics,
-        module: Module::new(options.target),
-        usage: Usage::of(program),
-        type_map: TypeMap::default(),
-        uniforms: IndexVec::new(),
-        locals: IndexVec::new(),
-        statics: Statics::default(),
-        calls: Calls::default(),
-        inline_variables: Vec::new(),
-        partitioning: None,
-    };
+    let mut context = Context::new(program, names, options, diagnostics);
     context.declare_uniforms(&mut types);
     context.lower_entry_points(&mut types);
     (context.diagnostics.error_count() == errors).then_some(Module { types, ..context.module })
+}
+
+/// A module with the resources and every struct, but no code. `program` may have errors: what has no type is void.
+pub fn declarations(program: &Program, names: &Interner, options: &Options<'_>) -> Module {
+    let (mut types, mut diagnostics) = (Types::default(), Diagnostics::default());
+    let mut context = Context::new(program, names, options, &mut diagnostics);
+    context.declare_uniforms(&mut types);
+    for definition in program.structs.values().filter(|definition| definition.is_complete) {
+        context.convert_type(&mut types, definition.ty);
+    }
+    Module { types, ..context.module }
 }
 
 /// What all functions share. The module's types are kept apart, since the builder borrows them.
@@ -98,6 +95,29 @@ struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
+    fn new(
+        program: &'a Program,
+        names: &'a Interner,
+        options: &'a Options<'a>,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
+        Self {
+            program,
+            names,
+            options,
+            diagnostics,
+            module: Module::new(options.target),
+            usage: Usage::of(program),
+            type_map: TypeMap::default(),
+            uniforms: IndexVec::new(),
+            locals: IndexVec::new(),
+            statics: Statics::default(),
+            calls: Calls::default(),
+            inline_variables: Vec::new(),
+            partitioning: None,
+        }
+    }
+
     fn is_vulkan(&self) -> bool {
         self.options.target.format == Format::Spirv
     }

@@ -10,12 +10,15 @@ mod assembler;
 mod bindings;
 mod features;
 mod locations;
+mod places;
 mod survey;
 mod writer;
 
 use hlslc_base::Diagnostic;
 use hlslc_interface::VulkanOptions;
 use hlslc_ir::Module;
+
+pub use self::places::{StagePlace, descriptors, stage_places};
 
 /// `module` must be legalised: calls inlined, and every resource that is used traced to its declaration.
 pub fn write(module: &mut Module, options: &VulkanOptions) -> Result<Vec<u8>, Diagnostic> {

@@ -69,7 +69,9 @@ pub fn interner(capacity: usize) -> Interner {
 }
 
 /// The keywords that have a meaning.
-pub fn keywords() -> &'static [&'static str] { &TEXTS[..KEYWORDS_END] }
+pub fn keywords() -> &'static [&'static str] {
+    &TEXTS[..KEYWORDS_END]
+}
 
 /// Whether nothing can be declared with this name.
 #[inline]

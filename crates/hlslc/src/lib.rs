@@ -26,6 +26,9 @@ mod compilation;
 mod diagnostic;
 mod disk;
 mod drafts;
+#[cfg(feature = "internal-editor")]
+#[doc(hidden)]
+pub mod editor;
 mod fault;
 mod header;
 mod includes;

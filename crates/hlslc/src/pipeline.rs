@@ -2,7 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use hlslc_base::{Diagnostic, Diagnostics, Format, Profile, Severity, ShaderModel, SourceMap, Span, Stage, Target};
+use hlslc_base::{
+    Diagnostic, Diagnostics, Format, Interner, Profile, Severity, ShaderModel, SourceMap, Span, Stage, Target,
+};
 use hlslc_ir::Module;
 use hlslc_syntax::{FileSystem, Parser, PreprocessOptions, Source, SourceFacts, WarningPragmas};
 
@@ -78,42 +80,37 @@ impl<'a> Pipeline<'a> {
         mut parser: Parser,
         check: impl FnOnce(&mut Parser, &hlslc_sema::Options) -> hlslc_sema::Program,
     ) -> Option<Vec<u8>> {
-        let (options, target) = (self.options, self.options.target()?);
-        let checking = hlslc_sema::Options {
-            target,
-            dialect: options.dialect(),
-            row_major_by_default: options.row_major,
-            legacy: options.legacy(),
-            checks_payload_access: options.direct3d.payload_qualifiers.unwrap_or(target.profile.model.at_least(6, 7)),
-        };
+        let checking = check_options(self.options)?;
         let program = check(&mut parser, &checking);
         let mut parsed = parser.finish();
         let definitions = std::mem::take(&mut parsed.facts.definitions);
         let root_signature = self.adopt(parsed.sources, parsed.diagnostics, parsed.facts);
         self.end_phase("check")?;
 
-        let lowering = hlslc_lower::Options {
-            target,
-            entry_point: options.entry_point(),
-            library: hlslc_lower::LibraryOptions {
-                exports: &options.direct3d.exports,
-                exports_shaders_only: options.direct3d.exports_shaders_only,
-                external_by_default: options
-                    .direct3d
-                    .external_by_default
-                    .unwrap_or(!target.profile.model.at_least(6, 3)),
-                cannot_link: options.spirv && options.vulkan.environment != hlslc_interface::Environment::Universal1_5,
-            },
-        };
-        let mut module = hlslc_lower::lower(&program, &parsed.names, &lowering, &mut self.diagnostics)?;
+        let mut module = self.lower(&program, &parsed.names)?;
         drop((program, parsed.ast));
-        self.end_code_phase("lower", &module)?;
-        hlslc_opt::optimize(&mut module, &options.optimizer, &mut self.diagnostics);
-        self.end_code_phase("optimise", &module)?;
-        hlslc_opt::audit(&module, &mut self.diagnostics);
+        self.generate(&mut module, root_signature, definitions)
+    }
+
+    pub(crate) fn lower(&mut self, program: &hlslc_sema::Program, names: &Interner) -> Option<Module> {
+        hlslc_lower::lower(program, names, &lowering_options(self.options)?, &mut self.diagnostics)
+    }
+
+    pub(crate) fn generate(
+        &mut self,
+        module: &mut Module,
+        root_signature: Option<RootSignatureText>,
+        definitions: Vec<(u32, [f32; 4])>,
+    ) -> Option<Vec<u8>> {
+        let options = self.options;
+
+        self.end_code_phase("lower", module)?;
+        hlslc_opt::optimize(module, &options.optimizer, &mut self.diagnostics);
+        self.end_code_phase("optimise", module)?;
+        hlslc_opt::audit(module, &mut self.diagnostics);
         self.end_phase("audit")?;
-        let object = self.accept(back_ends::write(&mut module, options, root_signature, definitions));
-        self.end_code_phase("write", &module).and(object)
+        let object = self.accept(back_ends::write(module, options, root_signature, definitions));
+        self.end_code_phase("write", module).and(object)
     }
 
     /// Takes over what the front end has gathered, and returns the root signature that a macro was to give. As in
@@ -156,7 +153,32 @@ impl<'a> Pipeline<'a> {
     }
 }
 
-fn preprocess_options(options: &Options) -> PreprocessOptions<'_> {
+pub(crate) fn check_options(options: &Options) -> Option<hlslc_sema::Options> {
+    let target = options.target()?;
+    Some(hlslc_sema::Options {
+        target,
+        dialect: options.dialect(),
+        row_major_by_default: options.row_major,
+        legacy: options.legacy(),
+        checks_payload_access: options.direct3d.payload_qualifiers.unwrap_or(target.profile.model.at_least(6, 7)),
+    })
+}
+
+pub(crate) fn lowering_options(options: &Options) -> Option<hlslc_lower::Options<'_>> {
+    let target = options.target()?;
+    Some(hlslc_lower::Options {
+        target,
+        entry_point: options.entry_point(),
+        library: hlslc_lower::LibraryOptions {
+            exports: &options.direct3d.exports,
+            exports_shaders_only: options.direct3d.exports_shaders_only,
+            external_by_default: options.direct3d.external_by_default.unwrap_or(!target.profile.model.at_least(6, 3)),
+            cannot_link: options.spirv && options.vulkan.environment != hlslc_interface::Environment::Universal1_5,
+        },
+    })
+}
+
+pub(crate) fn preprocess_options(options: &Options) -> PreprocessOptions<'_> {
     let format = if options.spirv { Format::Spirv } else { Format::Dxil };
     PreprocessOptions {
         target: options.target().unwrap_or(Target {

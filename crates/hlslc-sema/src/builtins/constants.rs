@@ -30,4 +30,6 @@ pub(crate) fn find_constant(name: &str) -> Option<u32> {
     CONSTANTS.iter().find(|row| row.0 == name).map(|row| row.1)
 }
 
-pub(crate) fn constant_names() -> impl Iterator<Item = &'static str> { CONSTANTS.iter().map(|row| row.0) }
+pub(crate) fn constant_names() -> impl Iterator<Item = &'static str> {
+    CONSTANTS.iter().map(|row| row.0)
+}

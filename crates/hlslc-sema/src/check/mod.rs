@@ -80,8 +80,10 @@ impl Checking {
             && let Some(item) =
                 parser.next_item(&name::Classifier { scopes: &self.scopes, templates: &self.tables.templates })
         {
-            if let Some(recorder) = &mut self.tables.recorder { recorder.follow_namespaces(item, parser.last_span()); }
-self.step(parser, |checker| match item {
+            if let Some(recorder) = &mut self.tables.recorder {
+                recorder.follow_namespaces(item, parser.last_span());
+            }
+            self.step(parser, |checker| match item {
                 Item::OpenNamespace(name) => checker.open_namespace(name),
                 Item::CloseNamespace => checker.close_namespace(),
                 Item::Declaration(declaration) => checker.declaration(declaration, &mut declare::Site::Global),
@@ -139,8 +141,8 @@ struct Tables {
     read_at_vertices: HashSet<VariableId>,
     /// The first attribute that names each of SPIR-V's built-ins.
     inline_built_ins: HashMap<i64, crate::Attribute>,
-/// Only for an editor.
-recorder: Option<Box<editor::Recorder>>,
+    /// Only for an editor.
+    recorder: Option<Box<editor::Recorder>>,
 }
 
 struct Checker<'a> {

@@ -116,7 +116,9 @@ impl AttributeKind {
         ATTRIBUTES.iter().find(|row| matches(row.1)).map(|row| row.0)
     }
 
-    pub fn all() -> impl Iterator<Item = AttributeKind> { ATTRIBUTES.iter().map(|row| row.0) }
+    pub fn all() -> impl Iterator<Item = AttributeKind> {
+        ATTRIBUTES.iter().map(|row| row.0)
+    }
 
     pub fn name(self) -> &'static str {
         ATTRIBUTES[self as usize].1

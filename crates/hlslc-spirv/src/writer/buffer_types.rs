@@ -1,7 +1,7 @@
 //! Types as they lie in buffers, and the conversion of values to and from them.
 
 use hlslc_base::HashMap;
-use hlslc_interface::{BufferLayout, LayoutRule, Layouts, Placed, Scalar, Type, TypeId};
+use hlslc_interface::{LayoutRule, Layouts, Placed, Scalar, Type, TypeId};
 use spirv::{Decoration, Op as Spv};
 
 use super::Writer;
@@ -55,14 +55,7 @@ impl Stored {
 
 impl Writer<'_> {
     pub(super) fn layout_rule(&self, is_uniform: bool) -> LayoutRule {
-        let relaxed = self.options.layout.is_none();
-        match (self.options.layout, is_uniform) {
-            (Some(BufferLayout::Scalar), _) => LayoutRule::Scalar,
-            (Some(BufferLayout::Direct3d), true) => LayoutRule::VulkanRows,
-            (Some(BufferLayout::Direct3d), false) => LayoutRule::VulkanNatural,
-            (_, true) => LayoutRule::Std140 { relaxed },
-            (_, false) => LayoutRule::Std430 { relaxed },
-        }
+        self.options.layout_rule(is_uniform)
     }
 
     pub(super) fn layouts(&mut self, rule: LayoutRule) -> &mut Layouts {

@@ -150,7 +150,8 @@ impl Lexer {
     }
 
     pub(crate) fn position(&self) -> u32 {
- self.base + self.at as u32 }
+        self.base + self.at as u32
+    }
 
     /// The position at which the next line starts. The lexer must be at the end of a line.
     pub(crate) fn next_line_position(&self) -> u32 {

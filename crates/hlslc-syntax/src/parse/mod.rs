@@ -57,13 +57,18 @@ pub struct Parts<'a> {
 impl Parser {
     /// Preprocesses `source`.
     pub fn new(source: Source<'_>, options: &PreprocessOptions<'_>, files: &dyn FileSystem) -> Self {
-        Self::of(preprocess::run(source, options, files, Consumer::Parser), options) }
+        Self::of(preprocess::run(source, options, files, Consumer::Parser), options)
+    }
 
-/// The same, with a [`Journal`](crate::journal::Journal) among the facts.
-pub fn for_editor(source: Source<'_>, options: &PreprocessOptions<'_>, files: &dyn FileSystem) -> Self {
-Self::of(preprocess::run(source, options, files, Consumer::Editor), options) }
+    /// The same, with a [`Journal`](crate::journal::Journal) among the facts.
+    pub fn for_editor(source: Source<'_>, options: &PreprocessOptions<'_>, files: &dyn FileSystem) -> Self {
+        Self::of(preprocess::run(source, options, files, Consumer::Editor), options)
+    }
 
-fn of(Preprocessed { tokens, names, sources, diagnostics, facts }: Preprocessed, options: &PreprocessOptions<'_>) -> Self {
+    fn of(
+        Preprocessed { tokens, names, sources, diagnostics, facts }: Preprocessed,
+        options: &PreprocessOptions<'_>,
+    ) -> Self {
         let parsed = Parsed { ast: Ast::default(), names, sources, diagnostics, facts };
         Self {
             parsed,
@@ -117,9 +122,14 @@ fn of(Preprocessed { tokens, names, sources, diagnostics, facts }: Preprocessed,
     }
 
     /// The last token of the last item.
-pub fn last_span(&self) -> Span { self.tokens[self.position.saturating_sub(1)].span }
+    pub fn last_span(&self) -> Span {
+        self.tokens[self.position.saturating_sub(1)].span
+    }
 
-pub fn finish(mut self) -> Parsed { if let Some(journal) = &mut self.parsed.facts.journal { journal.tokens = self.tokens; }
+    pub fn finish(mut self) -> Parsed {
+        if let Some(journal) = &mut self.parsed.facts.journal {
+            journal.tokens = self.tokens;
+        }
         self.parsed
     }
 }

@@ -43,7 +43,7 @@ impl Preprocessor<'_> {
             self.error(keyword.span, "expected the name of a macro after 'defined'");
         }
         self.record(|this| name.into_iter().for_each(|name| this.record_use(name)));
-let is_defined = name.is_some_and(|name| self.macros.get(name.symbol).is_some());
+        let is_defined = name.is_some_and(|name| self.macros.get(name.symbol).is_some());
         Token { kind: Kind::Number, symbol: self.names.intern(if is_defined { "1" } else { "0" }), ..keyword }
     }
 

@@ -117,7 +117,7 @@ impl Preprocessor<'_> {
             self.diagnostics.report(warning.with_note(earlier.name_span, "the previous definition is here"));
         }
         self.macros.insert(name.symbol, definition);
-self.record(|this| this.record_definition(name.symbol));
+        self.record(|this| this.record_definition(name.symbol));
     }
 
     pub(super) fn macro_name(&mut self) -> Option<Token> {

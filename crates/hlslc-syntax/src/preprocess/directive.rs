@@ -27,7 +27,7 @@ impl Preprocessor<'_> {
             names::UNDEF => {
                 if let Some(name) = self.macro_name() {
                     self.record(|this| this.record_use(name));
-self.macros.remove(name.symbol);
+                    self.macros.remove(name.symbol);
                 }
             }
             names::INCLUDE => return self.include(name.span),
@@ -89,7 +89,8 @@ self.macros.remove(name.symbol);
             let line = self.rest_of_line();
             (self.condition(&line, directive.span), tested_for_absence(&line))
         } else {
-            let name = self.macro_name().inspect(|&name| self.record(|this| this.record_use(name))).map(|name| name.symbol);
+            let name =
+                self.macro_name().inspect(|&name| self.record(|this| this.record_use(name))).map(|name| name.symbol);
             self.skip_line();
             let wanted = directive.symbol == names::IFDEF;
             (name.is_some_and(|name| self.macros.get(name).is_some() == wanted), name.filter(|_| !wanted))
@@ -128,7 +129,7 @@ self.macros.remove(name.symbol);
     /// Skips to the next group that is taken, or past the `#endif`.
     fn skip_group(&mut self, already_taken: bool) {
         let (mut depth, start) = (0u32, self.file.lexer.position());
-while self.file.lexer.skip_to_directive() {
+        while self.file.lexer.skip_to_directive() {
             let name = self.next_in_line();
             match name.symbol {
                 names::IF | names::IFDEF | names::IFNDEF => depth += 1,
@@ -146,9 +147,12 @@ while self.file.lexer.skip_to_directive() {
                         }
                     }
                 }
-                _ => {} } }
-self.record(|this| this.record_inactive_group(start));
-self.skip_line(); }
+                _ => {}
+            }
+        }
+        self.record(|this| this.record_inactive_group(start));
+        self.skip_line();
+    }
 
     /// `#line 7 "file"`, or `# 7 "file"` with its `number` already read.
     fn line_directive(&mut self, number: Option<Token>, span: Span) {

@@ -72,7 +72,7 @@ impl Preprocessor<'_> {
             }
         };
         self.record(|this| this.record_use(name));
-if let Some(call) = call.filter(|_| !definition.body.is_empty()) {
+        if let Some(call) = call.filter(|_| !definition.body.is_empty()) {
             self.substitute(name, call, definition, &mut arguments);
         }
         self.scratch.truncate(base);

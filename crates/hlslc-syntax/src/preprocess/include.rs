@@ -85,8 +85,9 @@ impl Preprocessor<'_> {
             return self.error(directive, "expected \"file\" or <file> after #include");
         };
         let Some(id) = self.find_header(&name, quoted, span) else {
-            return self.missing_include(span, &name); };
-self.record(|this| this.record_include(span, &name, Some(this.headers.all[id].name.clone())));
+            return self.missing_include(span, &name);
+        };
+        self.record(|this| this.record_include(span, &name, Some(this.headers.all[id].name.clone())));
         let header = &self.headers.all[id];
         if header.once || header.guard.is_some_and(|guard| self.macros.get(guard).is_some()) {
             return;

@@ -56,8 +56,8 @@ pub struct SourceFacts {
     pub root_signature: Option<(String, Span)>,
     /// The constant register and the numbers of each `#pragma def` that is meant for this profile.
     pub definitions: Vec<(u32, [f32; 4])>,
-/// Only for an editor.
-pub journal: Option<Box<journal::Journal>>,
+    /// Only for an editor.
+    pub journal: Option<Box<journal::Journal>>,
 }
 
 pub(crate) struct Preprocessed {
@@ -72,8 +72,8 @@ pub(crate) struct Preprocessed {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Consumer {
     Parser,
-/// The parser, with a journal. The tokens before a fatal error are kept.
-Editor,
+    /// The parser, with a journal. The tokens before a fatal error are kept.
+    Editor,
     Text,
 }
 
@@ -150,7 +150,8 @@ impl Preprocessor<'_> {
             token.flags |= self.pack_matrix;
             match token.kind {
                 Kind::End => {
-                    if self.halted && self.consumer != Consumer::Editor { self.output.clear();
+                    if self.halted && self.consumer != Consumer::Editor {
+                        self.output.clear();
                     }
                     return self.output.push(token);
                 }
@@ -222,9 +223,10 @@ impl Preprocessor<'_> {
     #[cold]
     fn halt(&mut self, span: Span, message: impl Into<String>) {
         if !std::mem::replace(&mut self.halted, true) {
-            self.diagnostics.error(span, message); }
-self.record(Self::record_stop);
-self.file = OpenFile::empty();
+            self.diagnostics.error(span, message);
+        }
+        self.record(Self::record_stop);
+        self.file = OpenFile::empty();
         self.includers.clear();
         self.conditionals.clear();
         self.pending.clear();

@@ -111,8 +111,8 @@ impl Preprocessor<'_> {
     fn predefine_as(&mut self, name: &str, form: Form, body: List<Token>) {
         let definition = Macro { name_span: Span::NONE, body, form, has_operators: false, active: false };
         let symbol = self.names.intern(name);
-self.macros.insert(symbol, definition);
-self.record(|this| this.record_definition(symbol));
+        self.macros.insert(symbol, definition);
+        self.record(|this| this.record_definition(symbol));
     }
 
     /// `false` if `name` is not a use after all.

@@ -35,7 +35,7 @@ impl Checker<'_> {
             return None;
         };
         self.record(|checker| checker.mention(written.name, Referent::Attribute(kind), Role::Use));
-if self.has_open_unroll_count(kind, written) {
+        if self.has_open_unroll_count(kind, written) {
             return Some(Attribute { kind, arguments: List::EMPTY, span });
         }
         if kind == AttributeKind::ClipPlanes {

@@ -70,7 +70,7 @@ impl Checker<'_> {
             }
         };
         self.record(|checker| checker.record_function(name, function, written));
-if written.body.is_some() && !attributes.is_empty() {
+        if written.body.is_some() && !attributes.is_empty() {
             self.check_entry_signature(function);
         }
         match written.body {

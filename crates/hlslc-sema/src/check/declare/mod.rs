@@ -31,7 +31,7 @@ pub(super) enum Site<'s> {
 impl Checker<'_> {
     pub(super) fn declaration(&mut self, id: DeclId, site: &mut Site<'_>) {
         self.record(|checker| checker.record_extent(id));
-let declaration = &self.ast[id];
+        let declaration = &self.ast[id];
         match declaration.kind {
             DeclKind::Variables { ty, declarators } => self.variables(ty, declarators, declaration.attributes, site),
             DeclKind::Typedef { ty, declarators } => {

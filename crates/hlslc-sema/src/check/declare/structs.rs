@@ -13,7 +13,7 @@ pub(in crate::check) const MAX_NESTING: u32 = 256;
 
 impl Checker<'_> {
     pub(in crate::check) fn defined_type(&mut self, id: DeclId) -> Ty {
-self.record(|checker| checker.record_extent(id));
+        self.record(|checker| checker.record_extent(id));
         match self.ast[id].kind {
             DeclKind::Struct(written) => self.structure(&written, id).map_or(Ty::ERROR, |id| self.program[id].ty),
             DeclKind::Enum(written) => self.enumeration(&written, self.ast[id].span),
@@ -27,7 +27,7 @@ self.record(|checker| checker.record_extent(id));
             Some(path) => {
                 let (home, name) = (self.home_of(path)?, self.ast.split_path(path).0.name);
                 self.record(|checker| checker.record_redeclaration(home, name, written.members.is_some()));
-self.declared_struct(home, name, written.members.is_some()).unwrap_or_else(|| {
+                self.declared_struct(home, name, written.members.is_some()).unwrap_or_else(|| {
                     let id = self.new_struct(self.full_name(home, name.symbol), name.span, home);
                     self.define(home, name, Entity::Type(self.program[id].ty.into()));
                     id
@@ -181,8 +181,13 @@ self.declared_struct(home, name, written.members.is_some()).unwrap_or_else(|| {
             Entity::Type(ty) if matches!(self.program[ty.ty], Type::Enum(_)) => Some(ty.ty),
             _ => None,
         });
-        self.record(|checker| written.name.into_iter().for_each(|name| checker.record_redeclaration(checker.scope, name, written.enumerators.is_some())));
-let ty = earlier.unwrap_or_else(|| self.new_enum(written, base));
+        self.record(|checker| {
+            written
+                .name
+                .into_iter()
+                .for_each(|name| checker.record_redeclaration(checker.scope, name, written.enumerators.is_some()))
+        });
+        let ty = earlier.unwrap_or_else(|| self.new_enum(written, base));
         let (outer, scope) = (self.scope, self.scopes.of_type[&ty]);
         let mut next = 0;
         let mut values = Vec::new();

@@ -135,8 +135,9 @@ impl Checker<'_> {
             initializer: None,
         };
         let id = self.program.variables.push(variable);
-self.record(|checker| checker.mention(declarator.name, Referent::Variable(id), Role::Declaration));
-id }
+        self.record(|checker| checker.mention(declarator.name, Referent::Variable(id), Role::Declaration));
+        id
+    }
 
     fn storage(&mut self, modifiers: Modifiers, site: &Site<'_>, span: Span) -> Storage {
         let is_static = modifiers.contains(Modifiers::STATIC);
@@ -240,7 +241,8 @@ id }
             _ => return self.error(name.span, format!("'{}' is not a static member", self.text(name.symbol))),
         };
         self.record(|checker| checker.mention(name, Referent::Variable(id), Role::Definition));
-let earlier = self.program[id]; let is_repeated = self.tables.static_members.insert(id, Redeclaration::Seen) == Some(Redeclaration::Seen);
+        let earlier = self.program[id];
+        let is_repeated = self.tables.static_members.insert(id, Redeclaration::Seen) == Some(Redeclaration::Seen);
         if is_repeated || earlier.initializer.is_some() && declarator.initializer.is_some() {
             return self.report_redefinition(name, earlier.span);
         }

@@ -54,15 +54,15 @@ impl Checker<'_> {
     fn declared_in(&self, scopes: impl Iterator<Item = ScopeId>, is_wanted: fn(Entity) -> bool) -> Candidates {
         let scopes: Vec<ScopeId> = scopes.flat_map(|scope| self.scopes.with_imports(scope)).collect();
         let cursor = self.tables.recorder.as_ref().and_then(|recorder| recorder.cursor);
-        let is_spelled = |name| {
-            name != names::EMPTY && self.text(name).chars().all(|each| each == '_' || each.is_alphanumeric())
-        };
+        let is_spelled =
+            |name| name != names::EMPTY && self.text(name).chars().all(|each| each == '_' || each.is_alphanumeric());
         let mut found: Vec<_> = (self.scopes.entries())
             .filter_map(|(scope, name, entity)| Some((scopes.iter().position(|&each| each == scope)?, name, entity)))
             .filter(|&(_, name, entity)| Some(name) != cursor && is_spelled(name) && is_wanted(entity))
             .collect();
         found.sort_by_key(|&(distance, name, _)| (distance, self.text(name)));
-        let candidate = |(distance, name, entity)| (self.text(name).into(), self.referent(scopes[distance], name, entity));
+        let candidate =
+            |(distance, name, entity)| (self.text(name).into(), self.referent(scopes[distance], name, entity));
         found.into_iter().map(candidate).collect()
     }
 
@@ -81,7 +81,9 @@ impl Checker<'_> {
     pub(super) fn builtin_members(&self, ty: Ty) -> Vec<(&'static str, Referent)> {
         let other = match self.program[ty] {
             Type::Array { len: Some(_), .. } | Type::Object(Object::Patch { .. }) => Some("Length"),
-            Type::Object(Object::Node { kind: NodeKind::Output { .. }, .. } | Object::Node { record: Ty::VOID, .. }) => None,
+            Type::Object(
+                Object::Node { kind: NodeKind::Output { .. }, .. } | Object::Node { record: Ty::VOID, .. },
+            ) => None,
             Type::Object(Object::Node { .. } | Object::DevicePointer { .. }) => Some("Get"),
             Type::Object(Object::Resource(resource)) => match resource.kind {
                 ResourceKind::Texture(shape) if resource.access == Access::Read && !shape.is_cube() => Some("mips"),
@@ -91,7 +93,8 @@ impl Checker<'_> {
             _ => None,
         };
         let object = if let Type::Object(object) = self.program[ty] { Some(object) } else { None };
-        let methods = object.into_iter().flat_map(methods_of).map(|method| (method.name(), Referent::Method(method, ty)));
+        let methods =
+            object.into_iter().flat_map(methods_of).map(|method| (method.name(), Referent::Method(method, ty)));
         methods.chain(other.map(|name| (name, Referent::BuiltinMember))).collect()
     }
 }

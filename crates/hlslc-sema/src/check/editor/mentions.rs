@@ -98,7 +98,8 @@ impl Checker<'_> {
         };
         let own = templates.iter().find(|&&id| self.tables.templates[id].primary.declaration == declaration);
         if let Some(&id) = own.or(templates.first()) {
-            let role = if own.is_some() && self.is_definition(declaration) { Role::Definition } else { Role::Declaration };
+            let role =
+                if own.is_some() && self.is_definition(declaration) { Role::Definition } else { Role::Declaration };
             self.mention(name, self.template_referent(id), role);
         }
     }
@@ -115,7 +116,13 @@ impl Checker<'_> {
 
     /// A name after `qualifiers`, which name `scope`.
     #[inline(never)]
-    pub(in crate::check) fn record_qualified(&mut self, scope: ScopeId, qualifiers: &[Segment], name: Name, want: Want) {
+    pub(in crate::check) fn record_qualified(
+        &mut self,
+        scope: ScopeId,
+        qualifiers: &[Segment],
+        name: Name,
+        want: Want,
+    ) {
         if self.is_cursor(name) {
             return self.offer_qualified(scope, qualifiers);
         }
@@ -201,7 +208,9 @@ impl Checker<'_> {
             Entity::Template(id) if self.tables.templates[id].name.symbol == name => self.template_referent(id),
             Entity::Builtin(builtin) => builtin_referent(builtin),
             Entity::Constant(ty, value) => match declared() {
-                Some((span, Meaning::Enumerator(..))) => Referent::Declared(span, Meaning::Enumerator(ty, value.as_integer())),
+                Some((span, Meaning::Enumerator(..))) => {
+                    Referent::Declared(span, Meaning::Enumerator(ty, value.as_integer()))
+                }
                 Some((span, meaning)) => Referent::Declared(span, meaning),
                 None => Referent::Declared(Span::NONE, Meaning::ValueParameter(ty, value.as_integer())),
             },

@@ -22,8 +22,9 @@ pub(super) struct Bindings {
 }
 
 impl Bindings {
-pub(super) fn of(object: Object) -> Self { Self { object: Some(object), ..Self::default() } }
-
+    pub(super) fn of(object: Object) -> Self {
+        Self { object: Some(object), ..Self::default() }
+    }
 
     fn resource(&self) -> Option<ResourceObject> {
         if let Object::Resource(resource) = self.object? { Some(resource) } else { None }

@@ -17,7 +17,8 @@ impl Checker<'_> {
     pub(in crate::check) fn builtin_signatures(&mut self, referent: Referent) -> Vec<BuiltinSignature> {
         match referent {
             Referent::Intrinsic(first) => {
-                let rows = first.namesakes().flat_map(|row| row.signatures.iter().map(|each| (each, row.documentation)));
+                let rows =
+                    first.namesakes().flat_map(|row| row.signatures.iter().map(|each| (each, row.documentation)));
                 rows.map(|(signature, text)| self.spell_signature(signature, &Bindings::default(), text)).collect()
             }
             Referent::Method(method, ty) => {
@@ -36,10 +37,16 @@ impl Checker<'_> {
         }
     }
 
-    fn spell_signature(&mut self, signature: &Signature, bindings: &Bindings, documentation: &'static str) -> BuiltinSignature {
+    fn spell_signature(
+        &mut self,
+        signature: &Signature,
+        bindings: &Bindings,
+        documentation: &'static str,
+    ) -> BuiltinSignature {
         let patterns = signature.required.iter().chain(signature.optional).copied().enumerate();
         let written = patterns.filter(|&(_, each)| bindings.has_parameter(each) && !bindings.supplies(each));
-        let parameters: Vec<_> = written.map(|(position, each)| (position, self.spell_pattern(bindings, each))).collect();
+        let parameters: Vec<_> =
+            written.map(|(position, each)| (position, self.spell_pattern(bindings, each))).collect();
         BuiltinSignature {
             result: self.spell_pattern(bindings, signature.result),
             required: parameters.iter().filter(|each| each.0 < signature.required.len()).count(),

@@ -53,8 +53,13 @@ impl Checker<'_> {
             ) if qualifiers.is_empty() && !is_method => Some(intrinsic),
             _ => None,
         };
-        self.record(|checker| if is_plain { checker.record_callee(last.name, intrinsic) });
-match entity { _ if intrinsic.is_some() => {}
+        self.record(|checker| {
+            if is_plain {
+                checker.record_callee(last.name, intrinsic)
+            }
+        });
+        match entity {
+            _ if intrinsic.is_some() => {}
             None if !is_plain => return self.invalid(span),
             None | Some(Entity::Overloads(_)) => {}
             Some(entity @ (Entity::Type(_) | Entity::Builtin(Builtin::Type(_)) | Entity::Template(_))) => {
@@ -127,7 +132,7 @@ match entity { _ if intrinsic.is_some() => {}
 
     fn call_member(&mut self, object: ExprId, path: Path, written: List<ast::ExprId>, span: Span) -> ExprId {
         let object = self.buffer_contents(object).unwrap_or(object);
-self.record(|checker| checker.record_member(object, path));
+        self.record(|checker| checker.record_member(object, path));
         let last = self.ast.split_path(path).0;
         let ty = self.program[self.ty(object)];
         let callees: Option<Callees> = match ty {

@@ -13,7 +13,7 @@ use crate::{
 impl Checker<'_> {
     pub(super) fn member(&mut self, object: ExprId, path: Path, span: Span) -> ExprId {
         let object = self.buffer_contents(object).unwrap_or(object);
-self.record(|checker| checker.record_member(object, path));
+        self.record(|checker| checker.record_member(object, path));
         let last = self.ast.split_path(path).0;
         let (ty, name) = (self.ty(object), self.text(last.name.symbol));
         let found = match self.program[ty] {
@@ -159,7 +159,7 @@ self.record(|checker| checker.record_member(object, path));
             return (self.expression(written), None);
         }
         let (object, level) = (self.expression(object), self.expression(level));
-self.record(|checker| checker.record_member(object, member));
+        self.record(|checker| checker.record_member(object, member));
         (object, Some(self.convert(level, Ty::UINT)))
     }
 

@@ -196,7 +196,8 @@ impl Checker<'_> {
 
     fn call_function(&mut self, id: FunctionId, call: &Call<'_>) -> ExprId {
         self.record(|checker| checker.record_choice(call.segment.name, id));
-let function = self.program[id]; let this = match function.owner.filter(|_| function.takes_this()) {
+        let function = self.program[id];
+        let this = match function.owner.filter(|_| function.takes_this()) {
             None => None,
             Some(owner) => match call.this.and_then(|object| self.base_part(object, owner)) {
                 None => {

@@ -52,8 +52,8 @@ impl Checker<'_> {
         let text = self.text(symbol);
         let Some(qualifier) = qualifiers.last() else {
             let start = if global { ScopeId::GLOBAL } else { self.scope };
-self.record(|checker| checker.record_name(start, last.name, want));
-return self
+            self.record(|checker| checker.record_name(start, last.name, want));
+            return self
                 .scopes
                 .find(self.names, start, symbol, want.filter())
                 .or_else(|| self.undeclared(last.name, want));
@@ -62,9 +62,10 @@ return self
             && let Some(builtin) = self.scopes.vulkan_builtin(text)
         {
             self.record(|checker| checker.mention(last.name, builtin_referent(builtin), Role::Use));
-return Some(Entity::Builtin(builtin)); }
+            return Some(Entity::Builtin(builtin));
+        }
         let scope = self.qualifier_scope(global, qualifiers)?;
-self.record(|checker| checker.record_qualified(scope, qualifiers, last.name, want));
+        self.record(|checker| checker.record_qualified(scope, qualifiers, last.name, want));
         self.scopes.member(scope, symbol, want.filter()).or_else(|| {
             self.no_member(last.name, self.text(qualifier.name.symbol), Some(scope), &[]);
             None
@@ -127,7 +128,7 @@ self.record(|checker| checker.record_qualified(scope, qualifiers, last.name, wan
             return;
         }
         self.check_effect_keyword(name);
-self.record(|checker| checker.record_definition(scope, name, entity));
+        self.record(|checker| checker.record_definition(scope, name, entity));
         let Some(earlier) = self.scopes.insert(scope, name.symbol, entity) else { return };
         let is_value = |entity| !Want::Scope.filter()(entity);
         let is_tag = |entity| matches!(entity, Entity::Type(ty) if self.scopes.of_type.contains_key(&ty.ty));
@@ -164,8 +165,11 @@ self.record(|checker| checker.record_definition(scope, name, entity));
         if let Some(Entity::Namespace(scope)) = self.scopes.own(self.scope, symbol)
             && self.scopes.parent(scope) == Some(self.scope)
         {
-            self.record(|checker| name.into_iter().for_each(|name| checker.record_redeclaration(checker.scope, name, false)));
-self.scopes.open_namespace = scope; return;
+            self.record(|checker| {
+                name.into_iter().for_each(|name| checker.record_redeclaration(checker.scope, name, false))
+            });
+            self.scopes.open_namespace = scope;
+            return;
         }
         let parent = self.scopes.namespace_of(self.scope);
         let id = name.map(|_| self.program.namespaces.push(Namespace { name: symbol, parent }));
@@ -192,8 +196,9 @@ self.scopes.open_namespace = scope; return;
     pub(in crate::check) fn use_name(&mut self, path: Path) {
         let name = self.ast.split_path(path).0.name;
         let entity = self.resolve(path, Want::Anything);
-self.record(|checker| checker.record_import(name));
-match entity { Some(Entity::Overloads(id)) => {
+        self.record(|checker| checker.record_import(name));
+        match entity {
+            Some(Entity::Overloads(id)) => {
                 for callee in self.scopes.overloads[id].clone() {
                     self.add_overload(self.scope, name, callee);
                 }

@@ -115,7 +115,7 @@ impl Checker<'_> {
                 self.scopes.insert(scope, earlier.name.symbol, entity);
             }
             self.scopes.insert(scope, parameter.name.symbol, entity);
-self.record(|checker| checker.record_template_parameter(scope, parameter.name, entity));
+            self.record(|checker| checker.record_template_parameter(scope, parameter.name, entity));
             arguments.push(argument);
         }
         Some((arguments, scope))

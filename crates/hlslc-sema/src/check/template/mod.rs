@@ -123,8 +123,10 @@ impl Checker<'_> {
             (DeclKind::Struct(_), Some(Entity::Template(id))) => self.redeclare_template(id, written, name),
             _ => {
                 let id = self.new_template(written, name, home);
-                self.define(home, name, Entity::Template(id)); } }
-self.record(|checker| checker.record_template(home, name, declaration));
+                self.define(home, name, Entity::Template(id));
+            }
+        }
+        self.record(|checker| checker.record_template(home, name, declaration));
     }
 
     /// The name that a declaration gives, and its whole path if it may have more.

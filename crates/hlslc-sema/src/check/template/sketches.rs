@@ -53,7 +53,7 @@ impl Checker<'_> {
 
     fn sketch(&mut self, id: TemplateId, written: Written) -> Option<()> {
         let parameters = &self.ast[written.parameters];
-let made_up = |parameter: &ast::TemplateParameter| match parameter.kind {
+        let made_up = |parameter: &ast::TemplateParameter| match parameter.kind {
             TemplateParameterKind::Type => {
                 let name = self.text(parameter.name.symbol).into();
                 let placeholder = self.new_struct(name, parameter.name.span, ScopeId::GLOBAL);
@@ -70,20 +70,24 @@ let made_up = |parameter: &ast::TemplateParameter| match parameter.kind {
             DeclKind::Function(function) => {
                 let signature = checker.signature(function, scope);
                 let attributes = checker.attributes(checker.ast[written.declaration].attributes);
-                let instance = checker.new_function(function, checker.tables.templates[id].home, scope, &signature, attributes);
+                let instance =
+                    checker.new_function(function, checker.tables.templates[id].home, scope, &signature, attributes);
                 checker.tables.templates.function_origins.insert(instance, (id, arguments));
             }
             DeclKind::Typedef { ty, .. } => _ = checker.declared_type(ty),
             _ => {
                 let block = checker.scopes.add(ScopeKind::Block, scope);
-                checker.in_scope(block, |checker| checker.declaration(written.declaration, &mut Site::Local(&mut Vec::new())));
+                checker.in_scope(block, |checker| {
+                    checker.declaration(written.declaration, &mut Site::Local(&mut Vec::new()))
+                });
             }
         });
         Some(())
     }
 
     fn sketch_struct(&mut self, id: TemplateId, written: Written, arguments: ArgumentList) {
-        let instance = self.new_struct(self.instance_name(id, &arguments), self.tables.templates[id].name.span, self.scope);
+        let instance =
+            self.new_struct(self.instance_name(id, &arguments), self.tables.templates[id].name.span, self.scope);
         let origin = StructOrigin { template: id, arguments: arguments.clone(), is_started: true };
         let is_primary = written.declaration == self.tables.templates[id].primary.declaration;
         if is_primary {
