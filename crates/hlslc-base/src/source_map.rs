@@ -103,6 +103,12 @@ impl SourceMap {
         self.files.values()
     }
 
+    /// Each file once, with the main one first, and without the text that the compiler itself supplies.
+    pub fn distinct_files(&self) -> impl Iterator<Item = &SourceFile> {
+        let mut seen = crate::HashSet::default();
+        self.files().filter(move |file| !file.name.starts_with('<') && seen.insert(&file.name))
+    }
+
     /// The macro expansion that `position` lies in, if any.
     pub fn expansion_at(&self, position: u32) -> Option<&Expansion> {
         self.expansions[..self.expansions.partition_point(|expansion| expansion.start <= position)].last()

@@ -2,7 +2,7 @@
 
 use hlslc_base::{IndexVec, List, ListPool, Symbol};
 
-use crate::{AttributesId, Label, LocalId, MetadataId, MetadataKind, TypeId, Value};
+use crate::{AttributesId, Label, LocalId, Location, MetadataId, MetadataKind, TypeId, Value};
 
 #[derive(Default)]
 pub struct Body {
@@ -17,6 +17,10 @@ pub struct Body {
     pub attachments: Vec<Attachment>,
     /// Of locals and labels. Most have none.
     pub names: Vec<(Value, Symbol)>,
+    /// One for each instruction, or none at all.
+    pub locations: Vec<Option<Location>>,
+    /// The locals that debug information refers to.
+    pub described_locals: Vec<LocalId>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -3,7 +3,7 @@
 use hlslc_base::{IndexVec, Symbol, define_index};
 
 use crate::interned::Interned;
-use crate::{ConstantId, Value, ValueKind};
+use crate::{ConstantId, DebugNode, Value, ValueKind};
 
 define_index! { pub struct MetadataId; }
 
@@ -18,6 +18,8 @@ pub enum Metadata {
     String(Symbol),
     Value(Value),
     Node { distinct: bool },
+    /// Its operands stand for the numbers of its record, whether or not they refer to metadata.
+    Debug { kind: DebugNode, distinct: bool },
 }
 
 pub struct MetadataTable {
@@ -61,6 +63,12 @@ impl MetadataTable {
     pub fn self_referring_node(&mut self, rest: &[Option<MetadataId>]) -> MetadataId {
         let operands = [&[Some(self.table.next_id())], rest].concat();
         self.table.push_distinct(Metadata::Node { distinct: true }, &operands)
+    }
+
+    pub(crate) fn debug_record(&mut self, kind: DebugNode, distinct: bool, record: &[u32]) -> MetadataId {
+        let operands: Vec<_> = record.iter().map(|&field| Some(MetadataId::new(field.checked_sub(1)? as usize))).collect();
+        let head = Metadata::Debug { kind, distinct };
+        if distinct { self.table.push_distinct(head, &operands) } else { self.table.intern(head, &operands) }
     }
 
     pub fn kind(&mut self, name: Symbol) -> MetadataKind {

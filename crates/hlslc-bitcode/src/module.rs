@@ -94,7 +94,7 @@ impl Module {
             ValueKind::Variable(id) => Some(self.variables[id].pointer),
             ValueKind::Function(id) => Some(self.functions[id].pointer),
             ValueKind::Constant(id) => Some(self.constants.get(id).0),
-            ValueKind::Local(_) | ValueKind::Label(_) => None,
+            _ => None,
         }
     }
 }

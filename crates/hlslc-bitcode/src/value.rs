@@ -4,7 +4,7 @@ use std::fmt;
 
 use hlslc_base::define_index;
 
-use crate::{ConstantId, FunctionId, VariableId};
+use crate::{ConstantId, FunctionId, MetadataId, VariableId};
 
 define_index! {
     /// A function's parameter or an instruction's result, numbered in order of definition.
@@ -27,6 +27,10 @@ pub enum ValueKind {
     Constant(ConstantId),
     Local(LocalId),
     Label(Label),
+    /// Only a debugger's calls take these two.
+    Metadata(MetadataId),
+    /// A position in [`Body::described_locals`](crate::Body::described_locals).
+    DescribedLocal(usize),
 }
 
 const TAG_BITS: u32 = 3;
@@ -40,8 +44,14 @@ impl Value {
             1 => ValueKind::Function(FunctionId::new(index)),
             2 => ValueKind::Constant(ConstantId::new(index)),
             3 => ValueKind::Local(LocalId::new(index)),
-            _ => ValueKind::Label(Label::new(index)),
+            4 => ValueKind::Label(Label::new(index)),
+5 => ValueKind::Metadata(MetadataId::new(index)),
+_ => ValueKind::DescribedLocal(index),
         }
+    }
+
+    pub(crate) fn described_local(index: usize) -> Self {
+        Self((index as u32) << TAG_BITS | 6)
     }
 
     /// The position of the value's variant in [`ValueKind`], which is also the order in which bitcode numbers them.
@@ -67,7 +77,7 @@ macro_rules! value_from {
     )*};
 }
 
-value_from!(VariableId = 0, FunctionId = 1, ConstantId = 2, LocalId = 3, Label = 4);
+value_from!(VariableId = 0, FunctionId = 1, ConstantId = 2, LocalId = 3, Label = 4, MetadataId = 5);
 
 impl fmt::Debug for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -97,8 +97,9 @@ fn compile(options: &Options) -> Result<bool, String> {
         hlslc::compile(name, source, options, &DiskIncludes)
     };
     report(&messages(&compilation));
-    // An object that has no file is not printed, since it is not text.
-    let named = compilation.outputs().iter().filter(|each| each.path().is_some() || each.kind() != OutputKind::Object);
+    // What has no file is printed, if it is text.
+let is_text = |kind| !matches!(kind, OutputKind::Object | OutputKind::Pdb);
+    let named = compilation.outputs().iter().filter(|each| each.path().is_some() || is_text(each.kind()));
     internal::write_all(named.map(|each| (each.path().unwrap_or(Path::new("-")), each.bytes())), name)?;
     Ok(compilation.succeeded())
 }

@@ -5,6 +5,7 @@
 mod container;
 mod features;
 mod md5;
+mod pdb;
 mod reader;
 mod shader_flags;
 mod signature;
@@ -12,6 +13,7 @@ mod signature;
 pub use container::{Container, PutBytes};
 pub use features::Features;
 pub use md5::{checksum, md5};
+pub use pdb::{read_pdb, write_pdb};
 pub use reader::{Part, Parts, ReadError};
 pub use shader_flags::ShaderFlags;
 pub use signature::{SignatureRow, system_value_name, write_signature};

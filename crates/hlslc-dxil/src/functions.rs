@@ -7,6 +7,7 @@ use hlslc_ir::FunctionId;
 
 use crate::Denormals;
 use crate::code::{self, Needs};
+use crate::debug::Mark;
 use crate::numbers::scalar_type;
 use crate::program::Program;
 use crate::survey::Survey;
@@ -19,6 +20,8 @@ pub(crate) struct Written<'a> {
     pub(crate) needs: Needs,
     /// The positions of the resources that it uses, in order.
     pub(crate) resources: Vec<u32>,
+    /// Each with the number of its instruction.
+    pub(crate) marks: Vec<(u32, Mark)>,
 }
 
 impl Program<'_> {
@@ -44,7 +47,7 @@ impl Program<'_> {
                 .is_some_and(|name| self.module.functions.values().any(|other| other.name == name));
             let symbol = if is_taken { &format!("{}.{}", function.name, id.index()) } else { &function.name };
             let id = self.module.declare(symbol, ty, attributes);
-            self.functions.push(Written { id, interface, linkage, needs: Needs::default(), resources });
+            self.functions.push(Written { id, interface, linkage, needs: Needs::default(), resources, marks: Vec::new() });
         }
         surveys.iter().try_for_each(|(id, survey)| code::write(self, id, survey))
     }

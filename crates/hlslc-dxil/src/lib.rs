@@ -8,6 +8,7 @@
 mod bindings;
 mod code;
 mod data_types;
+mod debug;
 mod flags;
 mod functions;
 mod interface;
@@ -28,6 +29,7 @@ use hlslc_interface::root_signature::{RootSignature, Scope, Version};
 use hlslc_interface::{Packing, Signature};
 use hlslc_ir::Module;
 
+pub use crate::debug::Origin;
 use crate::program::Program;
 use crate::survey::Survey;
 
@@ -71,9 +73,10 @@ pub enum Denormals {
     FlushToZero,
 }
 
-/// Lowers `module`, gives its resources their registers, and returns the container.
-pub fn write(module: &mut Module, options: &Options) -> Result<Vec<u8>, Diagnostic> {
-    parts::assemble(translate(module, options)?)
+/// Lowers `module`, gives its resources their registers, and returns the container. With an `origin`, that holds the
+/// module's debug information too.
+pub fn write(module: &mut Module, options: &Options, origin: Option<Origin<'_>>) -> Result<Vec<u8>, Diagnostic> {
+    parts::assemble(translate(module, options)?, origin)
 }
 
 fn translate<'a>(module: &'a mut Module, options: &'a Options) -> Result<Program<'a>, Diagnostic> {

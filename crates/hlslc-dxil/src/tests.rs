@@ -191,7 +191,7 @@ fn an_operation_that_the_model_lacks_is_an_error() {
           %0: u64 = atomic global(0), u64(1), _
           return _
         }";
-    let error = write(&mut module("cs_6_5", text), &Options::default()).unwrap_err();
+    let error = write(&mut module("cs_6_5", text), &Options::default(), None).unwrap_err();
     assert_eq!(error.message, "a 64-bit atomic operation needs shader model 6.6, but the profile has 6.5");
 }
 

@@ -5,6 +5,7 @@ use crate::LayoutRule;
 #[derive(Clone, Debug, Default)]
 pub struct VulkanOptions {
     pub environment: Environment,
+    pub debug: DebugLevel,
     /// The only extensions that may be used, where `KHR` stands for all of Khronos's. If empty, any may.
     pub extensions: Vec<String>,
     pub entry_point_name: Option<String>,
@@ -123,4 +124,20 @@ pub struct InlineDecoration {
     pub text: Option<String>,
     /// The numbers are written as the ids of constants.
     pub takes_ids: bool,
+}
+
+bitflags::bitflags! {
+    /// Which debug information to write.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct DebugLevel: u8 {
+        /// The names of the source files.
+        const FILES = 1;
+        /// Their text.
+        const TEXT = 1 << 1;
+        const LINES = 1 << 2;
+        /// The compiler and its arguments.
+        const TOOL = 1 << 3;
+        /// Scopes and variables. Files and lines then take the form that goes with those.
+        const SYMBOLS = 1 << 4;
+    }
 }

@@ -4,6 +4,7 @@ use hlslc_base::{IndexVec, List, ListPool, Span, define_index};
 use hlslc_interface::{TypeId, Types};
 
 use crate::Op;
+use crate::debug::{ContextId, Note};
 
 /// Room for the instructions of a small function.
 pub(crate) const FIRST_CAPACITY: usize = 32;
@@ -36,6 +37,7 @@ pub struct Instruction {
     pub immediate: u64,
     pub operands: List<Value>,
     pub span: Span,
+    pub context: ContextId,
 }
 
 bitflags::bitflags! {
@@ -98,6 +100,8 @@ pub struct Function {
     pub lists: ListPool<Value>,
     pub regions: ListPool<Region>,
     pub selectors: ListPool<u64>,
+    /// In the order of their positions.
+    pub notes: Vec<Note>,
 }
 
 impl Instruction {
@@ -125,6 +129,7 @@ impl Function {
             immediate: 0,
             operands: List::EMPTY,
             span: Span::NONE,
+context: ContextId::NONE,
         });
         Self {
             name: name.into(),
@@ -136,6 +141,7 @@ impl Function {
             lists: ListPool::with_capacity(2 * FIRST_CAPACITY),
             regions: ListPool::default(),
             selectors: ListPool::default(),
+notes: Vec::new(),
         }
     }
 

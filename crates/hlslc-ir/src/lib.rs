@@ -32,6 +32,7 @@
 
 mod bits;
 mod builder;
+pub mod debug;
 mod evaluate;
 mod fold;
 mod function;

@@ -6,6 +6,7 @@ use hlslc_interface::{
     Types,
 };
 
+use crate::debug::Symbols;
 use crate::{Function, InlineSpirv};
 
 define_index! { pub struct FunctionId; }
@@ -25,6 +26,8 @@ pub struct Module {
     pub imports: IndexVec<ImportId, Linkage>,
     pub subobjects: Vec<Subobject>,
     pub inline: InlineSpirv,
+    /// Present if debug information is wanted.
+    pub debug: Option<Symbols>,
 }
 
 /// A function that other libraries can call. Its parameters and result are those of the linkage.
@@ -77,7 +80,7 @@ impl Module {
             exports: Vec::new(),
             imports: IndexVec::new(),
             subobjects: Vec::new(),
-            inline: InlineSpirv::default(),
+            inline: InlineSpirv::default(), debug: None,
         }
     }
 }

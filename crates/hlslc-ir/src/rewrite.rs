@@ -6,6 +6,7 @@ use hlslc_base::{IndexVec, List};
 use hlslc_interface::{TypeId, Types};
 use smallvec::SmallVec;
 
+use crate::debug::{Anchors, Content};
 use crate::{Builder, Effect, Function, Instruction, Label, Op, Region, Value, Values};
 
 /// Copies `source`, folding and reusing values on the way. `replace` sees each instruction that is neither a control
@@ -21,7 +22,7 @@ pub fn rewrite(
     builder.reserve(source.instructions.len());
     let values = IndexVec::filled(None, source.instructions.len());
     let labels = IndexVec::filled(Label::new(0), source.controls.len());
-    let mut rewriter = Rewriter { source, builder, values, labels };
+    let mut rewriter = Rewriter { source, builder, values, labels, anchors: Anchors::of(source) };
     rewriter.set_each(source.body.parameters, rewriter.builder.function.body.parameters);
     rewriter.region(source.body, &mut replace);
     rewriter.builder.finish()
@@ -33,6 +34,7 @@ pub struct Rewriter<'a> {
     pub builder: Builder<'a>,
     values: IndexVec<Value, Option<Value>>,
     labels: IndexVec<Label, Label>,
+    anchors: Anchors,
 }
 
 impl Rewriter<'_> {
@@ -63,6 +65,14 @@ impl Rewriter<'_> {
         for &old in &source.lists[region.instructions] {
             let instruction = &source[old];
             (self.builder.span, self.builder.flags) = (instruction.span, instruction.flags);
+            self.builder.context = instruction.context;
+            for note in self.anchors.before(old) {
+                let content = match note.content {
+                    Content::Part(old, scalar) => self.builder.content_of(self.values[old].unwrap_or(Value::ABSENT), scalar),
+                    other => other,
+                };
+                self.builder.note(note.subject, note.scalar, content);
+            }
             let new = match (instruction.op.effect(), instruction.op) {
                 (Effect::Control, _) => {
                     self.control(old, replace);

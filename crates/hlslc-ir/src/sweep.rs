@@ -4,6 +4,7 @@
 use hlslc_base::{HashMap, IndexVec, List};
 use hlslc_interface::{Type, TypeId, Types};
 
+use crate::debug::Content;
 use crate::{Effect, Function, Instruction, Op, Region, Value};
 
 /// One bit for each lane of a short vector. Any other value is wholly live or wholly dead.
@@ -25,9 +26,22 @@ pub fn sweep(types: &Types, function: &mut Function) {
         marker.propagate(value);
     }
     let live = marker.live;
+    forget_dead_values(types, function, &live);
     let mut pruner = Pruner { types, function, live, undefined: HashMap::default() };
     pruner.function.body.instructions = pruner.region(pruner.function.body);
     pruner.drop_dead_parameters_and_results();
+}
+
+/// Leaves notes only of the live lanes of scalars and short vectors.
+fn forget_dead_values(types: &Types, function: &mut Function, live: &IndexVec<Value, Lanes>) {
+    for note in &mut function.notes {
+        if let Content::Part(value, lane) = note.content {
+            let is_plain = matches!(types[function.instructions[value].ty], Type::Scalar(_) | Type::Vector(_, ..=4));
+            if !is_plain || live[value] >> lane & 1 == 0 {
+                note.content = Content::Unknown;
+            }
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default)]

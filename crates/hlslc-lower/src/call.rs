@@ -112,7 +112,11 @@ impl Context<'_> {
         let arguments = Values::from_slice(&body.function.lists[body.function.body.parameters]);
         let (this, arguments) = arguments.split_at(usize::from(this.is_some()));
         (body.source, body.this) = (Some(id), this.first().copied());
-        for ((&parameter, &argument), class) in parameters.iter().zip(arguments).zip(classes) {
+        body.enter_function(id);
+        if let (Some(this), true) = (body.this, body.context.module.debug.is_some()) {
+            body.name_value("this", source.span, this, 1);
+        }
+        for (((&parameter, &argument), class), number) in parameters.iter().zip(arguments).zip(classes).zip(this.len() + 1..) {
             if let Some(&class) = class {
                 let instance = Some(Instance { class, pointer: argument });
                 body.aliases.insert(parameter, Alias { instance, depth: body.builder.depth() });
@@ -125,6 +129,7 @@ impl Context<'_> {
                 body.hold(parameter, value)
             };
             *body.context.locals.slot(parameter) = Some(root);
+            body.name_variable(parameter, root, number);
         }
         body.apply_inline_attributes(source.attributes);
         body.statement(statement);

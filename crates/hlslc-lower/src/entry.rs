@@ -206,6 +206,7 @@ impl Context<'_> {
         let wrapper = Function::new(symbol, TypeId::VOID, source.span);
         let mut wrapper =
             Wrapper { body: Body::new(self, types, wrapper, &[]), point, is_patch, ports: 0, outputs: Vec::new() };
+        wrapper.body.enter_function(function);
         wrapper.body.initialize_statics();
         let result_type = wrapper.body.ty(program[source.result].ty.ty);
         let result = (result_type != TypeId::VOID).then(|| wrapper.add_parameter(source.result, Role::Output));

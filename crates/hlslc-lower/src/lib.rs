@@ -13,6 +13,7 @@ mod builtin;
 mod call;
 mod clip_planes;
 mod convert;
+mod debug;
 mod declare;
 mod entry;
 mod expression;
@@ -46,6 +47,8 @@ pub struct Options<'a> {
     /// Not used for a library, whose entry points are the functions with a `[shader]` attribute.
     pub entry_point: &'a str,
     pub library: LibraryOptions<'a>,
+    /// Whether to keep the source's scopes and variables, for a debugger.
+    pub keeps_symbols: bool,
 }
 
 /// `program` must be free of errors. `None` if lowering reports any.
@@ -86,6 +89,7 @@ struct Context<'a> {
     uniforms: IndexVec<VariableId, Option<Uniform>>,
     /// Each is a value of the one function that the variable belongs to.
     locals: IndexVec<VariableId, Option<Root>>,
+    function_scopes: IndexVec<sema::FunctionId, Option<hlslc_ir::debug::ContextId>>,
     statics: Statics,
     calls: Calls,
     /// The source of each of the module's inline variables.
@@ -106,7 +110,8 @@ impl<'a> Context<'a> {
             names,
             options,
             diagnostics,
-            module: Module::new(options.target),
+            module: Module { debug: options.keeps_symbols.then(Default::default), ..Module::new(options.target) },
+function_scopes: IndexVec::new(),
             usage: Usage::of(program),
             type_map: TypeMap::default(),
             uniforms: IndexVec::new(),

@@ -88,6 +88,7 @@ impl<'a> Context<'a> {
         let parameters: Vec<_> = linkage.parameters.iter().map(|parameter| parameter.0).collect();
         let mut body =
             Body::new(self, types, Function::new(&linkage.symbol, linkage.result.0, source.span), &parameters);
+        body.enter_function(function);
         body.initialize_statics();
         let mut arguments = Values::from_slice(&body.function.lists[body.function.body.parameters]);
         let result_pointer = (arguments.len() > source.parameters.len()).then(|| arguments.remove(0));

@@ -24,7 +24,12 @@ impl Body<'_, '_> {
         match statement.kind {
             StmtKind::Expression(expression) => _ = self.place(expression),
             StmtKind::Declare(variable) => self.declare(variable),
-            StmtKind::Block(statements) => self.statements(statements),
+            StmtKind::Block(statements) => {
+                let outer = self.builder.context;
+                self.enter_block(id, &program[statements]);
+                self.statements(statements);
+                self.builder.context = outer;
+            }
             StmtKind::If { arms, otherwise } if arms.len() > MAX_NESTED_ARMS => {
                 self.sequence_of_ifs(&program[arms], otherwise)
             }
@@ -121,6 +126,7 @@ impl Body<'_, '_> {
             None => reserved.unwrap_or_else(|| Root::Pointer(self.variable(ty))),
         };
         self.context.locals[id] = Some(root);
+        self.name_variable(id, root, 0);
     }
 
     /// Gives a variable its first value, and storage if it will get another.

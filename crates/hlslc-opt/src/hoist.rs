@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 
 use hlslc_base::{FxHasher, HashMap, IndexVec, List, define_index};
 use hlslc_interface::Types;
+use hlslc_ir::debug::Content;
 use hlslc_ir::{Effect, Flags, Function, Op, Region, Value};
 
 use crate::cost;
@@ -29,6 +30,11 @@ pub fn hoist(types: &Types, function: &mut Function) {
     hoister.region(hoister.function.body, None);
     if !hoister.hoisted.is_empty() {
         hoister.function.body.instructions = hoister.relist(hoister.function.body);
+        for note in &mut hoister.function.notes {
+            if let Content::Part(value, _) = &mut note.content {
+                *value = hoister.values[*value].replacement.unwrap_or(*value);
+            }
+        }
     }
 }
 

@@ -7,7 +7,7 @@
 
 use hlslc_base::{IndexVec, List, Span};
 use hlslc_interface::TypeId;
-use hlslc_ir::{Control, Flags, Function, Hint, Instruction, Label, Op, Region, Value};
+use hlslc_ir::{Control, Function, Hint, Instruction, Label, Op, Region, Value};
 
 /// Works in place, and changes nothing in a function that has no such jump.
 pub fn shallow_exits(function: &mut Function) {
@@ -164,6 +164,7 @@ impl Lowering<'_> {
 
     fn add(&mut self, op: Op, ty: TypeId, operands: &[Value], immediate: u64, span: Span) -> Value {
         let operands = self.function.lists.add(operands);
-        self.function.instructions.push(Instruction { op, flags: Flags::empty(), ty, immediate, operands, span })
+        let blank = self.function[Value::ABSENT];
+self.function.instructions.push(Instruction { op, ty, immediate, operands, span, ..blank })
     }
 }

@@ -19,9 +19,10 @@ use hlslc_interface::VulkanOptions;
 use hlslc_ir::Module;
 
 pub use self::places::{StagePlace, descriptors, stage_places};
+pub use crate::writer::Origin;
 
 /// `module` must be legalised: calls inlined, and every resource that is used traced to its declaration.
-pub fn write(module: &mut Module, options: &VulkanOptions) -> Result<Vec<u8>, Diagnostic> {
+pub fn write(module: &mut Module, options: &VulkanOptions, origin: Option<Origin<'_>>) -> Result<Vec<u8>, Diagnostic> {
     for entry in &module.entries {
         for function in [entry.function].into_iter().chain(entry.patch_constant_function) {
             hlslc_opt::shallow_exits(&mut module.functions[function]);
@@ -30,5 +31,5 @@ pub fn write(module: &mut Module, options: &VulkanOptions) -> Result<Vec<u8>, Di
     for export in &module.exports {
         hlslc_opt::shallow_exits(&mut module.functions[export.function]);
     }
-    writer::write(module, options)
+    writer::write(module, options, origin)
 }

@@ -2,7 +2,7 @@
 
 #![cfg_attr(not(all(feature = "dxil", feature = "spirv", feature = "d3dbc")), allow(unused))]
 
-use hlslc_base::{Diagnostic, Format, Span, Stage};
+use hlslc_base::{Diagnostic, Format, SourceMap, Span, Stage};
 use hlslc_interface::root_signature::{RootSignature, Scope, Version};
 use hlslc_ir::Module;
 
@@ -16,14 +16,18 @@ pub(crate) type RootSignatureText = (String, Span);
 pub(crate) fn write(
     module: &mut Module,
     options: &Options,
+    sources: &SourceMap,
     root_signature: Option<RootSignatureText>,
     definitions: Vec<(u32, [f32; 4])>,
 ) -> Result<Vec<u8>, Diagnostic> {
     match module.target.format {
         #[cfg(feature = "dxil")]
-        Format::Dxil => dxil::write(module, options, root_signature),
+        Format::Dxil => dxil::write(module, options, sources, root_signature),
         #[cfg(feature = "spirv")]
-        Format::Spirv => hlslc_spirv::write(module, &options.vulkan),
+        Format::Spirv => {
+            let origin = hlslc_spirv::Origin { sources, arguments: &options.debug.arguments };
+            hlslc_spirv::write(module, &options.vulkan, options.debug.is_written.then_some(origin))
+        }
         #[cfg(feature = "d3dbc")]
         Format::Dxbc | Format::D3d9 => {
             let root_signature = root_signature_of(module, options, root_signature)?;
@@ -94,7 +98,7 @@ pub(crate) fn missing(verb: &str, format: Format) -> String {
 
 #[cfg(feature = "dxil")]
 mod dxil {
-    use hlslc_base::Diagnostic;
+    use hlslc_base::{Diagnostic, SourceMap};
     use hlslc_dxil::Denormals;
     use hlslc_interface::Packing;
     use hlslc_interface::root_signature::Scope;
@@ -106,8 +110,17 @@ mod dxil {
     pub(super) fn write(
         module: &mut Module,
         options: &Options,
+        sources: &SourceMap,
         defined: Option<RootSignatureText>,
     ) -> Result<Vec<u8>, Diagnostic> {
+        let origin = options.debug.is_written.then(|| hlslc_dxil::Origin {
+            sources,
+            main_file: sources.distinct_files().next().map_or("", |file| &file.name),
+            defines: &options.defines,
+            arguments: &options.debug.arguments,
+            pdb_name: options.debug.pdb_name.as_deref(),
+            hashes_source: options.debug.hashes_source,
+        });
         let direct3d = &options.direct3d;
         let options = hlslc_dxil::Options {
             root_signature: root_signature_of(module, options, defined)?,
@@ -127,7 +140,7 @@ mod dxil {
                 _ => Denormals::Any,
             },
         };
-        let container = hlslc_dxil::write(module, &options)?;
+        let container = hlslc_dxil::write(module, &options, origin)?;
         if cfg!(debug_assertions) {
             crate::validate(&container).unwrap_or_else(|error| panic!("the DXIL is not valid: {error}"));
         }

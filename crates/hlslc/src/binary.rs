@@ -55,6 +55,8 @@ fn check_dxil(_: &[u8]) -> Result<(), String> {
 }
 
 fn listing(bytes: &[u8]) -> Result<String, String> {
+    let in_pdb = hlslc_container::read_pdb(bytes).transpose().map_err(|error| error.0)?;
+    let bytes = in_pdb.as_deref().unwrap_or(bytes);
     match format_of(bytes)? {
         #[cfg(feature = "dxil")]
         Format::Dxil => hlslc_dxil_tools::disassemble(bytes),

@@ -50,6 +50,8 @@ pub(crate) fn compile_with(
     sharing: Option<&Sharing>,
 ) -> Compilation {
     let (source, mut pipeline) = (Source { name, file }, Pipeline::new(options, files));
+    // Debug information holds each permutation's own macros and places.
+    let shared = sharing.filter(|_| !options.debug.is_written);
     let mut names_read = Vec::new();
     let mut note_names = |sources: &SourceMap| {
         names_read.extend(sources.files().filter(|_| options.lists_dependencies).map(|file| file.name.clone()));
@@ -57,7 +59,7 @@ pub(crate) fn compile_with(
     let verdict = contained(|| match pipeline.parser(source) {
         Some(mut parser) => {
             note_names(parser.parts().sources);
-            let Some((sharing, essence)) = sharing.and_then(|sharing| Some((sharing, parser.essence()?))) else {
+            let Some((sharing, essence)) = shared.and_then(|sharing| Some((sharing, parser.essence()?))) else {
                 return verdict(pipeline.compile(parser, hlslc_sema::check), &mut pipeline, name, options);
             };
             sharing.verdict(name, options, &essence, || {
@@ -112,7 +114,7 @@ fn verdict(product: Option<Vec<u8>>, pipeline: &mut Pipeline<'_>, name: &str, op
     Verdict { product: product.filter(|_| !failed), diagnostics, is_shared: false }
 }
 
-fn outputs_of(product: Vec<u8>, name: &str, options: &Options, names_read: &[Arc<str>]) -> Result<Vec<Output>, String> {
+fn outputs_of(mut product: Vec<u8>, name: &str, options: &Options, names_read: &[Arc<str>]) -> Result<Vec<Output>, String> {
     let files = &options.files;
     let mut outputs = Vec::new();
     if options.lists_dependencies {
@@ -123,6 +125,10 @@ fn outputs_of(product: Vec<u8>, name: &str, options: &Options, names_read: &[Arc
         let path = if files.preprocessed.is_some() { &files.preprocessed } else { &files.object };
         outputs.push(Output::new(OutputKind::Preprocessed, path, product));
         return Ok(outputs);
+    }
+    if options.debug.is_written && !options.spirv {
+        let pdb = crate::pdb::separate(&mut product, options).map_err(|error| error.0)?;
+        outputs.push(Output::new(OutputKind::Pdb, &pdb.path, pdb.bytes));
     }
     if files.listing.is_some() {
         let listing = crate::disassemble(&product).map_err(|error| error.to_string())?;
@@ -203,6 +209,8 @@ pub enum OutputKind {
     Header,
     /// The object disassembled (`-Fc`).
     Listing,
+    /// The debug information of DXIL, as a PDB (`-Zi` or `-Zs`, and `-Fd`).
+    Pdb,
     /// The preprocessed source (`-P`).
     Preprocessed,
     /// A Make rule that names the files read (`-MD`).

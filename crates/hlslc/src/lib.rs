@@ -33,6 +33,7 @@ mod fault;
 mod header;
 mod includes;
 mod options;
+mod pdb;
 mod pipeline;
 mod stack;
 

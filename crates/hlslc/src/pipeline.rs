@@ -103,13 +103,15 @@ impl<'a> Pipeline<'a> {
         definitions: Vec<(u32, [f32; 4])>,
     ) -> Option<Vec<u8>> {
         let options = self.options;
-
         self.end_code_phase("lower", module)?;
         hlslc_opt::optimize(module, &options.optimizer, &mut self.diagnostics);
         self.end_code_phase("optimise", module)?;
         hlslc_opt::audit(module, &mut self.diagnostics);
         self.end_phase("audit")?;
-        let object = self.accept(back_ends::write(module, options, root_signature, definitions));
+        if options.ignores_line_directives {
+            self.sources.forget_line_directives();
+        }
+        let object = self.accept(back_ends::write(module, options, &self.sources, root_signature, definitions));
         self.end_code_phase("write", module).and(object)
     }
 
@@ -169,6 +171,7 @@ pub(crate) fn lowering_options(options: &Options) -> Option<hlslc_lower::Options
     Some(hlslc_lower::Options {
         target,
         entry_point: options.entry_point(),
+        keeps_symbols: options.debug.has_symbols,
         library: hlslc_lower::LibraryOptions {
             exports: &options.direct3d.exports,
             exports_shaders_only: options.direct3d.exports_shaders_only,

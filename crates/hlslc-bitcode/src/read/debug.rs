@@ -3,7 +3,7 @@
 use crate::MetadataId;
 
 pub struct DebugKind {
-    pub(super) code: u32,
+    pub(crate) code: u32,
     pub name: &'static str,
     pub fields: &'static [DebugField],
 }
@@ -59,7 +59,7 @@ macro_rules! kinds {
 pub(super) const LOCATION: &DebugKind = &KINDS[0];
 
 /// `true` marks a required field.
-pub(super) const KINDS: &[DebugKind] = kinds! {
+pub(crate) const KINDS: &[DebugKind] = kinds! {
     7 DILocation { line: Number true, column: Number, scope: Reference true, inlinedAt: Reference }
     13 DISubrange { count: Signed true, lowerBound: Rotated }
     14 DIEnumerator { value: Rotated true, name: Text true }

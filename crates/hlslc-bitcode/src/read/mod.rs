@@ -4,7 +4,7 @@
 //! debug information and the instructions that DXIL forbids, so that the writer pays for none of them.
 
 mod constants;
-mod debug;
+pub(crate) mod debug;
 mod function;
 mod metadata;
 mod model;

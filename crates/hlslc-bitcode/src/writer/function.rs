@@ -3,7 +3,7 @@
 use super::stream::{FIRST_ABBREVIATION, Field};
 use super::{Writer, alignment_field, attributes_field, signed_field, type_field};
 use crate::codes::{block, instruction as code, metadata};
-use crate::{Body, Instruction, Label, LocalId, Operation, TypeId, Value, ValueKind};
+use crate::{Body, Instruction, Label, LocalId, Location, Operation, TypeId, Value, ValueKind};
 
 const VALUE: Field = Field::Variable(6);
 /// For the commonest instructions. A call's operands vary too much to gain from one.
@@ -22,11 +22,17 @@ impl Writer<'_> {
     pub(super) fn function(&mut self, body: &Body) {
         let block = self.stream.enter(block::FUNCTION, &ABBREVIATIONS);
         self.stream.record(code::BLOCK_COUNT, &[body.block_count.into()]);
+        if !body.described_locals.is_empty() {
+            self.described_locals(body);
+        }
         let results = body.instructions.iter().filter(|instruction| instruction.ty != TypeId::VOID).count();
         let next = self.number(LocalId::new(body.locals.len() - results).into());
         let mut code = Code { writer: self, body, next, fields: Vec::with_capacity(32) };
-        for instruction in &body.instructions {
+        for (index, instruction) in body.instructions.iter().enumerate() {
             code.instruction(instruction);
+            if let Some(&Some(location)) = body.locations.get(index) {
+                code.writer.location(location);
+            }
             code.next += u64::from(instruction.ty != TypeId::VOID);
         }
         if !body.names.is_empty() {
@@ -36,6 +42,19 @@ impl Writer<'_> {
             self.attachments(body);
         }
         self.stream.exit(block);
+    }
+
+    fn described_locals(&mut self, body: &Body) {
+        let block = self.stream.enter(block::METADATA, &[]);
+        for &local in &body.described_locals {
+            self.stream.record(metadata::VALUE, &[type_field(body.locals[local]), self.number(local.into())]);
+        }
+        self.stream.exit(block);
+    }
+
+    fn location(&mut self, Location { line, column, scope, inlined_at }: Location) {
+        let [scope, inlined_at] = [Some(scope), inlined_at].map(|id| id.map_or(0, |id| id.index() as u64 + 1));
+        self.stream.record(code::LOCATION, &[line.into(), column.into(), scope, inlined_at]);
     }
 
     fn attachments(&mut self, body: &Body) {

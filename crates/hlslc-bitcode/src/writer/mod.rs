@@ -22,7 +22,7 @@ pub fn write(module: &Module, bytes: &mut Vec<u8>) {
     let first_function = module.variables.len() as u32;
     let first_constant = first_function + module.functions.len() as u32;
     let first_local = first_constant + module.constants.iter().len() as u32;
-    let first_numbers = [0, first_function, first_constant, first_local, 0, 0, 0, 0];
+    let first_numbers = [0, first_function, first_constant, first_local, 0, 0, module.metadata.iter().len() as u32, 0];
     Writer { module, stream: Stream::new(bytes), first_numbers }.module();
 }
 

@@ -153,17 +153,16 @@ impl Writer<'_> {
         };
         let block = self.stream.enter(block::METADATA, &[TEXT, VALUE]);
         for (item, operands) in table.iter() {
+            let operands = operands.iter().map(|operand| operand.map_or(0, |id| id.index() as u64 + 1));
             match item {
                 Metadata::String(string) => text(self, metadata::STRING, string),
                 Metadata::Value(value) => {
                     self.stream.abbreviation(FIRST_ABBREVIATION + 1);
                     self.typed_global(value);
                 }
-                Metadata::Node { distinct } => {
-                    let code = if distinct { metadata::DISTINCT_NODE } else { metadata::NODE };
-                    let operands = operands.iter().map(|operand| operand.map_or(0, |id| id.index() as u64 + 1));
-                    self.stream.record_of(code, &[], operands);
-                }
+                Metadata::Node { distinct: false } => self.stream.record_of(metadata::NODE, &[], operands),
+                Metadata::Node { distinct: true } => self.stream.record_of(metadata::DISTINCT_NODE, &[], operands),
+                Metadata::Debug { kind, distinct } => self.stream.record_of(kind as u32, &[distinct.into()], operands),
             }
         }
         for (name, nodes) in &table.named {

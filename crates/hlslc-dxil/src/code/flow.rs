@@ -113,8 +113,11 @@ impl Code<'_, '_> {
             if goes_on {
                 self.flow.waves_would_leave_loop = false;
             }
+            if self.flow.current.is_none() || self.flow.pending.is_some() {
+                break;
+            }
+            self.mark_place(value);
             match instruction.op.effect() {
-                _ if self.flow.current.is_none() || self.flow.pending.is_some() => break,
                 Effect::Control => self.control(value, instructions[position + 1]),
                 Effect::Terminator => self.terminator(value, instructions[position.saturating_sub(1)]),
                 effect => {

@@ -8,6 +8,7 @@ mod handles;
 mod hits;
 mod linkage;
 mod long_vectors;
+mod marks;
 mod memory;
 mod nodes;
 mod rays;
@@ -19,9 +20,11 @@ use hlslc_base::{Diagnostic, HashMap, IndexVec, ShaderModel, Span, Stage};
 use hlslc_bitcode::{Body, Constant, LocalId, Operation, TypeId, Value, ValueKind};
 use hlslc_container::ShaderFlags;
 use hlslc_interface::{Qualifiers, ResourceId, Scalar, Type};
+use hlslc_ir::debug::Anchors;
 use hlslc_ir::{self as ir, Effect, Flags, FunctionId, Op};
 
 use self::flow::Flow;
+use crate::debug::Mark;
 use crate::flags;
 use crate::functions::Written;
 use crate::numbers::scalar_type;
@@ -74,7 +77,9 @@ pub(crate) fn write(program: &mut Program, id: FunctionId, survey: &Survey) -> R
         span: function.span,
         is_precise: false,
         early_mesh_output: None,
-        error: None,
+anchors: Anchors::of(function),
+marks: Vec::new(),
+ error: None,
         program,
     };
     code.note_passed_variables();
@@ -91,7 +96,7 @@ pub(crate) fn write(program: &mut Program, id: FunctionId, survey: &Survey) -> R
             .get_or_insert(Diagnostic::error(span, "SetMeshOutputCounts must be called on every path to this output"));
     }
 
-    let Code { body, mut needs, error, stage, .. } = code;
+    let Code { body, mut needs, error, stage, marks, .. } = code;
     needs.imports.sort_unstable();
     needs.imports.dedup();
     needs.flags |= flags::of_types(&program.module, &body);
@@ -101,7 +106,7 @@ pub(crate) fn write(program: &mut Program, id: FunctionId, survey: &Survey) -> R
         needs.flags |= ShaderFlags::DERIVATIVES_IN_MESH_STAGES;
     }
     program.module.functions[target].body = Some(body);
-    program.functions[id].needs = needs;
+    (program.functions[id].needs, program.functions[id].marks) = (needs, marks);
     error.map_or(Ok(()), Err)
 }
 
@@ -131,6 +136,8 @@ struct Code<'a, 'p> {
     /// Of the current instruction.
     span: Span,
     is_precise: bool,
+anchors: Anchors,
+marks: Vec<(u32, Mark)>,
     error: Option<Diagnostic>,
 }
 
@@ -351,7 +358,7 @@ impl Code<'_, '_> {
 
 impl Program<'_> {
     /// The IR keeps minimum-precision constants at 32 bits.
-    fn constant(&mut self, scalar: Scalar, bits: u64) -> Value {
+    pub(crate) fn constant(&mut self, scalar: Scalar, bits: u64) -> Value {
         let bits = if scalar == Scalar::MinF16 {
             half::f16::from_f32(f32::from_bits(bits as u32)).to_bits().into()
         } else {

@@ -14,6 +14,8 @@ use crate::program::Program;
 /// An operand of a node.
 type Item = Option<MetadataId>;
 
+pub(crate) const PRODUCER: &str = concat!("hlslc ", env!("CARGO_PKG_VERSION"));
+
 /// The oldest validator that is asked for.
 const VALIDATOR_MINOR: u8 = 8;
 
@@ -35,7 +37,7 @@ impl Program<'_> {
         view_state: &[u32],
     ) {
         let (profile, minor) = (self.ir.target.profile, u32::from(self.model().minor));
-        let producer = [self.text(concat!("hlslc ", env!("CARGO_PKG_VERSION")))];
+        let producer = [self.text(PRODUCER)];
         self.name_node("llvm.ident", &producer);
         let version = [self.word(1), self.word(minor)];
         self.name_node("dx.version", &version);

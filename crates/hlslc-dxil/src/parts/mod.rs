@@ -5,10 +5,11 @@ mod runtime_data;
 mod signatures;
 
 use hlslc_base::{Diagnostic, Profile};
-use hlslc_bitcode::{self as bitcode, Linkage, MetadataTable};
+use hlslc_bitcode::{self as bitcode, Linkage};
 use hlslc_container::{Container, PutBytes, ShaderFlags, md5};
 use hlslc_interface::SignatureKind;
 
+use crate::Origin;
 use crate::interface::{Interface, SIGNATURE_KINDS};
 use crate::metadata::Reader;
 use crate::program::Program;
@@ -18,7 +19,7 @@ const PROGRAM_HEADER_SIZE: usize = 24;
 /// From the mark `DXIL` in that header to the bitcode.
 const BITCODE_OFFSET: u32 = 16;
 
-pub(crate) fn assemble(mut program: Program) -> Result<Vec<u8>, Diagnostic> {
+pub(crate) fn assemble(mut program: Program, origin: Option<Origin<'_>>) -> Result<Vec<u8>, Diagnostic> {
     let (interfaces, flags, profile) =
         (std::mem::take(&mut program.interfaces), program.module_flags(), program.ir.target.profile);
     let instructions: usize =
@@ -38,18 +39,34 @@ pub(crate) fn assemble(mut program: Program) -> Result<Vec<u8>, Diagnostic> {
     write_program(&mut code, &program.module, profile);
     if !program.options.strip_reflection {
         // Reflection reads the same module, with other metadata and without its code.
-        program.module.metadata = MetadataTable::default();
-        program
-            .module
-            .functions
-            .values_mut()
-            .for_each(|function| (function.body, function.linkage) = (None, Linkage::External));
+        let metadata = std::mem::take(&mut program.module.metadata);
+        let take_code = |each: &mut bitcode::Function| (each.body.take(), std::mem::replace(&mut each.linkage, Linkage::External));
+        let bodies: Vec<_> = program.module.functions.values_mut().map(take_code).collect();
         program.describe(Reader::Reflection, &interfaces, flags, &view_state);
         container.part(b"STAT", |bytes| write_program(bytes, &program.module, profile));
+        program.module.metadata = metadata;
+        program.module.functions.values_mut().zip(bodies).for_each(|(each, code)| (each.body, each.linkage) = code);
+    }
+    let (mut hash, mut hashes_source) = (md5(&code[PROGRAM_HEADER_SIZE..]), false);
+    if let Some((symbols, origin)) = program.ir.debug.as_ref().zip(origin) {
+        program.add_debug_information(symbols, origin);
+        container.part(b"ILDB", |bytes| {
+            let start = bytes.len() + PROGRAM_HEADER_SIZE;
+            write_program(bytes, &program.module, profile);
+            if origin.hashes_source {
+                (hash, hashes_source) = (md5(&bytes[start..]), true);
+            }
+        });
+        let by_hash = format!("{:032x}.pdb", u128::from_be_bytes(hash));
+        let name = origin.pdb_name.unwrap_or(&by_hash);
+        container.part(b"ILDN", |bytes| {
+            bytes.put_u32((name.len() as u32) << 16);
+            bytes.put_text(name);
+        });
     }
     container.part(b"HASH", |bytes| {
-        bytes.put_u32(0);
-        bytes.extend(md5(&code[PROGRAM_HEADER_SIZE..]));
+        bytes.put_u32(hashes_source.into());
+        bytes.extend(hash);
     });
     container.part(b"DXIL", |bytes| bytes.extend(code));
     Ok(container.sign())

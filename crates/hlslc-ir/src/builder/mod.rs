@@ -1,6 +1,7 @@
 //! Building a function, one instruction after another.
 
 mod memory;
+mod notes;
 mod numbering;
 mod shorthand;
 
@@ -9,6 +10,7 @@ use hlslc_interface::{TypeId, Types};
 
 use self::memory::Versions;
 use self::numbering::Numbering;
+use crate::debug::ContextId;
 use crate::function::FIRST_CAPACITY;
 use crate::{Control, Flags, Function, Hint, Instruction, Label, Op, Region, Value, Values};
 
@@ -27,10 +29,10 @@ const SMALL_INTEGERS: u64 = 64;
 pub struct Builder<'a> {
     pub types: &'a mut Types,
     pub function: Function,
-    /// Given to each new instruction.
+    /// These three are given to each new instruction.
     pub span: Span,
-    /// Given to each new instruction.
     pub flags: Flags,
+    pub context: ContextId,
     /// Allows the folds that can change a float result, where `flags` does not forbid them. It must stay off until
     /// `PRECISE` has been spread to everything that a precise value is computed from.
     pub relaxed_floats: bool,
@@ -73,6 +75,7 @@ impl<'a> Builder<'a> {
             types,
             span: function.span,
             flags: Flags::empty(),
+context: ContextId::NONE,
             relaxed_floats: false,
             fold_depth: 0,
             optimizes: false,
@@ -111,6 +114,9 @@ impl<'a> Builder<'a> {
         let value = if result == TypeId::VOID { Value::ABSENT } else { self.undefined(result) };
         self.emit(Op::Return, TypeId::VOID, &[value]);
         self.function.body = self.take_region();
+        if self.function.notes.len() == notes::MAX_NOTES {
+            self.function.notes = Vec::new();
+        }
         self.function
     }
 
@@ -161,9 +167,9 @@ impl<'a> Builder<'a> {
     /// A constant, undefined value, specialisation constant, global or parameter.
     pub fn floating(&mut self, op: Op, ty: TypeId, immediate: u64) -> Value {
         let add = || {
-            let (flags, operands, span) = (Flags::empty(), List::EMPTY, Span::NONE);
+            let (flags, operands, span, context) = (Flags::empty(), List::EMPTY, Span::NONE, ContextId::NONE);
             self.depths.push(0);
-            self.function.instructions.push(Instruction { op, flags, ty, immediate, operands, span })
+            self.function.instructions.push(Instruction { op, flags, ty, immediate, operands, span, context })
         };
         if op == Op::Constant && immediate < SMALL_INTEGERS && (ty == TypeId::I32 || ty == TypeId::U32) {
             return *self.small_integers[usize::from(ty == TypeId::U32)][immediate as usize].get_or_insert_with(add);
@@ -366,6 +372,7 @@ impl<'a> Builder<'a> {
             _ => self.function.lists.add(operands),
         };
         self.depths.push(depth);
-        self.function.instructions.push(Instruction { op, flags: self.flags, ty, immediate, operands, span: self.span })
+        let Self { flags, span, context, .. } = *self;
+self.function.instructions.push(Instruction { op, flags, ty, immediate, operands, span, context })
     }
 }

@@ -48,7 +48,7 @@ impl<'a> Setup<'a> {
         };
         let program = hlslc_sema::check(&mut parser, &checking);
         let mut parsed = parser.finish();
-        let options = Options { target, entry_point: "main", library: self.library };
+        let options = Options { target, entry_point: "main", library: self.library, keeps_symbols: false };
         let module = (!parsed.diagnostics.has_errors())
             .then(|| hlslc_lower::lower(&program, &parsed.names, &options, &mut parsed.diagnostics))
             .flatten();

@@ -53,11 +53,14 @@ impl<'a> Evaluator<'a> {
     ) -> Evaluated<(Flow, Values)> {
         let (source, slot_count) = (self.call.source, self.environment.len());
         let list = &source.lists[region.instructions];
-        let (list, arguments) = match list.split_last() {
-            Some((&terminator, rest)) if is_own(&source[terminator]) => (rest, source.operands(terminator)),
-            _ => (list, &[][..]),
+        let (list, terminator) = match list.split_last() {
+            Some((&terminator, rest)) if is_own(&source[terminator]) => (rest, terminator),
+            _ => (list, Value::ABSENT),
         };
-        let flow = self.instructions(list)?;
+        let (flow, arguments) = (self.instructions(list)?, source.operands(terminator));
+        if self.tracker.is_some() && flow == Flow::Next {
+            self.follow_notes_before(terminator);
+        }
         let is_void = arguments == [Value::ABSENT];
         let results = if flow == Flow::Next && !is_void { self.values(arguments) } else { Values::new() };
         self.environment.truncate(slot_count);
@@ -213,6 +216,9 @@ impl<'a> Evaluator<'a> {
         let received = receive(&mut self.builder, &types);
         for (slot, number) in merged {
             self.environment.set(slot, Slot { value: self.builder.function.lists[received][number], leaf: 0 });
+        }
+        if self.tracker.is_some() {
+            frame.arrivals.chunk_by(|a, b| a.slot == b.slot).for_each(|arrivals| self.note_slot(arrivals[0].slot));
         }
         let function = &mut self.builder.function;
         for (number, &jump) in frame.jumps.iter().enumerate().filter(|_| !rows.is_empty()) {

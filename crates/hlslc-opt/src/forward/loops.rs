@@ -131,6 +131,7 @@ impl Evaluator<'_> {
 
         let mut carried = self.expect_writes_of(old);
         let first_parameter = self.environment.len();
+        self.tracker.iter_mut().for_each(|tracker| tracker.forget_slots(first_parameter));
         let repeat = source.terminator(continuing);
         let is_only_repeat = source[repeat].op == Op::Repeat && self.call.survey.labels[label].repeats == 1;
         for (index, &value) in initial.iter().enumerate() {
@@ -152,6 +153,7 @@ impl Evaluator<'_> {
         self.rolling.push(RollingLoop { source: (self.call.id, label), parameters: arguments });
         let arguments = Values::from_slice(&self.builder.function.lists[arguments]);
         carried.iter().zip(&arguments).for_each(|(&slot, &value)| self.environment.set(slot, Slot { value, leaf: 0 }));
+        carried.iter().for_each(|&slot| self.note_slot(slot));
         let values = self.read_each(first_parameter, &types);
         self.bind_each(parameters, &values);
         self.push_frame(Op::Continue, new_label, &passed);

@@ -5,6 +5,7 @@
 //! impossible it notes the lesson, carries on with unknown values so as to learn the others too, and then starts again.
 
 mod branches;
+mod debug;
 mod environment;
 mod frames;
 mod loops;
@@ -15,10 +16,12 @@ mod variables;
 
 use hlslc_base::{Diagnostic, Format, HashMap, HashSet, IndexVec, Span};
 use hlslc_interface::{Parameter, ParameterId, Resource, ResourceId, Type, TypeId};
+use hlslc_ir::debug::Anchors;
 use hlslc_ir::{
     Builder, Effect, Flags, Function, FunctionId, Global, GlobalId, Label, Module, Op, Value, Values, sample_operand,
 };
 
+use self::debug::Tracker;
 use self::environment::Environment;
 use self::frames::{Frame, FrameId};
 use self::loops::RollingLoop;
@@ -70,6 +73,8 @@ pub(crate) fn run(
         }
     }
     let parameter_types: Vec<_> = source.lists[source.body.parameters].iter().map(|&each| source[each].ty).collect();
+    let mut anchors = IndexVec::new();
+    order.iter().filter(|_| module.debug.is_some()).for_each(|&id| *anchors.slot(id) = Anchors::of(&module.functions[id]));
     let no_parameters = IndexVec::new();
     let mut steps = 0;
     loop {
@@ -110,6 +115,7 @@ pub(crate) fn run(
             rolling: Vec::new(),
             invariants: HashMap::default(),
             tables: HashMap::default(),
+            tracker: module.debug.as_mut().map(|symbols| Tracker::new(symbols, &anchors)),
             nesting: 0,
             tail_nesting: 0,
             steps,
@@ -117,6 +123,7 @@ pub(crate) fn run(
             is_unsettled: false,
         };
         evaluator.declare_statics();
+        evaluator.name_statics();
         let (_, results) = evaluator.call(root, &arguments).map_err(|error| *error)?;
         if let Some(&result) = results.first() {
             evaluator.builder.emit(Op::Return, TypeId::VOID, &[result]);
@@ -179,6 +186,7 @@ struct Evaluator<'a> {
     invariants: HashMap<Value, Value>,
     /// The global that holds each constant array that is indexed dynamically.
     tables: HashMap<Value, GlobalId>,
+    tracker: Option<Tracker<'a>>,
     nesting: u32,
     tail_nesting: u32,
     steps: usize,
@@ -226,6 +234,9 @@ impl<'a> Evaluator<'a> {
         let mut flow = Flow::Next;
         for (position, &old) in list.iter().enumerate() {
             self.adopt_origin(old);
+            if self.tracker.is_some() {
+                self.follow_notes_before(old);
+            }
             let op = self.call.source[old].op;
             flow = match op.effect() {
                 Effect::Control if op == Op::If => self.branch(old, &list[position + 1..])?,
@@ -270,6 +281,9 @@ impl<'a> Evaluator<'a> {
         if self.round.settings.ieee_strict {
             self.builder.flags |= Flags::PRECISE;
         }
+        if self.tracker.is_some() {
+            self.adopt_context(old);
+        }
     }
 
     fn instruction(&mut self, old: Value) -> Binding {
@@ -284,7 +298,11 @@ impl<'a> Evaluator<'a> {
             }
             op @ (Op::Extract | Op::Swizzle | Op::Convert) => {
                 let operand = self.value(operands[0]);
-                self.builder.emit_with(op, instruction.ty, &[operand], instruction.immediate)
+                let value = self.builder.emit_with(op, instruction.ty, &[operand], instruction.immediate);
+                if self.tracker.is_some() && op == Op::Extract {
+                    self.note_extraction(operand, instruction.immediate as u32, value);
+                }
+                value
             }
             Op::Variable => {
                 return self.declare(Home::Local(self.call.id, old), self.builder.types.pointee(instruction.ty));
@@ -304,6 +322,9 @@ impl<'a> Evaluator<'a> {
                     self.make_precise(value);
                 }
                 self.store(place, value);
+                if self.tracker.is_some() {
+                    self.note_store(place);
+                }
                 return Binding::Unset;
             }
             Op::Index => {
@@ -392,6 +413,9 @@ impl<'a> Evaluator<'a> {
         let (first_binding, place_count) = (self.bindings.len(), self.places.len());
         let callee = Activation { id, source, survey, first_binding, returns_to: self.frames.len() };
         let caller = std::mem::replace(&mut self.call, callee);
+        if self.tracker.is_some() {
+            self.begin_inlining(id);
+        }
         self.steps += source.instructions.len() / 16;
         self.bindings.resize(first_binding + source.instructions.len(), Binding::Unset);
         for (&parameter, &argument) in source.lists[source.body.parameters].iter().zip(arguments) {
@@ -407,6 +431,9 @@ impl<'a> Evaluator<'a> {
         self.bindings.truncate(first_binding);
         self.places.truncate(place_count);
         self.call = caller;
+        if self.tracker.is_some() {
+            self.end_inlining();
+        }
         Ok(outcome)
     }
 

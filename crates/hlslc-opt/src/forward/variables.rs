@@ -86,6 +86,9 @@ impl Evaluator<'_> {
     /// Undefined slots for a value of type `ty`.
     pub(super) fn allocate(&mut self, ty: TypeId) -> u32 {
         let undefined = self.builder.undefined(ty);
+        if let Some(tracker) = &mut self.tracker {
+            tracker.forget_slots(self.environment.len());
+        }
         self.environment.allocate(undefined, self.shapes.leaves(ty))
     }
 
@@ -295,6 +298,9 @@ impl Evaluator<'_> {
         while !self.shapes.is_leaf(self.builder.ty(value)) {
             let (part, rest) = self.shapes.locate(self.builder.types, self.builder.ty(value), leaf);
             (value, leaf) = (self.builder.extract(value, part), rest);
+            if self.tracker.is_some() && self.builder.function[value].op == Op::Load && self.shapes.is_leaf(self.builder.ty(value)) {
+                self.note_late_load(index, value);
+            }
         }
         value
     }

@@ -2,16 +2,21 @@
 
 use hlslc_base::List;
 use hlslc_interface::TypeId;
+use hlslc_ir::debug::Content;
 use hlslc_ir::{Hint, Op, Region, Value};
 use smallvec::SmallVec;
 
-use super::{Leaves, Lowering};
+use super::{Leaves, Lowering, UNSET};
 
 impl Lowering<'_> {
     pub(super) fn region(&mut self, region: Region) {
         for &value in &self.source.lists[region.instructions] {
             let instruction = &self.source[value];
             (self.builder.span, self.builder.flags) = (instruction.span, instruction.flags);
+            self.builder.context = instruction.context;
+            if !self.source.notes.is_empty() {
+                self.copy_notes_before(value);
+            }
             match instruction.op {
                 Op::Block | Op::If | Op::Switch | Op::Loop => self.control(value),
                 Op::Exit | Op::Continue | Op::Repeat => {
@@ -20,6 +25,20 @@ impl Lowering<'_> {
                 }
                 _ => self.operation(value),
             }
+        }
+    }
+
+    #[cold]
+    fn copy_notes_before(&mut self, value: Value) {
+        for note in self.anchors.before(value) {
+            let content = match note.content {
+                Content::Part(value, _) if self.first_leaves[value] == UNSET => Content::Unknown,
+                Content::Part(value, lane) => {
+                    self.builder.content_of(self.leaves[(self.first_leaves[value] + lane) as usize], 0)
+                }
+                other => other,
+            };
+            self.builder.note(note.subject, note.scalar, content);
         }
     }
 

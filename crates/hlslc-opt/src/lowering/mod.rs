@@ -25,6 +25,7 @@ mod storage;
 
 use hlslc_base::{Diagnostic, HashMap, IndexVec, Target};
 use hlslc_interface::{EntryPoint, LayoutRule, Layouts, Signature, Type, TypeId};
+use hlslc_ir::debug::Anchors;
 use hlslc_ir::{Builder, Function, Label, Module, Op, Value};
 use smallvec::SmallVec;
 
@@ -55,7 +56,8 @@ pub fn scalarize(module: &mut Module, signatures: &[Signature]) -> Result<(), Di
         let blank = Function::new(source.name.clone(), source.result, source.span);
         let lowering = Lowering {
             source,
-            function: id,
+anchors: Anchors::of(source),
+ function: id,
             entry: entry_of[id],
             builder: Builder::new(&mut module.types, blank, &parameters),
             shared: &mut shared,
@@ -91,6 +93,7 @@ struct Shared {
 
 struct Lowering<'a> {
     source: &'a Function,
+anchors: Anchors,
     function: hlslc_ir::FunctionId,
     entry: Option<(&'a EntryPoint, &'a Signature)>,
     builder: Builder<'a>,

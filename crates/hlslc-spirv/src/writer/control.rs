@@ -356,6 +356,7 @@ impl Writer<'_> {
     fn begin_block(&mut self, block: Id) {
         self.emit_void(Spv::Label, &[block]);
         self.body.flow.block = Some(block);
+        self.debug.iter_mut().for_each(|debug| debug.begin_block());
     }
 
     fn end_block(&mut self, op: Spv, operands: &[u32]) {

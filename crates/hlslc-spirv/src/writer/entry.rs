@@ -159,6 +159,9 @@ impl<'a> Writer<'a> {
             ..Body::default()
         };
         self.body.code.words.reserve(function.instructions.len() * 4);
+        if self.debug.is_some() {
+            self.describe_function(id);
+        }
         self.write_blocks(id, function.result, &function.lists[function.body.parameters], Self::function_body);
     }
 

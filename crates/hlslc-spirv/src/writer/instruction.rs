@@ -8,6 +8,9 @@ use super::{Derived, Writer};
 
 impl Writer<'_> {
     pub(super) fn instruction(&mut self, value: Value) {
+        if self.debug.is_some() {
+            self.mark(value);
+        }
         self.translate(value);
         if !self.body.survey.indexed_in_loops.is_empty() {
             self.spill_early(value);

@@ -6,6 +6,7 @@ mod buffer_types;
 mod built_ins;
 mod composites;
 mod control;
+mod debug;
 mod descriptors;
 mod entry;
 mod image_types;
@@ -21,6 +22,7 @@ mod rays;
 mod reflection;
 mod rules;
 mod stage;
+mod symbols;
 mod types;
 mod waves;
 
@@ -33,9 +35,10 @@ use crate::assembler::{Assembler, Id, Section};
 use crate::bindings::Bindings;
 use crate::features::{Extension, Features};
 use crate::survey::Survey;
+pub use debug::Origin;
 use entry::EntryState;
 
-pub(crate) fn write(module: &Module, options: &VulkanOptions) -> Result<Vec<u8>, Diagnostic> {
+pub(crate) fn write(module: &Module, options: &VulkanOptions, origin: Option<Origin<'_>>) -> Result<Vec<u8>, Diagnostic> {
     let empty = Function::new("", TypeId::VOID, Span::NONE);
     let mut writer = Writer {
         module,
@@ -46,6 +49,7 @@ pub(crate) fn write(module: &Module, options: &VulkanOptions) -> Result<Vec<u8>,
         features: Features::default(),
         bindings: Bindings::assign(module, options)?,
         error: None,
+debug: origin.map(debug::Debug::new),
         glsl: None,
         type_ids: IndexVec::filled(0, module.types.ids().len()),
         small_numbers: [0; 32],
@@ -90,6 +94,7 @@ struct Writer<'a> {
     bindings: Bindings<'a>,
     /// The first error. The walk goes on after it with made-up ids, and its words are thrown away.
     error: Option<Diagnostic>,
+    debug: Option<debug::Debug<'a>>,
 
     glsl: Option<Id>,
     /// Zero, in these two, for what is not declared yet.
@@ -174,9 +179,7 @@ impl<'a> Writer<'a> {
         if self.module.entries.is_empty() && self.module.exports.is_empty() {
             return Err(Diagnostic::error(Span::NONE, "a library needs at least one entry point or exported function"));
         }
-        let model = self.module.target.profile.model;
-        let source_version = u32::from(model.major) * 100 + u32::from(model.minor) * 10;
-        self.out.sources.push(Spv::Source, words![spirv::SourceLanguage::HLSL, source_version]);
+self.write_sources();
         let mut memory_model = Section::default();
         let model = if self.options.vulkan_memory_model { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
         let has_addresses = self.features.has(Capability::PhysicalStorageBufferAddresses)

@@ -55,7 +55,7 @@ impl Writer<'_> {
             Norm::Signed => "snorm ",
             Norm::Unsigned => "unorm ",
         };
-        let scalar = |scalar| if qualifiers.half { "half" } else { scalar_name(scalar) };
+        let scalar = |scalar: Scalar| if qualifiers.half { "half" } else { scalar.hlsl_name() };
         match self.types[ty] {
             Type::Scalar(own) => format!("{norm}{}{}", scalar(own), if qualifiers.single_lane { "1" } else { "" }),
             Type::Vector(own, lanes) => format!("{norm}{}{lanes}", scalar(own)),
@@ -64,23 +64,5 @@ impl Writer<'_> {
             Type::Struct(id) => self.types[id].name.clone(),
             _ => String::new(),
         }
-    }
-}
-
-fn scalar_name(scalar: Scalar) -> &'static str {
-    match scalar {
-        Scalar::Bool => "bool",
-        Scalar::I16 => "int16_t",
-        Scalar::U16 => "uint16_t",
-        Scalar::I32 => "int",
-        Scalar::U32 => "uint",
-        Scalar::I64 => "int64_t",
-        Scalar::U64 => "uint64_t",
-        Scalar::F16 => "half",
-        Scalar::F32 => "float",
-        Scalar::F64 => "double",
-        Scalar::MinI16 => "min16int",
-        Scalar::MinU16 => "min16uint",
-        Scalar::MinF16 => "min16float",
     }
 }

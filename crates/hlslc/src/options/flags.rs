@@ -58,10 +58,11 @@ const fn unsupported(names: &'static str, values: &'static str) -> Flag {
 
 pub(super) const GROUPS: &[Group] = &[
     Group { title: "What to compile", flags: INPUT },
-    Group { title: "What to write", flags: OUTPUT },
+    Group { title: OUTPUT_TITLE, flags: OUTPUT },
     Group { title: "Language", flags: LANGUAGE },
     Group { title: "Warnings", flags: WARNINGS },
     Group { title: "Optimisation", flags: OPTIMIZATION },
+    Group { title: "Debug information (for DXIL and SPIR-V)", flags: DEBUG },
     Group { title: "Direct3D", flags: DIRECT3D },
     Group { title: VULKAN_TITLE, flags: VULKAN },
     Group { title: "About the compiler", flags: ABOUT },
@@ -69,6 +70,7 @@ pub(super) const GROUPS: &[Group] = &[
     Group { title: "DXC's flags that are not supported", flags: UNSUPPORTED },
 ];
 
+pub(super) const OUTPUT_TITLE: &str = "What to write";
 pub(super) const VULKAN_TITLE: &str = "Vulkan (with -spirv)";
 
 #[rustfmt::skip]
@@ -95,6 +97,7 @@ const OUTPUT: &[Flag] = &[
         crate::header::is_identifier(v[0]).then_some(()).ok_or("a name that C allows".into())
     }),
     text("Fc", "FILE", "Write the compiled shader as a listing", |o, v| o.files.listing = Some(v.into())),
+    text("Fd", "FILE", "Write debug information as a PDB; in a FOLDER/, it is named by the hash", |o, v| o.files.pdb = Some(v.into())),
     text("Fe", "FILE", "Write errors and warnings to a file", |o, v| o.files.errors = Some(v.into())),
     switch("P", "Only preprocess, to standard output unless a file is named", |o| o.preprocesses_only = true),
     text("Fi", "FILE", "Write the preprocessed source (with -P)", |o, v| o.files.preprocessed = Some(v.into())),
@@ -143,6 +146,20 @@ const OPTIMIZATION: &[Flag] = &[
     switch("Gis", "Keep to IEEE arithmetic, as if everything were precise", |o| o.optimizer.ieee_strict = true),
     switch("Gfa", "Avoid branches where there is a choice", |o| o.optimizer.prefers_branches = Some(false)),
     switch("Gfp", "Prefer branches where there is a choice", |o| o.optimizer.prefers_branches = Some(true)),
+];
+
+#[rustfmt::skip]
+const DEBUG: &[Flag] = &[
+    switch("Zi", "Write the source, the places of instructions and the values of variables", |o| o.debug.is_asked = true),
+    switch("Zs", "The same, but only to a PDB", |o| (o.debug.is_asked, o.debug.is_stripped) = (true, true)),
+    switch("Qembed_debug", "Keep it in the DXIL, even with -Fd", |o| o.debug.is_embedded = true),
+    switch("Qstrip_debug", "Leave it out of the DXIL", |o| o.debug.is_stripped = true),
+    switch("Qpdb_in_private", "Put the PDB in the DXIL's private part", |o| o.debug.is_private = true),
+    switch("Zsb", "Make the shader's hash of its code alone (default)", |o| o.debug.hashes_source = false),
+    switch("Zss", "Make it of the debug information too", |o| o.debug.hashes_source = true),
+    checked("fspv-debug=", "KIND", "For SPIR-V: file, source, line, tool, vulkan or vulkan-with-source", |o, v| {
+        super::debug::level(v[0]).map(|level| o.vulkan.debug |= level)
+    }),
 ];
 
 #[rustfmt::skip]
@@ -224,8 +241,8 @@ const ABOUT: &[Flag] = &[
 
 #[rustfmt::skip]
 const IGNORED: &[Flag] = &[
-    ignored("Zi Zs Zss Zsb Qembed_debug Qstrip_debug Qsource_in_debug_module Qpdb_in_private fdisable-loc-tracking", "", "No debug information is written"),
-    ignored("fspv-debug=", "KIND", "The same"),
+    ignored("Qsource_in_debug_module", "", "The source is always there"),
+    ignored("fdisable-loc-tracking", "", "Places cost nothing to track"),
     ignored("Vd", "", "No separate validator runs, and DXIL is always signed"),
     ignored("Qstrip_priv Qstrip_reflect_from_dxil", "", "There is nothing to strip"),
     ignored("enable_unbounded_descriptor_tables", "", "Always so"),
@@ -245,7 +262,7 @@ const IGNORED: &[Flag] = &[
 
 #[rustfmt::skip]
 const UNSUPPORTED: &[Flag] = &[
-    unsupported("Fd Fre Frs Fsh setrootsignature verifyrootsignature setprivate getprivate import-binding-table \
+    unsupported("Fre Frs Fsh setrootsignature verifyrootsignature setprivate getprivate import-binding-table \
                  binding-table-define precise-output ignore-semdef override-semdef shtemplate \
                  mergeUAVs matchUAVs external external-fn print-before print-after Oconfig= ftime-trace= \
                  ftime-trace-granularity=", "VALUE"),

@@ -1,5 +1,6 @@
 //! What a compile is asked to do.
 
+mod debug;
 mod flags;
 mod help;
 mod parse;
@@ -13,6 +14,7 @@ use hlslc_interface::VulkanOptions;
 use hlslc_sema::Legacy;
 use hlslc_syntax::Dialect;
 
+pub(crate) use debug::DebugOptions;
 pub(crate) use warnings::Warnings;
 
 /// The settings of a compile, built from the arguments that DXC takes.
@@ -42,6 +44,7 @@ pub struct Options {
     pub(crate) ignores_line_directives: bool,
 
     pub(crate) optimizer: hlslc_opt::Settings,
+    pub(crate) debug: DebugOptions,
 
     pub(crate) direct3d: Direct3dOptions,
     pub(crate) spirv: bool,
@@ -56,12 +59,13 @@ pub(crate) struct OutputFiles {
     pub(crate) preprocessed: Option<PathBuf>,
     pub(crate) dependencies: Option<PathBuf>,
     pub(crate) errors: Option<PathBuf>,
+    pub(crate) pdb: Option<PathBuf>,
 }
 
 impl OutputFiles {
-    pub(crate) fn all_mut(&mut self) -> [&mut Option<PathBuf>; 6] {
-        let Self { object, header, listing, preprocessed, dependencies, errors } = self;
-        [object, header, listing, preprocessed, dependencies, errors]
+    pub(crate) fn all_mut(&mut self) -> [&mut Option<PathBuf>; 7] {
+        let Self { object, header, listing, preprocessed, dependencies, errors, pdb } = self;
+        [object, header, listing, preprocessed, dependencies, errors, pdb]
     }
 }
 
@@ -153,6 +157,7 @@ impl Options {
             strict: false,
             ignores_line_directives: false,
             optimizer: hlslc_opt::Settings::default(),
+debug: DebugOptions::default(),
             direct3d: Direct3dOptions::default(),
             spirv: false,
             vulkan: VulkanOptions::default(),

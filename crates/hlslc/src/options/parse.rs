@@ -3,7 +3,7 @@
 use hlslc_base::{Format, Stage};
 use hlslc_syntax::Dialect;
 
-use super::flags::{Effect, Flag, GROUPS, Group, VULKAN_TITLE};
+use super::flags::{Effect, Flag, GROUPS, Group, OUTPUT_TITLE, VULKAN_TITLE};
 use super::{Options, Request, help};
 
 const SOURCE_EXTENSIONS: &[&str] = &[".hlsl", ".hlsli", ".fx", ".fxh", ".vert", ".frag", ".comp", ".usf", ".h"];
@@ -12,6 +12,7 @@ pub(super) fn parse(mut arguments: &[&str], is_for_any_target: bool) -> Result<O
     let mut options = Options::new();
     let mut inputs = Vec::new();
     let mut vulkan_flag = None;
+    let mut settings = Vec::new();
     while let [argument, rest @ ..] = arguments {
         arguments = rest;
         if *argument == "--" {
@@ -28,6 +29,9 @@ pub(super) fn parse(mut arguments: &[&str], is_for_any_target: bool) -> Result<O
         };
         arguments = rest;
         apply(&found, found.joined.as_ref().map_or(separate, std::slice::from_ref), &mut options)?;
+        if found.group.title != OUTPUT_TITLE {
+            settings.extend([argument].into_iter().chain(separate).copied());
+        }
         if found.group.title == VULKAN_TITLE {
             vulkan_flag = Some(*argument);
         }
@@ -53,6 +57,7 @@ pub(super) fn parse(mut arguments: &[&str], is_for_any_target: bool) -> Result<O
     options.vulkan.default_set = options.direct3d.auto_binding_space.unwrap_or(0);
     options.vulkan.packs_locations = options.direct3d.packs_optimized;
     options.vulkan.legacy_semantics = options.backwards_compatible;
+    options.settle_debug_information(&settings, is_for_any_target)?;
     check_combinations(&options).map_err(String::from)?;
     Ok(options)
 }
