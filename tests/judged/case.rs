@@ -121,7 +121,8 @@ impl Case {
     pub(crate) fn check(&self) -> Result<()> {
         for arguments in &self.arguments {
             for &target in self.targets.iter().filter(|target| target.is_wanted(arguments)) {
-                for level in ["-Od", "-O3"] {
+                let symbols = if target == Target::Spirv { "-fspv-debug=vulkan-with-source" } else { "-Zi" };
+                for level in ["-Od", "-O3", symbols] {
                     self.check_one(arguments, target, level)
                         .with_context(|| format!("{target:?} with {} {level}", arguments.join(" ")))?;
                 }
@@ -142,6 +143,9 @@ impl Case {
             );
         };
         target.validate(object, &arguments)?;
+        if level == "-Zi" && target == Target::Dxil {
+            return self.check_code_is_unchanged(object, &arguments);
+        }
         if self.expected.is_empty() {
             return Ok(());
         }
@@ -152,6 +156,16 @@ impl Case {
             }
         }
         ensure!(results[self.expected.len()] == UNWRITTEN, "the shader gives more results than it states");
+        Ok(())
+    }
+
+    /// The last of `arguments` asks for debug information.
+    fn check_code_is_unchanged(&self, object: &[u8], arguments: &[&str]) -> Result<()> {
+        hlslc::disassemble(object)?;
+        let options = hlslc::Options::from_args(&arguments[..arguments.len() - 1])?;
+        let plain = hlslc::compile(&self.name, &self.source, &options, &Prelude);
+        let code = |bytes| anyhow::Ok(hlslc_container::Parts::read(bytes)?.find(&[b"DXIL"]).context("no code")?.bytes);
+        ensure!(code(object)? == code(plain.object().context("no object")?)?, "debug information changes the code");
         Ok(())
     }
 

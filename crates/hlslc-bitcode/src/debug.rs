@@ -90,7 +90,8 @@ impl Body {
     /// `annotations` are in the order of their instructions. `callee` is `llvm.dbg.value`, and `zero` an `i64`.
     pub fn annotate(&mut self, annotations: &[(u32, Annotation)], callee: FunctionId, zero: Value) {
         let (mut rest, mut place) = (annotations, None);
-        let (mut attachments, mut local_items) = (self.attachments.iter_mut().peekable(), hlslc_base::HashMap::default());
+        let (mut attachments, mut local_items) =
+            (self.attachments.iter_mut().peekable(), hlslc_base::HashMap::default());
         for (instruction, index) in std::mem::take(&mut self.instructions).into_iter().zip(0..) {
             // Nothing may come before a block's phis.
             let is_phi = instruction.operation == Operation::Phi;
@@ -106,7 +107,11 @@ impl Body {
                             });
                         }
                         let operands = self.operands.add(&[callee.into(), value, zero, variable.into(), piece.into()]);
-                        self.instructions.push(Instruction { operation: Operation::Call(None), ty: TypeId::VOID, operands });
+                        self.instructions.push(Instruction {
+                            operation: Operation::Call(None),
+                            ty: TypeId::VOID,
+                            operands,
+                        });
                         self.locations.push(Some(declared_at));
                     }
                 }

@@ -17,9 +17,14 @@ define_index! {
 pub enum Metadata {
     String(Symbol),
     Value(Value),
-    Node { distinct: bool },
+    Node {
+        distinct: bool,
+    },
     /// Its operands stand for the numbers of its record, whether or not they refer to metadata.
-    Debug { kind: DebugNode, distinct: bool },
+    Debug {
+        kind: DebugNode,
+        distinct: bool,
+    },
 }
 
 pub struct MetadataTable {
@@ -66,7 +71,8 @@ impl MetadataTable {
     }
 
     pub(crate) fn debug_record(&mut self, kind: DebugNode, distinct: bool, record: &[u32]) -> MetadataId {
-        let operands: Vec<_> = record.iter().map(|&field| Some(MetadataId::new(field.checked_sub(1)? as usize))).collect();
+        let operands: Vec<_> =
+            record.iter().map(|&field| Some(MetadataId::new(field.checked_sub(1)? as usize))).collect();
         let head = Metadata::Debug { kind, distinct };
         if distinct { self.table.push_distinct(head, &operands) } else { self.table.intern(head, &operands) }
     }

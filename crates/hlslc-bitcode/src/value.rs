@@ -45,8 +45,8 @@ impl Value {
             2 => ValueKind::Constant(ConstantId::new(index)),
             3 => ValueKind::Local(LocalId::new(index)),
             4 => ValueKind::Label(Label::new(index)),
-5 => ValueKind::Metadata(MetadataId::new(index)),
-_ => ValueKind::DescribedLocal(index),
+            5 => ValueKind::Metadata(MetadataId::new(index)),
+            _ => ValueKind::DescribedLocal(index),
         }
     }
 

@@ -98,7 +98,7 @@ fn compile(options: &Options) -> Result<bool, String> {
     };
     report(&messages(&compilation));
     // What has no file is printed, if it is text.
-let is_text = |kind| !matches!(kind, OutputKind::Object | OutputKind::Pdb);
+    let is_text = |kind| !matches!(kind, OutputKind::Object | OutputKind::Pdb);
     let named = compilation.outputs().iter().filter(|each| each.path().is_some() || is_text(each.kind()));
     internal::write_all(named.map(|each| (each.path().unwrap_or(Path::new("-")), each.bytes())), name)?;
     Ok(compilation.succeeded())

@@ -42,7 +42,9 @@ pub fn write_pdb(hash: &[u8; 16], container: &[u8]) -> Vec<u8> {
 
 /// The container in a PDB, or `None` if `bytes` are not a PDB.
 pub fn read_pdb(bytes: &[u8]) -> Option<Result<Vec<u8>, ReadError>> {
-    bytes.starts_with(MAGIC).then(|| container_in(bytes).ok_or_else(|| ReadError("the PDB is damaged, or is not a shader's".into())))
+    bytes
+        .starts_with(MAGIC)
+        .then(|| container_in(bytes).ok_or_else(|| ReadError("the PDB is damaged, or is not a shader's".into())))
 }
 
 fn container_in(bytes: &[u8]) -> Option<Vec<u8>> {
@@ -60,7 +62,8 @@ fn container_in(bytes: &[u8]) -> Option<Vec<u8>> {
     };
     let directory = gather(bytes.get(header(5)?.checked_mul(block)?..)?, 0, directory_size)?;
     let stream_count = word(&directory, 0).filter(|&count| count > CONTAINER_STREAM)?;
-    let size_of = |stream: usize| word(&directory, 1 + stream).map(|size| if size == u32::MAX as usize { 0 } else { size });
+    let size_of =
+        |stream: usize| word(&directory, 1 + stream).map(|size| if size == u32::MAX as usize { 0 } else { size });
     let earlier = (0..CONTAINER_STREAM).map(|stream| Some(size_of(stream)?.div_ceil(block))).sum::<Option<usize>>()?;
     gather(&directory, stream_count.checked_add(1 + earlier)?, size_of(CONTAINER_STREAM)?)
 }

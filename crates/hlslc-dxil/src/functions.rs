@@ -47,7 +47,14 @@ impl Program<'_> {
                 .is_some_and(|name| self.module.functions.values().any(|other| other.name == name));
             let symbol = if is_taken { &format!("{}.{}", function.name, id.index()) } else { &function.name };
             let id = self.module.declare(symbol, ty, attributes);
-            self.functions.push(Written { id, interface, linkage, needs: Needs::default(), resources, marks: Vec::new() });
+            self.functions.push(Written {
+                id,
+                interface,
+                linkage,
+                needs: Needs::default(),
+                resources,
+                marks: Vec::new(),
+            });
         }
         surveys.iter().try_for_each(|(id, survey)| code::write(self, id, survey))
     }

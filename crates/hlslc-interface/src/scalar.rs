@@ -29,23 +29,23 @@ impl Scalar {
             [self as usize]
     }
 
-pub fn hlsl_name(self) -> &'static str {
-    match self {
-        Self::Bool => "bool",
-        Self::I16 => "int16_t",
-        Self::U16 => "uint16_t",
-        Self::I32 => "int",
-        Self::U32 => "uint",
-        Self::I64 => "int64_t",
-        Self::U64 => "uint64_t",
-        Self::F16 => "half",
-        Self::F32 => "float",
-        Self::F64 => "double",
-        Self::MinI16 => "min16int",
-        Self::MinU16 => "min16uint",
-        Self::MinF16 => "min16float",
+    pub fn hlsl_name(self) -> &'static str {
+        match self {
+            Self::Bool => "bool",
+            Self::I16 => "int16_t",
+            Self::U16 => "uint16_t",
+            Self::I32 => "int",
+            Self::U32 => "uint",
+            Self::I64 => "int64_t",
+            Self::U64 => "uint64_t",
+            Self::F16 => "half",
+            Self::F32 => "float",
+            Self::F64 => "double",
+            Self::MinI16 => "min16int",
+            Self::MinU16 => "min16uint",
+            Self::MinF16 => "min16float",
+        }
     }
-}
 
     pub fn is_float(self) -> bool {
         matches!(self, Self::F16 | Self::F32 | Self::F64 | Self::MinF16)

@@ -39,8 +39,13 @@ pub struct Scope {
 #[derive(Clone, Debug)]
 pub enum ScopeKind {
     /// The signature is the result, and then the parameters.
-    Function { name: String, signature: Vec<TypeId> },
-    Block { parent: ScopeId },
+    Function {
+        name: String,
+        signature: Vec<TypeId>,
+    },
+    Block {
+        parent: ScopeId,
+    },
 }
 
 #[derive(Clone, Debug)]

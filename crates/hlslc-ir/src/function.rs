@@ -129,7 +129,7 @@ impl Function {
             immediate: 0,
             operands: List::EMPTY,
             span: Span::NONE,
-context: ContextId::NONE,
+            context: ContextId::NONE,
         });
         Self {
             name: name.into(),
@@ -141,7 +141,7 @@ context: ContextId::NONE,
             lists: ListPool::with_capacity(2 * FIRST_CAPACITY),
             regions: ListPool::default(),
             selectors: ListPool::default(),
-notes: Vec::new(),
+            notes: Vec::new(),
         }
     }
 

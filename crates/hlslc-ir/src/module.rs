@@ -80,7 +80,8 @@ impl Module {
             exports: Vec::new(),
             imports: IndexVec::new(),
             subobjects: Vec::new(),
-            inline: InlineSpirv::default(), debug: None,
+            inline: InlineSpirv::default(),
+            debug: None,
         }
     }
 }

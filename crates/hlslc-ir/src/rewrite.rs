@@ -68,7 +68,9 @@ impl Rewriter<'_> {
             self.builder.context = instruction.context;
             for note in self.anchors.before(old) {
                 let content = match note.content {
-                    Content::Part(old, scalar) => self.builder.content_of(self.values[old].unwrap_or(Value::ABSENT), scalar),
+                    Content::Part(old, scalar) => {
+                        self.builder.content_of(self.values[old].unwrap_or(Value::ABSENT), scalar)
+                    }
                     other => other,
                 };
                 self.builder.note(note.subject, note.scalar, content);

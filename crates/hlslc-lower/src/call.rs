@@ -116,7 +116,9 @@ impl Context<'_> {
         if let (Some(this), true) = (body.this, body.context.module.debug.is_some()) {
             body.name_value("this", source.span, this, 1);
         }
-        for (((&parameter, &argument), class), number) in parameters.iter().zip(arguments).zip(classes).zip(this.len() + 1..) {
+        for (((&parameter, &argument), class), number) in
+            parameters.iter().zip(arguments).zip(classes).zip(this.len() + 1..)
+        {
             if let Some(&class) = class {
                 let instance = Some(Instance { class, pointer: argument });
                 body.aliases.insert(parameter, Alias { instance, depth: body.builder.depth() });

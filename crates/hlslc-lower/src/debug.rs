@@ -2,8 +2,8 @@
 
 use hlslc_base::Span;
 use hlslc_interface::TypeId;
-use hlslc_ir::debug::{self, Content, Context, MAX_DESCRIBED_SCALARS, Scope, ScopeKind, Subject};
 use hlslc_ir::Value;
+use hlslc_ir::debug::{self, Content, Context, MAX_DESCRIBED_SCALARS, Scope, ScopeKind, Subject};
 use hlslc_sema::{self as sema, StmtKind};
 
 use crate::body::Body;

@@ -111,7 +111,7 @@ impl<'a> Context<'a> {
             options,
             diagnostics,
             module: Module { debug: options.keeps_symbols.then(Default::default), ..Module::new(options.target) },
-function_scopes: IndexVec::new(),
+            function_scopes: IndexVec::new(),
             usage: Usage::of(program),
             type_map: TypeMap::default(),
             uniforms: IndexVec::new(),

@@ -165,6 +165,6 @@ impl Lowering<'_> {
     fn add(&mut self, op: Op, ty: TypeId, operands: &[Value], immediate: u64, span: Span) -> Value {
         let operands = self.function.lists.add(operands);
         let blank = self.function[Value::ABSENT];
-self.function.instructions.push(Instruction { op, ty, immediate, operands, span, ..blank })
+        self.function.instructions.push(Instruction { op, ty, immediate, operands, span, ..blank })
     }
 }

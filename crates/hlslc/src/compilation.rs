@@ -114,7 +114,12 @@ fn verdict(product: Option<Vec<u8>>, pipeline: &mut Pipeline<'_>, name: &str, op
     Verdict { product: product.filter(|_| !failed), diagnostics, is_shared: false }
 }
 
-fn outputs_of(mut product: Vec<u8>, name: &str, options: &Options, names_read: &[Arc<str>]) -> Result<Vec<Output>, String> {
+fn outputs_of(
+    mut product: Vec<u8>,
+    name: &str,
+    options: &Options,
+    names_read: &[Arc<str>],
+) -> Result<Vec<Output>, String> {
     let files = &options.files;
     let mut outputs = Vec::new();
     if options.lists_dependencies {

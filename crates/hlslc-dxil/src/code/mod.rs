@@ -77,9 +77,9 @@ pub(crate) fn write(program: &mut Program, id: FunctionId, survey: &Survey) -> R
         span: function.span,
         is_precise: false,
         early_mesh_output: None,
-anchors: Anchors::of(function),
-marks: Vec::new(),
- error: None,
+        anchors: Anchors::of(function),
+        marks: Vec::new(),
+        error: None,
         program,
     };
     code.note_passed_variables();
@@ -136,8 +136,8 @@ struct Code<'a, 'p> {
     /// Of the current instruction.
     span: Span,
     is_precise: bool,
-anchors: Anchors,
-marks: Vec<(u32, Mark)>,
+    anchors: Anchors,
+    marks: Vec<(u32, Mark)>,
     error: Option<Diagnostic>,
 }
 

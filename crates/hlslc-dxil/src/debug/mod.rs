@@ -185,8 +185,10 @@ impl Describer<'_, '_> {
         }
         let variable = &self.symbols.variables[id];
         let (scope, name, ty) = (self.scope(variable.scope).0, self.text(&variable.name), self.ty(variable.ty));
-        let ((file, line, _), tag) = (self.place(variable.span), [LOCAL_VARIABLE, PARAMETER][variable.argument.min(1) as usize]);
-        let fields = fields![tag: tag, scope: scope, name: name, file: file, line: line, type: ty, arg: variable.argument];
+        let ((file, line, _), tag) =
+            (self.place(variable.span), [LOCAL_VARIABLE, PARAMETER][variable.argument.min(1) as usize]);
+        let fields =
+            fields![tag: tag, scope: scope, name: name, file: file, line: line, type: ty, arg: variable.argument];
         let node = self.node(DebugNode::LocalVariable, fields);
         *self.variables.entry(id).or_insert(node)
     }

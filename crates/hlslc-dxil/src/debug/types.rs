@@ -33,10 +33,15 @@ impl Describer<'_, '_> {
         let types = &self.program.ir.types;
         let size = debug::bit_size(types, ty);
         match types[ty] {
-            _ if debug::scalar_count(types, ty) > MAX_DESCRIBED_SCALARS => self.record(STRUCTURE, "<large>", 0, &[], None),
+            _ if debug::scalar_count(types, ty) > MAX_DESCRIBED_SCALARS => {
+                self.record(STRUCTURE, "<large>", 0, &[], None)
+            }
             Type::Scalar(scalar) => {
                 let (name, encoding) = (self.text(scalar.hlsl_name()), encoding(scalar));
-                self.node(DebugNode::BasicType, fields![tag: BASE_TYPE, name: name, size: size, align: size, encoding: encoding])
+                self.node(
+                    DebugNode::BasicType,
+                    fields![tag: BASE_TYPE, name: name, size: size, align: size, encoding: encoding],
+                )
             }
             Type::Vector(scalar, lanes) => {
                 let name = |lane| if lanes > 4 { format!("c{lane}") } else { "xyzw"[lane as usize..][..1].into() };
@@ -44,7 +49,12 @@ impl Describer<'_, '_> {
             }
             Type::Matrix { scalar, rows, columns } => {
                 let names = (1..=rows).flat_map(|row| (1..=columns).map(move |column| format!("_{row}{column}")));
-                self.template("matrix", scalar, &[("row_count", rows.into()), ("col_count", columns.into())], names.collect())
+                self.template(
+                    "matrix",
+                    scalar,
+                    &[("row_count", rows.into()), ("col_count", columns.into())],
+                    names.collect(),
+                )
             }
             Type::Array { len: Some(_), .. } => {
                 let (mut element, mut ranges) = (ty, Vec::new());
@@ -53,7 +63,10 @@ impl Describer<'_, '_> {
                     element = inner;
                 }
                 let (element, ranges) = (self.ty(element), self.list(&ranges));
-                self.node(DebugNode::CompositeType, fields![tag: ARRAY, baseType: element, size: size, elements: ranges])
+                self.node(
+                    DebugNode::CompositeType,
+                    fields![tag: ARRAY, baseType: element, size: size, elements: ranges],
+                )
             }
             Type::Struct(id) => {
                 let members: Vec<_> = types[id].members.iter().map(|member| (&*member.name, member.ty)).collect();
@@ -81,7 +94,14 @@ impl Describer<'_, '_> {
         self.node(DebugNode::DerivedType, fields![tag: TYPEDEF, name: name, baseType: class])
     }
 
-    fn record(&mut self, tag: u32, name: &str, size: u32, members: &[(&str, TypeId)], parameters: Option<MetadataId>) -> MetadataId {
+    fn record(
+        &mut self,
+        tag: u32,
+        name: &str,
+        size: u32,
+        members: &[(&str, TypeId)],
+        parameters: Option<MetadataId>,
+    ) -> MetadataId {
         let (mut offset, mut nodes) = (0, Vec::new());
         for &(name, ty) in members {
             let (name, size, ty) = (self.text(name), debug::bit_size(&self.program.ir.types, ty), self.ty(ty));
@@ -90,7 +110,10 @@ impl Describer<'_, '_> {
             offset += size;
         }
         let (name, members) = (self.text(name), self.list(&nodes));
-        self.node(DebugNode::CompositeType, fields![tag: tag, name: name, size: size, elements: members, templateParams: parameters])
+        self.node(
+            DebugNode::CompositeType,
+            fields![tag: tag, name: name, size: size, elements: members, templateParams: parameters],
+        )
     }
 }
 

@@ -40,7 +40,8 @@ pub(crate) fn assemble(mut program: Program, origin: Option<Origin<'_>>) -> Resu
     if !program.options.strip_reflection {
         // Reflection reads the same module, with other metadata and without its code.
         let metadata = std::mem::take(&mut program.module.metadata);
-        let take_code = |each: &mut bitcode::Function| (each.body.take(), std::mem::replace(&mut each.linkage, Linkage::External));
+        let take_code =
+            |each: &mut bitcode::Function| (each.body.take(), std::mem::replace(&mut each.linkage, Linkage::External));
         let bodies: Vec<_> = program.module.functions.values_mut().map(take_code).collect();
         program.describe(Reader::Reflection, &interfaces, flags, &view_state);
         container.part(b"STAT", |bytes| write_program(bytes, &program.module, profile));

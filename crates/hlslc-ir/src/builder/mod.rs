@@ -75,7 +75,7 @@ impl<'a> Builder<'a> {
             types,
             span: function.span,
             flags: Flags::empty(),
-context: ContextId::NONE,
+            context: ContextId::NONE,
             relaxed_floats: false,
             fold_depth: 0,
             optimizes: false,
@@ -373,6 +373,6 @@ context: ContextId::NONE,
         };
         self.depths.push(depth);
         let Self { flags, span, context, .. } = *self;
-self.function.instructions.push(Instruction { op, flags, ty, immediate, operands, span, context })
+        self.function.instructions.push(Instruction { op, flags, ty, immediate, operands, span, context })
     }
 }

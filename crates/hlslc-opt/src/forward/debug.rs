@@ -73,7 +73,8 @@ impl Evaluator<'_> {
                 && let Place::Slots(slots) = self.places[place]
                 && debug::scalar_count(self.builder.types, global.ty) <= MAX_DESCRIBED_SCALARS
             {
-                let variable = Variable { name: global.name.clone(), ty: global.ty, span: global.span, scope, argument: 0 };
+                let variable =
+                    Variable { name: global.name.clone(), ty: global.ty, span: global.span, scope, argument: 0 };
                 let subject = Subject { variable: tracker.symbols.variables.push(variable), context };
                 tracker.names.push(Name { subject, first_slot: slots.first, ty: slots.ty });
             }
@@ -165,7 +166,11 @@ impl Evaluator<'_> {
             self.builder.note(subject, first, Content::Bits(bits));
         }
         for (&part, index) in source.operands(old).iter().zip(0..) {
-            self.describe_constant(subject, first + debug::scalars_before(self.builder.types, source[old].ty, index), part);
+            self.describe_constant(
+                subject,
+                first + debug::scalars_before(self.builder.types, source[old].ty, index),
+                part,
+            );
         }
     }
 
@@ -178,7 +183,9 @@ impl Evaluator<'_> {
         let ty = self.builder.ty(value);
         match self.builder.function[value].op {
             Op::Load if !matches!(self.builder.types[ty], Type::Scalar(_) | Type::Vector(..)) => {
-                self.tracker.iter_mut().for_each(|tracker| tracker.lazy.entry(value).or_default().push((subject, first)));
+                self.tracker
+                    .iter_mut()
+                    .for_each(|tracker| tracker.lazy.entry(value).or_default().push((subject, first)));
             }
             Op::Construct if !self.shapes.is_leaf(ty) => {
                 for index in 0..self.builder.function.operands(value).len() {
@@ -196,7 +203,11 @@ impl Evaluator<'_> {
         let holders = self.tracker.as_ref().and_then(|tracker| tracker.lazy.get(&whole));
         let holders = holders.map_or(Vec::new(), |all| all[all.len().saturating_sub(MAX_HOLDERS)..].to_vec());
         for (subject, first) in holders {
-            self.describe(subject, first + debug::scalars_before(self.builder.types, self.builder.ty(whole), index), part);
+            self.describe(
+                subject,
+                first + debug::scalars_before(self.builder.types, self.builder.ty(whole), index),
+                part,
+            );
         }
     }
 

@@ -74,7 +74,10 @@ pub(crate) fn run(
     }
     let parameter_types: Vec<_> = source.lists[source.body.parameters].iter().map(|&each| source[each].ty).collect();
     let mut anchors = IndexVec::new();
-    order.iter().filter(|_| module.debug.is_some()).for_each(|&id| *anchors.slot(id) = Anchors::of(&module.functions[id]));
+    order
+        .iter()
+        .filter(|_| module.debug.is_some())
+        .for_each(|&id| *anchors.slot(id) = Anchors::of(&module.functions[id]));
     let no_parameters = IndexVec::new();
     let mut steps = 0;
     loop {

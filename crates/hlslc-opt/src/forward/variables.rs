@@ -298,7 +298,10 @@ impl Evaluator<'_> {
         while !self.shapes.is_leaf(self.builder.ty(value)) {
             let (part, rest) = self.shapes.locate(self.builder.types, self.builder.ty(value), leaf);
             (value, leaf) = (self.builder.extract(value, part), rest);
-            if self.tracker.is_some() && self.builder.function[value].op == Op::Load && self.shapes.is_leaf(self.builder.ty(value)) {
+            if self.tracker.is_some()
+                && self.builder.function[value].op == Op::Load
+                && self.shapes.is_leaf(self.builder.ty(value))
+            {
                 self.note_late_load(index, value);
             }
         }

@@ -56,8 +56,8 @@ pub fn scalarize(module: &mut Module, signatures: &[Signature]) -> Result<(), Di
         let blank = Function::new(source.name.clone(), source.result, source.span);
         let lowering = Lowering {
             source,
-anchors: Anchors::of(source),
- function: id,
+            anchors: Anchors::of(source),
+            function: id,
             entry: entry_of[id],
             builder: Builder::new(&mut module.types, blank, &parameters),
             shared: &mut shared,
@@ -93,7 +93,7 @@ struct Shared {
 
 struct Lowering<'a> {
     source: &'a Function,
-anchors: Anchors,
+    anchors: Anchors,
     function: hlslc_ir::FunctionId,
     entry: Option<(&'a EntryPoint, &'a Signature)>,
     builder: Builder<'a>,

@@ -33,14 +33,16 @@ pub(super) enum Item<'a> {
     Variable(VariableId),
 }
 
+type Place = (Span, ContextId);
+
 pub(super) struct Debug<'a> {
     pub(super) origin: Origin<'a>,
     pub(super) items: HashMap<Item<'a>, Id>,
     pub(super) anchors: Anchors,
     /// What the code of the current block has last been marked with.
-    pub(super) place: Option<(Span, ContextId)>,
+    pub(super) place: Option<Place>,
     /// Where the last mark begins and ends in the code, and what held before it.
-    last_mark: Option<(usize, usize, Option<(Span, ContextId)>)>,
+    last_mark: Option<(usize, usize, Option<Place>)>,
 }
 
 impl<'a> Debug<'a> {

@@ -38,7 +38,11 @@ use crate::survey::Survey;
 pub use debug::Origin;
 use entry::EntryState;
 
-pub(crate) fn write(module: &Module, options: &VulkanOptions, origin: Option<Origin<'_>>) -> Result<Vec<u8>, Diagnostic> {
+pub(crate) fn write(
+    module: &Module,
+    options: &VulkanOptions,
+    origin: Option<Origin<'_>>,
+) -> Result<Vec<u8>, Diagnostic> {
     let empty = Function::new("", TypeId::VOID, Span::NONE);
     let mut writer = Writer {
         module,
@@ -49,7 +53,7 @@ pub(crate) fn write(module: &Module, options: &VulkanOptions, origin: Option<Ori
         features: Features::default(),
         bindings: Bindings::assign(module, options)?,
         error: None,
-debug: origin.map(debug::Debug::new),
+        debug: origin.map(debug::Debug::new),
         glsl: None,
         type_ids: IndexVec::filled(0, module.types.ids().len()),
         small_numbers: [0; 32],
@@ -179,7 +183,7 @@ impl<'a> Writer<'a> {
         if self.module.entries.is_empty() && self.module.exports.is_empty() {
             return Err(Diagnostic::error(Span::NONE, "a library needs at least one entry point or exported function"));
         }
-self.write_sources();
+        self.write_sources();
         let mut memory_model = Section::default();
         let model = if self.options.vulkan_memory_model { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
         let has_addresses = self.features.has(Capability::PhysicalStorageBufferAddresses)

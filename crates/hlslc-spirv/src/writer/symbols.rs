@@ -207,7 +207,8 @@ impl<'a> Writer<'a> {
         const DWARF_VERSION: u32 = 4;
         self.item(Item::Unit, |writer| {
             let source = writer.place_of(0)[0];
-            let operands = [writer.u32(VERSION), writer.u32(DWARF_VERSION), source, writer.u32(SourceLanguage::HLSL as u32)];
+            let operands =
+                [writer.u32(VERSION), writer.u32(DWARF_VERSION), source, writer.u32(SourceLanguage::HLSL as u32)];
             writer.declare_info(Info::CompilationUnit, &operands)
         })
     }
@@ -216,7 +217,8 @@ impl<'a> Writer<'a> {
     fn place_of(&mut self, position: u32) -> [Id; 3] {
         let sources = self.debug.as_ref().expect("symbols are written only with an origin").origin.sources;
         let main = || (sources.distinct_files().next().map_or("", |file| &file.name), 1, 1);
-        let (name, line, column) = sources.locate(position).map_or_else(main, |place| (place.name, place.line, place.column));
+        let (name, line, column) =
+            sources.locate(position).map_or_else(main, |place| (place.name, place.line, place.column));
         [self.source(name), self.u32(line), self.u32(column)]
     }
 

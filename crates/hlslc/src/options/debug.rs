@@ -38,8 +38,13 @@ pub(super) fn level(name: &str) -> Result<DebugLevel, String> {
 
 impl Options {
     /// In a list for several targets, `-Fd` is for those that have PDBs.
-    pub(super) fn settle_debug_information(&mut self, arguments: &[&str], is_for_any_target: bool) -> Result<(), String> {
-        let target = self.target().filter(|target| !self.preprocesses_only && target.profile.stage != Stage::RootSignature);
+    pub(super) fn settle_debug_information(
+        &mut self,
+        arguments: &[&str],
+        is_for_any_target: bool,
+    ) -> Result<(), String> {
+        let target =
+            self.target().filter(|target| !self.preprocesses_only && target.profile.stage != Stage::RootSignature);
         let (debug, level, format) = (&mut self.debug, &mut self.vulkan.debug, target.map(|target| target.format));
         if debug.is_asked && level.is_empty() {
             *level = DebugLevel::all() - DebugLevel::SYMBOLS;

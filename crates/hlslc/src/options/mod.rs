@@ -157,7 +157,7 @@ impl Options {
             strict: false,
             ignores_line_directives: false,
             optimizer: hlslc_opt::Settings::default(),
-debug: DebugOptions::default(),
+            debug: DebugOptions::default(),
             direct3d: Direct3dOptions::default(),
             spirv: false,
             vulkan: VulkanOptions::default(),
