@@ -36,10 +36,10 @@ pub(crate) fn install(all: bool) -> Result<Vec<(&'static str, OsString)>> {
         cfg!(all(target_os = "linux", target_arch = "x86_64")),
         "the judges run on x86-64 Linux only; `cargo test` runs the other tests anywhere"
     );
-    let root = std::env::var_os("HLSLC_JUDGES").map_or_else(|| target_folder().join("judges"), PathBuf::from);
-    let conda = root.join("conda");
+    let root = root();
+    let conda = from_conda("conda", CONDA_PACKAGES)?;
     let tools = conda.join("bin");
-    step(&conda, &CONDA_PACKAGES.join(" "), "conda-forge", install_conda_packages)?;
+
     step(&root.join("dxc"), DXC_WHEEL, "PyPI, for DXC's validator", |folder| unpack_dxc(folder, &tools))?;
     step(&root.join("dxil-spirv"), DXIL_SPIRV_CRATE, "crates.io, and building it (minutes)", |folder| {
         build_dxil_spirv(folder, &tools)
@@ -51,6 +51,17 @@ pub(crate) fn install(all: bool) -> Result<Vec<(&'static str, OsString)>> {
         environment.push(("HLSLC_ALL_JUDGES", "1".into()));
     }
     Ok(environment)
+}
+
+fn root() -> PathBuf {
+    std::env::var_os("HLSLC_JUDGES").map_or_else(|| target_folder().join("judges"), PathBuf::from)
+}
+
+/// Installs packages from conda-forge in a folder of their own, and returns it.
+pub(crate) fn from_conda(name: &str, packages: &[&str]) -> Result<PathBuf> {
+    let folder = root().join(name);
+    step(&folder, &packages.join(" "), "conda-forge", |folder| install_conda_packages(folder, packages))?;
+    Ok(folder)
 }
 
 /// Fills `folder`, unless an earlier run completed it with the same pins.
@@ -67,12 +78,12 @@ fn step(folder: &Path, pins: &str, source: &str, fill: impl FnOnce(&Path) -> Res
     Ok(fs::write(stamp, pins)?)
 }
 
-fn install_conda_packages(folder: &Path) -> Result<()> {
+fn install_conda_packages(folder: &Path, packages: &[&str]) -> Result<()> {
     let is_present = |program: &&str| Command::new(program).arg("--version").output().is_ok();
     let program = ["micromamba", "mamba", "conda"].into_iter().find(is_present);
     let program = program.context("the judges come from conda-forge: put micromamba, mamba or conda on the PATH")?;
     let flags = ["create", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"];
-    run_quietly(Command::new(program).args(flags).arg(folder).args(CONDA_PACKAGES))
+    run_quietly(Command::new(program).args(flags).arg(folder).args(packages))
 }
 
 fn unpack_dxc(folder: &Path, tools: &Path) -> Result<()> {

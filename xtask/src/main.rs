@@ -1,6 +1,8 @@
 //! The project's chores.
 
 mod command;
+mod cross;
+mod dist;
 mod judges;
 
 use std::process::ExitCode;
@@ -13,14 +15,18 @@ const USAGE: &str = "\
 cargo xtask test [FILTER]          Run all tests, after installing the outside judges under target/judges
 cargo xtask test --all [FILTER]    The same, and DXBC too, whose judge needs Debian
 cargo xtask judge [--all] [FILTER] Run only the tests that need the judges
+cargo xtask dist [--target T]      Lay out the command and the libraries under target/dist; --debug builds sooner
 cargo xtask bench [FILE FLAGS...]  Measure the examples, or one shader with its compiler flags";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let result = match arguments.as_slice() {
-        ["test", filters @ ..] => test(&["--workspace", "--features", "hlslc-cli/judges,hlslc-spirv/judges"], filters),
+        ["test", filters @ ..] => {
+            test(&["--workspace", "--features", "hlslc-cli/judges,hlslc-dxcompiler/judges,hlslc-spirv/judges"], filters)
+        }
         ["judge", filters @ ..] => test(&["--package", "hlslc-judged"], filters),
+        ["dist", flags @ ..] => dist::run(flags).map(|folder| println!("{}", folder.display())),
         ["bench", shader @ ..] => bench(shader),
         _ => Err(anyhow::anyhow!("usage:\n{USAGE}")),
     };

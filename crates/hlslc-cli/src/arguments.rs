@@ -1,5 +1,9 @@
 //! The command line, with its response files read in.
 
+use std::path::PathBuf;
+
+use hlslc::internal::Original;
+
 use crate::input;
 
 const MAX_NESTING: usize = 16;
@@ -11,6 +15,13 @@ pub(crate) fn from_environment() -> Result<Vec<String>, String> {
         add(argument, 0, &mut arguments)?;
     }
     Ok(arguments)
+}
+
+/// The tool whose name the program was started under.
+pub(crate) fn original_of_program() -> Option<Original> {
+    let program = PathBuf::from(std::env::args_os().next()?);
+    let is_named = |name: &str| program.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name));
+    [("dxc", Original::Dxc), ("fxc", Original::Fxc)].into_iter().find(|row| is_named(row.0)).map(|row| row.1)
 }
 
 fn add(argument: String, nesting: usize, arguments: &mut Vec<String>) -> Result<(), String> {

@@ -13,6 +13,7 @@ mod tools;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
+use hlslc::internal::Original;
 use hlslc::{Compilation, DiskIncludes, Options, OutputKind, Request, internal};
 
 const USAGE: &str = "\
@@ -23,6 +24,7 @@ Usage: hlslc -T PROFILE [FLAGS] -Fo OUTPUT FILE
        hlslc disasm FILE [-Fc LISTING]
        hlslc validate FILE...          checks DXIL from any compiler
        hlslc sign FILE [-Fo OUTPUT]    signs valid DXIL
+       hlslc dxc ..., hlslc fxc ...    takes that tool's defaults, as does a link of that name
 
   hlslc -T ps_6_0 -E main -Fo shader.dxil shader.hlsl         for Direct3D 12
   hlslc -T ps_6_0 -E main -spirv -Fo shader.spv shader.hlsl   for Vulkan
@@ -55,6 +57,11 @@ fn run() -> Result<bool, String> {
         return Ok(false);
     }
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let (original, arguments) = match (arguments::original_of_program(), &arguments[..]) {
+        (None, ["dxc", rest @ ..]) => (Some(Original::Dxc), rest.to_vec()),
+        (None, ["fxc", rest @ ..]) => (Some(Original::Fxc), rest.to_vec()),
+        (original, _) => (original, arguments),
+    };
     let is_dump = |argument: &&str| matches!(*argument, "-dumpbin" | "/dumpbin");
     match arguments[..] {
         ["batch", ref rest @ ..] => return batch::run(rest),
@@ -65,15 +72,22 @@ fn run() -> Result<bool, String> {
             let is_flag = |argument: &&str| is_dump(argument) || matches!(*argument, "-nologo" | "/nologo");
             tools::disassemble(&arguments.into_iter().filter(|each| !is_flag(each)).collect::<Vec<_>>())?;
         }
-        _ => return run_compiler(&arguments),
+        _ => return run_compiler(&arguments, original),
     }
     Ok(true)
 }
 
-fn run_compiler(arguments: &[&str]) -> Result<bool, String> {
+fn run_compiler(arguments: &[&str], original: Option<Original>) -> Result<bool, String> {
     let colour = wants_colour().then_some("-fcolor-diagnostics");
-    let options =
-        Options::from_args(colour.into_iter().chain(arguments.iter().copied())).map_err(|error| error.to_string())?;
+    let arguments = colour.into_iter().chain(arguments.iter().copied());
+    let options = match original {
+        None => Options::from_args(arguments).map_err(|error| error.to_string())?,
+        Some(original) => {
+            let imitation = original.read(&arguments.collect::<Vec<_>>())?;
+            imitation.warning.inspect(|warning| report(&format!("hlslc: warning: {warning}\n")));
+            imitation.options
+        }
+    };
     match options.request() {
         Request::Help => internal::print(format!("{USAGE}{}", Options::help()).as_bytes())?,
         Request::Version => internal::print(concat!("hlslc ", env!("CARGO_PKG_VERSION"), "\n").as_bytes())?,

@@ -141,7 +141,8 @@ fn outputs_of(
     }
     if files.header.is_some() {
         let variable = options.header_variable();
-        outputs.push(Output::new(OutputKind::Header, &files.header, c_header(&variable, &product)));
+        let byte_type = if options.header_has_windows_types { "BYTE" } else { "unsigned char" };
+        outputs.push(Output::new(OutputKind::Header, &files.header, c_header(byte_type, &variable, &product)));
     }
     outputs.push(Output::new(OutputKind::Object, &files.object, product));
     Ok(outputs)

@@ -17,8 +17,8 @@ pub(crate) fn default_variable(entry_point: &str) -> String {
     format!("g_{}", entry_point.replace(|letter| !continues_identifier(letter), "_"))
 }
 
-pub(crate) fn c_header(variable: &str, object: &[u8]) -> String {
-    let mut text = format!("const unsigned char {variable}[] = {{\n");
+pub(crate) fn c_header(byte_type: &str, variable: &str, object: &[u8]) -> String {
+    let mut text = format!("const {byte_type} {variable}[] = {{\n");
     for line in object.chunks(BYTES_PER_LINE) {
         text.push(' ');
         for byte in line {
@@ -33,6 +33,9 @@ pub(crate) fn c_header(variable: &str, object: &[u8]) -> String {
 mod tests {
     #[test]
     fn the_bytes_are_listed_in_order() {
-        assert_eq!(super::c_header("g_main", &[0x44, 7]), "const unsigned char g_main[] = {\n  0x44, 0x07,\n};\n");
+        assert_eq!(
+            super::c_header("unsigned char", "g_main", &[0x44, 7]),
+            "const unsigned char g_main[] = {\n  0x44, 0x07,\n};\n"
+        );
     }
 }

@@ -19,6 +19,7 @@
 #![warn(missing_docs)]
 
 pub mod batch;
+pub mod build;
 
 mod back_ends;
 mod binary;
@@ -45,8 +46,9 @@ pub use includes::{Includes, NoIncludes};
 pub use options::{Options, OptionsError, Request};
 pub use stack::STACK_SIZE;
 
-/// What the command line shares with the library. It is not part of the API, and may change in any release.
+/// What the command line and the C libraries share with this crate. It is not part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::drafts::{print, write_all};
+    pub use crate::options::{Imitation, Original};
 }

@@ -14,6 +14,11 @@ interface! {
     }
 }
 
+// SAFETY: a blob does not change, and Direct3D lets any thread use or release one.
+unsafe impl Send for Com<dyn IBlob> {}
+// SAFETY: the same.
+unsafe impl Sync for Com<dyn IBlob> {}
+
 impl Com<dyn IBlob> {
     pub fn bytes(&self) -> &[u8] {
         let Some(start) = NonNull::new(self.GetBufferPointer()) else { return &[] };

@@ -82,6 +82,10 @@ impl<'a, T> Array<'a, T> {
         Self(items.as_ptr(), PhantomData)
     }
 
+    pub fn as_ptr(&self) -> *const T {
+        self.0
+    }
+
     /// # Safety
     /// `len` must be the length that came with it.
     pub unsafe fn slice(&self, len: usize) -> HResult<&'a [T]> {

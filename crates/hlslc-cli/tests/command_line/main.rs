@@ -1,6 +1,7 @@
 //! The `hlslc` command, run as a user runs it.
 
 mod batch;
+mod imitation;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -3,6 +3,7 @@
 mod debug;
 mod flags;
 mod help;
+mod imitation;
 mod parse;
 mod warnings;
 
@@ -15,6 +16,7 @@ use hlslc_sema::Legacy;
 use hlslc_syntax::Dialect;
 
 pub(crate) use debug::DebugOptions;
+pub use imitation::{Imitation, Original};
 pub(crate) use warnings::Warnings;
 
 /// The settings of a compile, built from the arguments that DXC takes.
@@ -24,6 +26,7 @@ pub struct Options {
     pub(crate) input: Option<String>,
     pub(crate) files: OutputFiles,
     pub(crate) header_variable: Option<String>,
+    pub(crate) header_has_windows_types: bool,
     pub(crate) preprocesses_only: bool,
     pub(crate) lists_dependencies: bool,
     pub(crate) reports_times: bool,
@@ -141,6 +144,7 @@ impl Options {
             input: None,
             files: OutputFiles::default(),
             header_variable: None,
+            header_has_windows_types: false,
             preprocesses_only: false,
             lists_dependencies: false,
             reports_times: false,

@@ -23,8 +23,7 @@ pub(super) fn parse(mut arguments: &[&str], is_for_any_target: bool) -> Result<O
             inputs.push(*argument);
             continue;
         };
-        let wanted = found.flag.values.split_ascii_whitespace().count() - usize::from(found.joined.is_some());
-        let Some((separate, rest)) = arguments.split_at_checked(wanted) else {
+        let Some((separate, rest)) = arguments.split_at_checked(found.values_to_follow()) else {
             return Err(format!("'{argument}' must be followed by {}", found.flag.values));
         };
         arguments = rest;
@@ -67,6 +66,17 @@ struct Found<'a> {
     flag: &'static Flag,
     name: &'static str,
     joined: Option<&'a str>,
+}
+
+impl Found<'_> {
+    fn values_to_follow(&self) -> usize {
+        self.flag.values.split_ascii_whitespace().count() - usize::from(self.joined.is_some())
+    }
+}
+
+/// The name of the flag that `argument` spells, and how many more arguments it takes. An unknown flag's name is empty.
+pub(super) fn flag_of(argument: &str) -> Option<(&'static str, usize)> {
+    classify(argument).map_or(Some(("", 0)), |found| found.map(|found| (found.name, found.values_to_follow())))
 }
 
 /// The flag that `argument` spells, or `None` if it names a file.

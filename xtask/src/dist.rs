@@ -1,0 +1,189 @@
+//! Building all that is released, and laying it out under `target/dist/TARGET`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use crate::command::{self, cargo, target_folder, workspace};
+use crate::cross;
+
+/// What differs from one family of systems to the next.
+struct System {
+    /// A part of the target's name.
+    mark: &'static str,
+    packages: &'static [&'static str],
+    /// What Cargo calls a file, and where it goes.
+    files: &'static [(&'static str, &'static str)],
+    /// Other names for a file, from the folder that they are in.
+    aliases: &'static [(&'static str, &'static str)],
+    /// The shared library, its import library and the static one, for CMake.
+    libraries: [&'static str; 3],
+    /// What the static library needs.
+    system_libraries: &'static [&'static str],
+}
+
+const PACKAGES: [&str; 3] = ["hlslc-cli", "hlslc-capi", "hlslc-dxcompiler"];
+
+const WINDOWS_LIBRARIES: &[&str] = &["kernel32", "ntdll", "userenv", "ws2_32", "dbghelp"];
+const WINDOWS_ALIASES: &[(&str, &str)] = &[
+    ("drop-in/dxc.exe", "../bin/hlslc.exe"),
+    ("drop-in/fxc.exe", "../bin/hlslc.exe"),
+    ("drop-in/dxil.dll", "dxcompiler.dll"),
+];
+
+const SYSTEMS: [System; 4] = [
+    System {
+        mark: "-linux-gnu",
+        packages: &[],
+        files: &[
+            ("hlslc", "bin/hlslc"),
+            ("libhlslc_c.so", "lib/libhlslc.so"),
+            ("libhlslc_c.a", "lib/libhlslc.a"),
+            ("libdxcompiler.so", "drop-in/libdxcompiler.so"),
+        ],
+        aliases: &[
+            ("drop-in/dxc", "../bin/hlslc"),
+            ("drop-in/fxc", "../bin/hlslc"),
+            ("drop-in/libdxil.so", "libdxcompiler.so"),
+        ],
+        libraries: ["lib/libhlslc.so", "", "lib/libhlslc.a"],
+        system_libraries: &["pthread", "dl", "m"],
+    },
+    System {
+        mark: "-apple-darwin",
+        packages: &[],
+        files: &[
+            ("hlslc", "bin/hlslc"),
+            ("libhlslc_c.dylib", "lib/libhlslc.dylib"),
+            ("libhlslc_c.a", "lib/libhlslc.a"),
+            ("libdxcompiler.dylib", "drop-in/libdxcompiler.dylib"),
+        ],
+        aliases: &[
+            ("drop-in/dxc", "../bin/hlslc"),
+            ("drop-in/fxc", "../bin/hlslc"),
+            ("drop-in/libdxil.dylib", "libdxcompiler.dylib"),
+        ],
+        libraries: ["lib/libhlslc.dylib", "", "lib/libhlslc.a"],
+        system_libraries: &[],
+    },
+    System {
+        mark: "-windows-gnu",
+        packages: &[],
+        files: &[
+            ("hlslc.exe", "bin/hlslc.exe"),
+            ("hlslc_c.dll", "bin/hlslc_c.dll"),
+            ("libhlslc_c.dll.a", "lib/libhlslc.dll.a"),
+            ("libhlslc_c.a", "lib/libhlslc.a"),
+            ("dxcompiler.dll", "drop-in/dxcompiler.dll"),
+            ("libdxcompiler.dll.a", "drop-in/libdxcompiler.dll.a"),
+        ],
+        aliases: WINDOWS_ALIASES,
+        libraries: ["bin/hlslc_c.dll", "lib/libhlslc.dll.a", "lib/libhlslc.a"],
+        system_libraries: WINDOWS_LIBRARIES,
+    },
+    System {
+        mark: "-windows-msvc",
+        packages: &[],
+        files: &[
+            ("hlslc.exe", "bin/hlslc.exe"),
+            ("hlslc_c.dll", "bin/hlslc_c.dll"),
+            ("hlslc_c.dll.lib", "lib/hlslc.lib"),
+            ("hlslc_c.lib", "lib/hlslc_static.lib"),
+            ("dxcompiler.dll", "drop-in/dxcompiler.dll"),
+            ("dxcompiler.dll.lib", "drop-in/dxcompiler.lib"),
+        ],
+        aliases: WINDOWS_ALIASES,
+        libraries: ["bin/hlslc_c.dll", "lib/hlslc.lib", "lib/hlslc_static.lib"],
+        system_libraries: WINDOWS_LIBRARIES,
+    },
+];
+
+/// From the checkout. Each `@NAME@` in them is filled in.
+const TEXTS: [(&str, &str); 8] = [
+    ("libraries/hlslc-capi/include/hlslc.h", "include/hlslc.h"),
+    ("libraries/hlslc-capi/package/hlslc.pc.in", "lib/pkgconfig/hlslc.pc"),
+    ("libraries/hlslc-capi/package/hlslc-config.cmake.in", "lib/cmake/hlslc/hlslc-config.cmake"),
+    ("libraries/hlslc-capi/package/hlslc-config-version.cmake.in", "lib/cmake/hlslc/hlslc-config-version.cmake"),
+    ("examples/hlslc.cmake", "lib/cmake/hlslc/hlslc.cmake"),
+    ("README.md", "README.md"),
+    ("LICENSE-APACHE", "LICENSE-APACHE"),
+    ("LICENSE-MIT", "LICENSE-MIT"),
+];
+
+/// Returns the folder that it has filled.
+pub(crate) fn run(mut flags: &[&str]) -> Result<PathBuf> {
+    let host = cross::host()?;
+    let (mut target, mut is_debug) = (&*host, false);
+    while !flags.is_empty() {
+        match flags {
+            ["--target", name, rest @ ..] => (target, flags) = (name, rest),
+            ["--debug", rest @ ..] => (is_debug, flags) = (true, rest),
+            _ => bail!("usage: cargo xtask dist [--target TARGET] [--debug]"),
+        }
+    }
+    let system = SYSTEMS.iter().find(|system| target.contains(system.mark));
+    let system = system.context("the target must be GNU/Linux, Windows or macOS")?;
+    let built = build(system, Some(target).filter(|target| **target != host || !is_debug), is_debug)?;
+    let folder = target_folder().join("dist").join(if is_debug { format!("{target}-debug") } else { target.into() });
+    lay_out(system, &built, &folder)?;
+    Ok(folder)
+}
+
+/// Returns the folder with Cargo's outputs. With no `target`, the build shares its work with `cargo test`.
+fn build(system: &System, target: Option<&str>, is_debug: bool) -> Result<PathBuf> {
+    let mut command = match target {
+        Some(target) => cross::cargo_build(target)?,
+        None => {
+            let mut command = cargo();
+            command.arg("build");
+            command
+        }
+    };
+    if !is_debug {
+        command.args(["--release", "--config", "profile.release.strip=true"]);
+    }
+    command.args(PACKAGES.iter().chain(system.packages).flat_map(|package| ["--package", package]));
+    command::run(&mut command)?;
+    Ok(target_folder().join(target.unwrap_or_default()).join(if is_debug { "debug" } else { "release" }))
+}
+
+fn lay_out(system: &System, built: &Path, folder: &Path) -> Result<()> {
+    if folder.exists() {
+        fs::remove_dir_all(folder)?;
+    }
+    let place = |name: &str| {
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(folder)).map(|()| path)
+    };
+    for (name, destination) in system.files {
+        fs::copy(built.join(name), place(destination)?).with_context(|| format!("cannot copy {name}"))?;
+    }
+    for (name, original) in system.aliases {
+        let path = place(name)?;
+        #[cfg(unix)]
+        if !system.mark.contains("windows") {
+            std::os::unix::fs::symlink(original, path)?;
+            continue;
+        }
+        fs::copy(path.with_file_name(original), path)?;
+    }
+    let [shared, import, archive] = system.libraries;
+    let link_flags: Vec<_> = system.system_libraries.iter().map(|name| format!("-l{name}")).collect();
+    let blanks = [
+        ("@VERSION@", env!("CARGO_PKG_VERSION")),
+        ("@SHARED@", shared),
+        ("@IMPORT@", import),
+        ("@STATIC@", archive),
+        ("@SYSTEM_LIBRARIES@", &system.system_libraries.join(";")),
+        ("@SYSTEM_FLAGS@", &link_flags.join(" ")),
+    ];
+    for (name, destination) in TEXTS {
+        let text = fs::read_to_string(workspace().join(name)).with_context(|| format!("cannot read {name}"))?;
+        fs::write(place(destination)?, blanks.iter().fold(text, |text, (blank, value)| text.replace(blank, value)))?;
+    }
+    for page in fs::read_dir(workspace().join("docs"))?.flatten().filter(|page| page.path().is_file()) {
+        fs::copy(page.path(), place(&format!("docs/{}", page.file_name().display()))?)?;
+    }
+    Ok(())
+}
