@@ -49,6 +49,11 @@ impl Stage {
         STAGES.iter().find(|row| row.1 == name).map(|row| row.0)
     }
 
+    /// As Direct3D numbers them.
+    pub fn from_number(number: u32) -> Option<Stage> {
+        STAGES.get(number as usize).map(|row| row.0).filter(|&stage| stage != Stage::RootSignature)
+    }
+
     pub fn name(self) -> &'static str {
         STAGES[self as usize].1
     }

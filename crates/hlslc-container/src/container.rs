@@ -1,6 +1,6 @@
 //! The container: a signed header, a table of offsets, and parts named by four letters.
 
-use crate::checksum;
+use crate::{Part, checksum};
 
 pub(crate) const CHECKSUM: std::ops::Range<usize> = 4..20;
 pub(crate) const HEADER_SIZE: usize = 32;
@@ -27,6 +27,19 @@ impl Container {
         write(&mut self.parts);
         self.parts.pad_to_word();
         self.parts.set_u32(start - 4, (self.parts.len() - start) as u32);
+    }
+
+    /// Private data keeps its exact size if it comes last.
+    pub fn of(parts: &[Part]) -> Vec<u8> {
+        let mut container = Self::default();
+        parts.iter().for_each(|part| container.part(&part.name, |bytes| bytes.extend(part.bytes)));
+        if let (Some(Part { name, bytes }), Some(&start)) = (parts.last(), container.offsets.last())
+            && name == b"PRIV"
+        {
+            container.parts.set_u32(start + 4, bytes.len() as u32);
+            container.parts.truncate(start + 8 + bytes.len());
+        }
+        container.sign()
     }
 
     pub fn sign(self) -> Vec<u8> {

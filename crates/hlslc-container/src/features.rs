@@ -42,6 +42,11 @@ bitflags::bitflags! {
 }
 
 impl Features {
+    pub fn of(parts: &crate::Parts) -> Result<Self, crate::ReadError> {
+        let [low, high] = parts.find(&[b"SFI0"]).map_or(Ok([0; 2]), |part| part.words(0))?;
+        Ok(Self::from_bits_retain(u64::from(high) << 32 | u64::from(low)))
+    }
+
     pub fn write(self, bytes: &mut Vec<u8>) {
         bytes.extend_from_slice(&self.bits().to_le_bytes());
     }

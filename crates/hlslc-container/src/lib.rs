@@ -3,6 +3,7 @@
 //! This crate is internal to hlslc and has no stable API.
 
 mod container;
+mod definitions;
 mod features;
 mod md5;
 mod pdb;
@@ -11,9 +12,10 @@ mod shader_flags;
 mod signature;
 
 pub use container::{Container, PutBytes};
+pub use definitions::{BindingRecord, BufferRecord, Definitions, TypeRecord, VariableRecord};
 pub use features::Features;
 pub use md5::{checksum, md5};
 pub use pdb::{read_pdb, write_pdb};
 pub use reader::{Part, Parts, ReadError};
 pub use shader_flags::ShaderFlags;
-pub use signature::{SignatureRow, system_value_name, write_signature};
+pub use signature::{SignatureRow, read_signature, system_value_name, write_signature};

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::checksum;
 use crate::container::{CHECKSUM, HEADER_SIZE};
+use crate::{Container, checksum};
 
 /// Why a file cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,6 +53,26 @@ impl<'a> Parts<'a> {
         self.parts.iter().copied().find(|part| names.contains(&&part.name))
     }
 
+    /// Whether it has a module, if only reflection's.
+    pub fn holds_dxil(&self) -> bool {
+        self.parts
+            .iter()
+            .any(|part| matches!(&part.name, b"DXIL" | b"ILDB") || &part.name == b"STAT" && part.holds_module())
+    }
+
+    /// A container of the parts that `keeps` picks, and then of `added`, which replace any of their names. Private
+    /// data stays last. It is signed if this one is.
+    pub fn edited(&self, keeps: impl Fn(&[u8; 4]) -> bool, added: &[Part]) -> Vec<u8> {
+        let kept = self.parts.iter().filter(|part| keeps(&part.name) && added.iter().all(|new| new.name != part.name));
+        let mut parts: Vec<Part> = kept.chain(added).copied().collect();
+        parts.sort_by_key(|part| &part.name == b"PRIV");
+        let mut bytes = Container::of(&parts);
+        if !self.is_signed() {
+            bytes[CHECKSUM].fill(0);
+        }
+        bytes
+    }
+
     pub fn all(&self) -> &[Part<'a>] {
         &self.parts
     }
@@ -75,6 +95,11 @@ impl<'a> Parts<'a> {
 }
 
 impl<'a> Part<'a> {
+    /// Whether it has the header of DXIL's bitcode.
+    pub fn holds_module(self) -> bool {
+        self.bytes.get(8..12) == Some(b"DXIL")
+    }
+
     pub fn slice(self, offset: usize, size: usize) -> Result<&'a [u8], ReadError> {
         let inside = self.bytes.get(offset..).and_then(|rest| rest.get(..size));
         inside.ok_or_else(|| self.damage(&format!("{size} bytes at offset {offset} are outside it")))
@@ -109,7 +134,6 @@ impl<'a> Part<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Container;
 
     fn sample() -> Vec<u8> {
         let mut container = Container::default();

@@ -1,8 +1,8 @@
-//! The signature parts ISG1, OSG1 and PSG1.
+//! The signature parts: ISG1, OSG1 and PSG1, and for reading their older forms.
 
 use hlslc_interface::{SystemValue, TessellationDomain};
 
-use crate::PutBytes;
+use crate::{Part, PutBytes, ReadError};
 
 const HEADER_SIZE: usize = 8;
 const ROW_SIZE: usize = 32;
@@ -24,6 +24,30 @@ pub struct SignatureRow<'a> {
     pub usage_mask: u8,
     /// A `D3D_MIN_PRECISION`.
     pub minimum_precision: u32,
+}
+
+/// Takes any of the forms, whose names say which fields they have.
+pub fn read_signature(part: Part<'_>) -> Result<Vec<SignatureRow<'_>>, ReadError> {
+    let (has_stream, has_precision) = (matches!(part.name[3], b'5' | b'1'), part.name[3] == b'1');
+    let ([count, first], skipped) = (part.words(0)?, if has_stream { 4 } else { 0 });
+    let row = |offset: usize| {
+        let [name, semantic_index, system_value, component_type, register, masks] = part.words(offset + skipped)?;
+        let [stream] = if has_stream { part.words(offset)? } else { [0] };
+        let [minimum_precision] = if has_precision { part.words(offset + 28)? } else { [0] };
+        let ([mask, usage_mask, ..], semantic) = (masks.to_le_bytes(), part.text(name)?);
+        Ok(SignatureRow {
+            stream,
+            semantic,
+            semantic_index,
+            system_value,
+            component_type,
+            register,
+            mask,
+            usage_mask,
+            minimum_precision,
+        })
+    };
+    part.records(first, count, 24 + skipped + if has_precision { 4 } else { 0 })?.map(row).collect()
 }
 
 /// Stores the names in the order of `rows`, once each, and then sorts the rows by register.

@@ -19,8 +19,8 @@ use hlslc_interface::Signature;
 use hlslc_interface::root_signature::RootSignature;
 use hlslc_ir::Module;
 
-pub use self::d3d9::disassemble as disassemble_d3d9;
-pub use self::dxbc::disassemble as disassemble_dxbc;
+pub use self::d3d9::{Constant, ConstantTable, ConstantType, Interface, Varying, disassemble as disassemble_d3d9};
+pub use self::dxbc::{Declared, disassemble as disassemble_dxbc};
 
 /// What a compiler's name field holds.
 const CREATOR: &str = "hlslc";

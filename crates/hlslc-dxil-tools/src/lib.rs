@@ -6,11 +6,17 @@
 //! This crate is internal to hlslc and has no stable API.
 
 mod annotations;
+mod layout;
 mod listing;
 mod node;
 mod program;
-mod shader;
+pub mod runtime_data;
+pub mod shader;
 mod validate;
 
+pub use annotations::{Annotations, Member as Annotated};
+pub use layout::Layouts;
 pub use listing::disassemble;
+pub use node::Node;
+pub use program::Program;
 pub use validate::validate;

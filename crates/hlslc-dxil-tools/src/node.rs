@@ -7,16 +7,17 @@ use hlslc_bitcode::{MetadataId, Type};
 pub(crate) type Decoded<T> = Result<T, String>;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Node<'a> {
+pub struct Node<'a> {
     module: &'a Module,
     /// What it describes, for messages.
     what: &'static str,
     items: &'a [Option<MetadataId>],
 }
 
+#[allow(clippy::len_without_is_empty)]
 impl<'a> Node<'a> {
     /// `null` is an empty node.
-    pub(crate) fn new(module: &'a Module, id: Option<MetadataId>, what: &'static str) -> Decoded<Self> {
+    pub fn new(module: &'a Module, id: Option<MetadataId>, what: &'static str) -> Decoded<Self> {
         match id.map(|id| &module.metadata[id]) {
             None => Ok(Self { module, what, items: &[] }),
             Some(Metadata::Node { items, .. }) => Ok(Self { module, what, items }),
@@ -25,7 +26,7 @@ impl<'a> Node<'a> {
     }
 
     /// The one node of some named metadata.
-    pub(crate) fn named(module: &'a Module, name: &'static str) -> Decoded<Self> {
+    pub fn named(module: &'a Module, name: &'static str) -> Decoded<Self> {
         match *module.named(name) {
             [] => Self::new(module, None, name),
             [id] => Self::new(module, Some(id), name),
@@ -33,11 +34,11 @@ impl<'a> Node<'a> {
         }
     }
 
-    pub(crate) fn len(self) -> usize {
+    pub fn len(self) -> usize {
         self.items.len()
     }
 
-    pub(crate) fn with_length(self, length: usize) -> Decoded<Self> {
+    pub fn with_length(self, length: usize) -> Decoded<Self> {
         if self.len() == length {
             Ok(self)
         } else {
@@ -53,20 +54,20 @@ impl<'a> Node<'a> {
         format!("field {index} of {} is not {expected}", self.what)
     }
 
-    pub(crate) fn node(self, index: usize, what: &'static str) -> Decoded<Self> {
+    pub fn node(self, index: usize, what: &'static str) -> Decoded<Self> {
         Self::new(self.module, *self.items.get(index).ok_or_else(|| self.wrong(index, "there"))?, what)
     }
 
-    pub(crate) fn nodes(self, what: &'static str) -> impl Iterator<Item = Decoded<Self>> {
+    pub fn nodes(self, what: &'static str) -> impl Iterator<Item = Decoded<Self>> {
         self.items.iter().map(move |&id| Self::new(self.module, id, what))
     }
 
-    pub(crate) fn value(self, index: usize) -> Option<ValueId> {
+    pub fn value(self, index: usize) -> Option<ValueId> {
         if let Metadata::Value(value) = *self.item(index)? { Some(value) } else { None }
     }
 
     /// Zero-extended.
-    pub(crate) fn integer(self, index: usize) -> Decoded<u64> {
+    pub fn integer(self, index: usize) -> Decoded<u64> {
         let integer = self.value(index).and_then(|value| match self.module.types.get(self.module.type_of(value)) {
             Type::Integer { bits } => Some(self.module.integer(value)? as u64 & u64::MAX >> (64 - bits)),
             _ => None,
@@ -74,11 +75,11 @@ impl<'a> Node<'a> {
         integer.ok_or_else(|| self.wrong(index, "an integer"))
     }
 
-    pub(crate) fn word(self, index: usize) -> Decoded<u32> {
+    pub fn word(self, index: usize) -> Decoded<u32> {
         self.integer(index).map(|integer| integer as u32)
     }
 
-    pub(crate) fn words<const COUNT: usize>(self, first: usize) -> Decoded<[u32; COUNT]> {
+    pub fn words<const COUNT: usize>(self, first: usize) -> Decoded<[u32; COUNT]> {
         let mut words = [0; COUNT];
         for (offset, word) in words.iter_mut().enumerate() {
             *word = self.word(first + offset)?;
@@ -86,17 +87,17 @@ impl<'a> Node<'a> {
         Ok(words)
     }
 
-    pub(crate) fn float(self, index: usize) -> Decoded<f64> {
+    pub fn float(self, index: usize) -> Decoded<f64> {
         self.value(index).and_then(|value| self.module.float(value)).ok_or_else(|| self.wrong(index, "a float"))
     }
 
-    pub(crate) fn text(self, index: usize) -> Decoded<&'a str> {
+    pub fn text(self, index: usize) -> Decoded<&'a str> {
         let text = if let Some(Metadata::Text(text)) = self.item(index) { str::from_utf8(text).ok() } else { None };
         text.ok_or_else(|| self.wrong(index, "text"))
     }
 
     /// Each tag of a list of pairs, with the position of its value.
-    pub(crate) fn tags(self) -> impl Iterator<Item = Decoded<(u32, usize)>> {
+    pub fn tags(self) -> impl Iterator<Item = Decoded<(u32, usize)>> {
         (0..self.len()).step_by(2).map(move |index| match self.items.get(index + 1) {
             Some(_) => Ok((self.word(index)?, index + 1)),
             None => Err(format!("the last tag of {} has no value", self.what)),

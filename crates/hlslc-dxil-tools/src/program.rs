@@ -6,14 +6,14 @@ use hlslc_container::Part;
 /// Where the mark `DXIL` is, from which the bitcode's offset counts.
 const MARK_OFFSET: usize = 8;
 
-pub(crate) struct Program {
+pub struct Program {
     /// The stage and the shader model.
-    pub(crate) version: u32,
-    pub(crate) module: Module,
+    pub version: u32,
+    pub module: Module,
 }
 
 impl Program {
-    pub(crate) fn read(part: Part) -> Result<Self, String> {
+    pub fn read(part: Part) -> Result<Self, String> {
         let [version, _, mark, _, offset, size] = part.words(0).map_err(|error| error.0)?;
         if mark.to_le_bytes() != *b"DXIL" {
             return Err(part.damage("its header lacks the mark 'DXIL'").0);

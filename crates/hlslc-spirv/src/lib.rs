@@ -1,4 +1,4 @@
-//! The SPIR-V back end.
+//! The SPIR-V back end, and the reader of any compiler's modules.
 //!
 //! One walk over each entry point writes its words. Types, constants, variables and capabilities are declared when the
 //! code first needs them, so that a module asks for nothing that it does not use.
@@ -11,6 +11,7 @@ mod bindings;
 mod features;
 mod locations;
 mod places;
+pub mod read;
 mod survey;
 mod writer;
 

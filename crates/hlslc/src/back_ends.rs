@@ -86,6 +86,7 @@ pub(crate) fn write_root_signature(_: &RootSignatureText, _: u8) -> Result<Vec<u
     Err(Diagnostic::error(Span::NONE, missing("write", Format::Dxil)))
 }
 
+#[cfg(not(all(feature = "dxil", feature = "spirv", feature = "d3dbc")))]
 pub(crate) fn missing(verb: &str, format: Format) -> String {
     let name = match format {
         Format::Dxil => "DXIL",

@@ -4,7 +4,6 @@ use std::fmt;
 
 use hlslc_base::Format;
 
-use crate::back_ends::missing;
 use crate::fault::contained;
 
 const SPIRV_MAGIC: u32 = 0x0723_0203;
@@ -51,7 +50,7 @@ fn check_dxil(bytes: &[u8]) -> Result<(), String> {
 
 #[cfg(not(feature = "dxil"))]
 fn check_dxil(_: &[u8]) -> Result<(), String> {
-    Err(missing("validate", Format::Dxil))
+    Err(crate::back_ends::missing("validate", Format::Dxil))
 }
 
 fn listing(bytes: &[u8]) -> Result<String, String> {
@@ -64,7 +63,10 @@ fn listing(bytes: &[u8]) -> Result<String, String> {
         Format::Dxbc => hlslc_d3dbc::disassemble_dxbc(bytes).map_err(|error| error.0),
         #[cfg(feature = "d3dbc")]
         Format::D3d9 => hlslc_d3dbc::disassemble_d3d9(bytes).map_err(|error| error.0),
-        format => Err(missing("list", format)),
+        #[cfg(feature = "spirv")]
+        Format::Spirv => hlslc_spirv::read::disassemble(bytes),
+        #[cfg(not(all(feature = "dxil", feature = "spirv", feature = "d3dbc")))]
+        format => Err(crate::back_ends::missing("list", format)),
     }
 }
 
@@ -74,7 +76,7 @@ fn format_of(bytes: &[u8]) -> Result<Format, String> {
             let parts = hlslc_container::Parts::read(bytes).map_err(|error| error.0)?;
             Ok(if parts.find(&[b"DXIL", b"ILDB"]).is_some() { Format::Dxil } else { Format::Dxbc })
         }
-        Some(&word) if u32::from_le_bytes(word) == SPIRV_MAGIC => Ok(Format::Spirv),
+        Some(&word) if [SPIRV_MAGIC.to_le_bytes(), SPIRV_MAGIC.to_be_bytes()].contains(&word) => Ok(Format::Spirv),
         Some([_, _, 0xfe | 0xff, 0xff]) => Ok(Format::D3d9),
         _ => Err("this is not DXIL, SPIR-V, DXBC or Direct3D 9 bytecode".into()),
     }

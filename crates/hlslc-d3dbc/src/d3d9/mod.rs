@@ -33,8 +33,8 @@ use hlslc_interface::Signature;
 use hlslc_ir::{Function, Module, Op, sweep};
 
 use self::constants::Constants;
-pub use self::listing::disassemble;
 pub(crate) use self::listing::disassemble_level9;
+pub use self::listing::{Constant, ConstantTable, ConstantType, Interface, Varying, disassemble};
 use self::literals::Literals;
 use self::model::Model;
 use self::opcodes::{COMMENT, END};

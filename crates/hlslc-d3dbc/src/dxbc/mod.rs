@@ -4,6 +4,7 @@ mod arrays;
 mod bindings;
 pub(crate) mod combined;
 mod declarations;
+mod declared;
 mod emulation;
 mod hull;
 mod listing;
@@ -27,6 +28,7 @@ use hlslc_ir::{FunctionId, Module};
 
 use self::arrays::Arrays;
 use self::bindings::Bindings;
+pub use self::declared::Declared;
 pub use self::listing::disassemble;
 use self::precision::Precisions;
 use self::signatures::Signatures;

@@ -4,66 +4,66 @@ use hlslc_base::Stage;
 use hlslc_bitcode::FunctionId;
 use hlslc_bitcode::dx::tags::{element, entry, port};
 use hlslc_bitcode::read::Module;
-use hlslc_interface::SystemValue;
+use hlslc_container::{SignatureRow, system_value_name};
+use hlslc_interface::{SystemValue, TessellationDomain};
 
-use super::stage_of;
 use crate::node::{Decoded, Node};
 
 /// Far above what is valid. Nodes can be shared, so the size of the file does not bound these.
 const MOST_ELEMENTS: usize = 256;
 const MOST_ROWS: usize = 256;
 
-pub(crate) struct Entry<'a> {
-    pub(crate) function: Option<FunctionId>,
-    pub(crate) name: &'a str,
-    pub(crate) stage: Stage,
-    pub(crate) flags: u64,
+pub struct Entry<'a> {
+    pub function: Option<FunctionId>,
+    pub name: &'a str,
+    pub stage: Stage,
+    pub flags: u64,
     /// In the order of `SignatureKind`.
-    pub(crate) signatures: [Vec<Element<'a>>; 3],
-    pub(crate) state: State<'a>,
+    pub signatures: [Vec<Element<'a>>; 3],
+    pub state: State<'a>,
 }
 
 /// What a stage does not have is zero.
 #[derive(Default)]
-pub(crate) struct State<'a> {
-    pub(crate) group_size: [u32; 3],
-    pub(crate) input_primitive: u32,
+pub struct State<'a> {
+    pub group_size: [u32; 3],
+    pub input_primitive: u32,
     /// A geometry shader's topology, a tessellator's primitive or a mesh's.
-    pub(crate) output_primitive: u32,
-    pub(crate) max_vertices: u32,
-    pub(crate) max_primitives: u32,
-    pub(crate) streams: u32,
-    pub(crate) instances: u32,
-    pub(crate) domain: u32,
-    pub(crate) input_points: u32,
-    pub(crate) output_points: u32,
-    pub(crate) partitioning: u32,
-    pub(crate) max_tess_factor: f64,
-    pub(crate) patch_function: Option<FunctionId>,
-    pub(crate) payload_size: u32,
-    pub(crate) attributes_size: u32,
+    pub output_primitive: u32,
+    pub max_vertices: u32,
+    pub max_primitives: u32,
+    pub streams: u32,
+    pub instances: u32,
+    pub domain: u32,
+    pub input_points: u32,
+    pub output_points: u32,
+    pub partitioning: u32,
+    pub max_tess_factor: f64,
+    pub patch_function: Option<FunctionId>,
+    pub payload_size: u32,
+    pub attributes_size: u32,
     /// Each tag that sets the wave size, with its node.
-    pub(crate) wave_sizes: Vec<(u32, Node<'a>)>,
-    pub(crate) launch: u32,
-    pub(crate) has_node_properties: bool,
+    pub wave_sizes: Vec<(u32, Node<'a>)>,
+    pub launch: u32,
+    pub has_node_properties: bool,
     /// The flags of each input record.
-    pub(crate) node_inputs: Vec<u32>,
+    pub node_inputs: Vec<u32>,
 }
 
-pub(crate) struct Element<'a> {
-    pub(crate) id: u32,
-    pub(crate) name: &'a str,
-    pub(crate) component_type: u32,
-    pub(crate) system_value: SystemValue,
-    pub(crate) indices: Vec<u32>,
-    pub(crate) interpolation: u32,
-    pub(crate) rows: u32,
-    pub(crate) columns: u32,
+pub struct Element<'a> {
+    pub id: u32,
+    pub name: &'a str,
+    pub component_type: u32,
+    pub system_value: SystemValue,
+    pub indices: Vec<u32>,
+    pub interpolation: u32,
+    pub rows: u32,
+    pub columns: u32,
     /// The first register and lane.
-    pub(crate) location: Option<(u32, u32)>,
-    pub(crate) stream: u32,
-    pub(crate) indexed_columns: u32,
-    pub(crate) used_columns: u32,
+    pub location: Option<(u32, u32)>,
+    pub stream: u32,
+    pub indexed_columns: u32,
+    pub used_columns: u32,
 }
 
 impl<'a> Entry<'a> {
@@ -88,18 +88,47 @@ impl<'a> Entry<'a> {
             match tag? {
                 (entry::FLAGS, at) => this.flags = properties.integer(at)?,
                 (entry::STAGE, at) if stage == Stage::Library => {
-                    this.stage = stage_of(properties.word(at)?).ok_or("an entry point has an unknown stage")?;
+                    this.stage =
+                        Stage::from_number(properties.word(at)?).ok_or("an entry point has an unknown stage")?;
                 }
                 (tag, at) => this.state.decode(module, tag, properties, at)?,
             }
         }
         Ok(this)
     }
+
+    /// One of its signatures as the parts and reflection have it, in the order of its elements.
+    pub fn rows(&self, kind: usize, has_minimum_precision: bool) -> Vec<SignatureRow<'a>> {
+        let domains = [TessellationDomain::Isoline, TessellationDomain::Triangle, TessellationDomain::Quad];
+        let domain = domains.get(self.state.domain.wrapping_sub(1) as usize).copied();
+        let (is_input, mut rows) = (kind == 0 || kind == 2 && self.stage == Stage::Domain, Vec::new());
+        for element in &self.signatures[kind] {
+            let used = element.lanes(element.used_columns) as u8;
+            rows.extend(element.indices.iter().zip(0..).map(|(&semantic_index, row)| SignatureRow {
+                stream: element.stream,
+                semantic: element.name,
+                semantic_index,
+                system_value: system_value_name(element.system_value, domain, row),
+                component_type: element.register_type(),
+                register: element.location.map_or(u32::MAX, |location| location.0.saturating_add(row)),
+                mask: element.lanes(element.column_mask()) as u8,
+                usage_mask: if is_input { used } else { !used & 15 },
+                minimum_precision: match element.component_type {
+                    _ if !has_minimum_precision => 0,
+                    8 => 1,
+                    2 => 4,
+                    3 => 5,
+                    _ => 0,
+                },
+            }));
+        }
+        rows
+    }
 }
 
 impl<'a> State<'a> {
     /// The least, the most and the preferred, or zero for each that is not given.
-    pub(crate) fn wave_size(&self) -> [u32; 3] {
+    pub fn wave_size(&self) -> [u32; 3] {
         [0, 1, 2].map(|index| self.wave_sizes.first().and_then(|(_, node)| node.word(index).ok()).unwrap_or(0))
     }
 
@@ -182,21 +211,26 @@ impl<'a> Element<'a> {
     }
 
     /// Up to the last one that a stream uses.
-    pub(crate) fn register_count(elements: &[Self], stream: u32) -> u32 {
+    pub fn register_count(elements: &[Self], stream: u32) -> u32 {
         let own = elements.iter().filter(|element| element.stream == stream);
         own.filter_map(|element| Some(element.location?.0.saturating_add(element.rows))).max().unwrap_or(0)
     }
 
-    pub(crate) fn scalar_count(&self) -> u64 {
+    /// The parts number the types of components differently, and have no number for `snorm` or `unorm`.
+    pub fn register_type(&self) -> u32 {
+        [0, 1, 5, 4, 2, 1, 8, 7, 6, 3, 9].get(self.component_type as usize).copied().unwrap_or(0)
+    }
+
+    pub fn scalar_count(&self) -> u64 {
         u64::from(self.rows) * u64::from(self.columns)
     }
 
     /// Moves a mask of its columns to their lanes.
-    pub(crate) fn lanes(&self, columns: u32) -> u32 {
+    pub fn lanes(&self, columns: u32) -> u32 {
         (columns << self.location.map_or(0, |location| location.1.min(4))) & 15
     }
 
-    pub(crate) fn column_mask(&self) -> u32 {
+    pub fn column_mask(&self) -> u32 {
         (1 << self.columns.min(4)) - 1
     }
 }

@@ -6,24 +6,24 @@ mod resource;
 use hlslc_base::{ShaderModel, Stage};
 use hlslc_bitcode::read::Module;
 
-pub(crate) use self::entry::{Element, Entry, State};
-pub(crate) use self::resource::{Kind, Resource};
+pub use self::entry::{Element, Entry, State};
+pub use self::resource::{Kind, Resource};
 use crate::node::{Decoded, Node};
 
-pub(crate) struct Shader<'a> {
-    pub(crate) stage: Stage,
-    pub(crate) model: ShaderModel,
-    pub(crate) flags: u64,
+pub struct Shader<'a> {
+    pub stage: Stage,
+    pub model: ShaderModel,
+    pub flags: u64,
     /// By class, and then in the order of their tables.
-    pub(crate) resources: Vec<Resource<'a>>,
-    pub(crate) entries: Vec<Entry<'a>>,
+    pub resources: Vec<Resource<'a>>,
+    pub entries: Vec<Entry<'a>>,
 }
 
 impl<'a> Shader<'a> {
-    pub(crate) fn decode(module: &'a Module) -> Decoded<Self> {
+    pub fn decode(module: &'a Module) -> Decoded<Self> {
         let profile = Node::named(module, "dx.shaderModel")?.with_length(3)?;
         let (prefix, [major, minor]) = (profile.text(0)?, profile.words(1)?);
-        let stage = (0..).map_while(stage_of).find(|stage| stage.profile_prefix() == Some(prefix));
+        let stage = (0..).map_while(Stage::from_number).find(|stage| stage.profile_prefix() == Some(prefix));
         let stage = stage.filter(|_| major == 6 && minor < 16);
         let stage = stage.ok_or_else(|| format!("there is no profile {}_{major}_{minor}", prefix.escape_debug()))?;
 
@@ -40,30 +40,7 @@ impl<'a> Shader<'a> {
         Ok(Self { stage, model: ShaderModel::new(6, minor as u8), flags, resources, entries })
     }
 
-    pub(crate) fn is_library(&self) -> bool {
+    pub fn is_library(&self) -> bool {
         self.stage == Stage::Library
     }
-}
-
-fn stage_of(number: u32) -> Option<Stage> {
-    use Stage::*;
-    let stages = [
-        Pixel,
-        Vertex,
-        Geometry,
-        Hull,
-        Domain,
-        Compute,
-        Library,
-        RayGeneration,
-        Intersection,
-        AnyHit,
-        ClosestHit,
-        Miss,
-        Callable,
-        Mesh,
-        Amplification,
-        Node,
-    ];
-    stages.get(number as usize).copied()
 }

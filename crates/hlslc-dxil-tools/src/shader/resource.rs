@@ -9,7 +9,7 @@ use crate::node::{Decoded, Node};
 
 /// In DXIL's order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kind {
+pub enum Kind {
     Invalid,
     Texture1D,
     Texture2D,
@@ -32,7 +32,7 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    pub(crate) fn from_number(number: u32) -> Self {
+    pub fn from_number(number: u32) -> Self {
         use Kind::*;
         let kinds = [
             Invalid,
@@ -59,61 +59,64 @@ impl Kind {
     }
 
     /// Whether its elements are converted from a format.
-    pub(crate) fn is_typed(self) -> bool {
+    pub fn is_typed(self) -> bool {
         (Self::Texture1D..=Self::TypedBuffer).contains(&self)
     }
 
-    pub(crate) fn is_buffer(self) -> bool {
+    pub fn is_buffer(self) -> bool {
         matches!(self, Self::TypedBuffer | Self::RawBuffer | Self::StructuredBuffer | Self::TextureBuffer)
     }
 
-    pub(crate) fn is_cube(self) -> bool {
+    pub fn is_cube(self) -> bool {
         matches!(self, Self::TextureCube | Self::TextureCubeArray)
     }
 
-    pub(crate) fn is_multisampled(self) -> bool {
+    pub fn is_multisampled(self) -> bool {
         matches!(self, Self::Texture2DMS | Self::Texture2DMSArray)
     }
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Resource<'a> {
-    pub(crate) class: RegisterClass,
-    pub(crate) id: u32,
+pub struct Resource<'a> {
+    pub class: RegisterClass,
+    pub id: u32,
     /// A library's variable, or else an undefined pointer.
-    pub(crate) symbol: Option<ValueId>,
+    pub symbol: Option<ValueId>,
     /// Of one element, if it is an array.
-    pub(crate) ty: TypeId,
-    pub(crate) name: &'a str,
-    pub(crate) space: u32,
-    pub(crate) register: u32,
-    pub(crate) count: u32,
-    pub(crate) kind: Kind,
-    pub(crate) component_type: u32,
+    pub ty: TypeId,
+    /// How many arrays are around that type.
+    pub dimensions: usize,
+    pub name: &'a str,
+    pub space: u32,
+    pub register: u32,
+    pub count: u32,
+    pub kind: Kind,
+    pub component_type: u32,
     /// A constant buffer's size, or a structured buffer's stride.
-    pub(crate) size: u32,
-    pub(crate) sample_count: u32,
+    pub size: u32,
+    pub sample_count: u32,
     /// A sampler's mode, or what a feedback texture records.
-    pub(crate) mode: u32,
-    pub(crate) is_coherent: bool,
-    pub(crate) has_counter: bool,
-    pub(crate) is_ordered: bool,
+    pub mode: u32,
+    pub is_coherent: bool,
+    pub has_counter: bool,
+    pub is_ordered: bool,
 }
 
 impl<'a> Resource<'a> {
-    pub(crate) const CLASSES: [RegisterClass; 4] = [
+    pub const CLASSES: [RegisterClass; 4] = [
         RegisterClass::ShaderResource,
         RegisterClass::UnorderedAccess,
         RegisterClass::ConstantBuffer,
         RegisterClass::Sampler,
     ];
 
-    pub(crate) fn new(class: RegisterClass, kind: Kind) -> Self {
+    pub fn new(class: RegisterClass, kind: Kind) -> Self {
         Self {
             class,
             id: 0,
             symbol: None,
             ty: TypeId::VOID,
+            dimensions: 0,
             name: "",
             space: 0,
             register: 0,
@@ -146,12 +149,21 @@ impl<'a> Resource<'a> {
         let (id, symbol, name, [space, register, count, shape]) =
             (record.word(0)?, record.value(1), record.text(2)?, record.words(3)?);
         let pointee = symbol.and_then(|symbol| module.pointee(module.type_of(symbol)));
-        let mut ty = pointee.ok_or("a resource's symbol is not a pointer")?.0;
+        let (mut ty, mut dimensions) = (pointee.ok_or("a resource's symbol is not a pointer")?.0, 0);
         while let Type::Array { element, .. } = module.types.get(ty) {
-            ty = element;
+            (ty, dimensions) = (element, dimensions + 1);
         }
-        let mut resource =
-            Self { id, symbol, ty, name, space, register, count, ..Self::new(class, Kind::from_number(shape)) };
+        let mut resource = Self {
+            id,
+            symbol,
+            ty,
+            dimensions,
+            name,
+            space,
+            register,
+            count,
+            ..Self::new(class, Kind::from_number(shape))
+        };
         match class {
             RegisterClass::ShaderResource => resource.sample_count = record.word(7)?,
             RegisterClass::UnorderedAccess => {
@@ -173,17 +185,17 @@ impl<'a> Resource<'a> {
         Ok(resource)
     }
 
-    pub(crate) fn last_register(&self) -> u32 {
+    pub fn last_register(&self) -> u32 {
         if self.count == u32::MAX { u32::MAX } else { self.register.wrapping_add(self.count).wrapping_sub(1) }
     }
 
     /// Parts and listings have constant buffers and samplers first.
-    pub(crate) fn order(&self) -> u8 {
+    pub fn order(&self) -> u8 {
         (self.class as u8 + 2) % 4
     }
 
     /// As in `T0`.
-    pub(crate) fn label(&self) -> String {
+    pub fn label(&self) -> String {
         format!("{}{}", ["T", "U", "CB", "S"][self.class as usize], self.id)
     }
 }

@@ -15,7 +15,6 @@ mod calls;
 mod code;
 mod declarations;
 mod flags;
-mod layout;
 mod metadata;
 mod parts;
 mod resources;
@@ -32,7 +31,7 @@ use hlslc_bitcode::read::{Module, ValueId};
 use hlslc_bitcode::{FunctionId, TypeId};
 use hlslc_container::{Part, Parts, ShaderFlags};
 
-use self::layout::Layouts;
+use crate::layout::Layouts;
 use crate::program::Program;
 use crate::shader::{Entry, Shader};
 

@@ -169,7 +169,7 @@ impl Line<'_> {
     }
 }
 
-fn file_of(token: u32) -> u8 {
+pub(super) fn file_of(token: u32) -> u8 {
     (token >> 28 & 7 | token >> 8 & 0x18) as u8
 }
 

@@ -5,6 +5,7 @@ use hlslc_container::{Part, ReadError};
 use super::declarations::{DIMENSIONS, declaration, return_types};
 use super::operands::{Operand, Tokens, literal, mask};
 use super::{Listing, Outcome, flag_names, pick, say};
+use crate::dxbc::declared::instructions;
 use crate::dxbc::tokens::opcode::*;
 use crate::dxbc::tokens::{EARLY_DEPTH_STENCIL, EXTENDED, IF_NONZERO, IMMEDIATE_BUFFER, PRECISE, SATURATE, file};
 
@@ -22,29 +23,17 @@ pub(super) struct Program {
 }
 
 pub(super) fn list(part: Part<'_>, limit: usize) -> Result<Program, ReadError> {
-    let [version, length] = part.words(0)?;
-    let end = part.slice(0, (length as usize).saturating_mul(4))?.len();
+    let [version] = part.words(0)?;
     let (stage, major, minor) =
         (pick(&["ps", "vs", "gs", "hs", "ds", "cs"], version >> 16), version >> 4 & 15, version & 15);
     let mut program = Program { is_hull_shader: stage == "hs", ..Program::default() };
     let mut listing = Listing { text: String::new(), limit };
     say!(listing, "{stage}_{major}_{minor}");
-    let (mut offset, mut depth) = (8, 0usize);
-    while offset < end {
-        let [token] = part.words(offset)?;
+    let mut depth = 0usize;
+    for (token, description, operands) in instructions(part)? {
         let opcode = token & OPCODE_BITS;
-        // These can be too long for the first token's field.
-        let has_length_token =
-            opcode == CUSTOM_DATA || matches!(opcode, DCL_FUNCTION_BODY..=DCL_INTERFACE) && token & EXTENDED != 0;
-        let [length] = if has_length_token { part.words(offset + 4)? } else { [token >> 24 & 127] };
-        let (head, size) = (if has_length_token { 8 } else { 4 }, (length as usize).saturating_mul(4));
-        let Some(description) = describe(token).filter(|_| (head..=end - offset).contains(&size)) else {
-            return Err(part.damage(&format!("there is no instruction at offset {offset}")));
-        };
         let mut tokens =
-            Tokens { part, offset: offset + head, end: offset + size, has_ranges: (major, minor) >= (5, 1) };
-        offset += size;
-
+            Tokens { part, offset: operands.start, end: operands.end, has_ranges: (major, minor) >= (5, 1) };
         depth = depth.saturating_sub(matches!(opcode, ELSE | ENDIF | ENDLOOP | ENDSWITCH).into());
         let indent = 2 * depth.min(DEEPEST_INDENT);
         depth += usize::from(matches!(opcode, IF | ELSE | LOOP | SWITCH));

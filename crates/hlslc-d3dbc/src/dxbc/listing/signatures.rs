@@ -1,6 +1,6 @@
 //! The tables of inputs and outputs in a listing.
 
-use hlslc_container::{Part, Parts};
+use hlslc_container::{Part, Parts, SignatureRow, read_signature};
 
 use super::instructions::Program;
 use super::{Listing, Outcome, pick, say};
@@ -46,26 +46,24 @@ pub(super) fn list(parts: &Parts<'_>, program: &Program, listing: &mut Listing) 
 }
 
 fn rows(part: Part<'_>, is_written: bool, listing: &mut Listing) -> Outcome {
-    let (has_stream, has_precision) = (part.name[3] != b'N' && part.name[3] != b'G', part.name[3] == b'1');
-    let ([count, first], skipped) = (part.words(0)?, if has_stream { 4 } else { 0 });
-    let records = || part.records(first, count, 24 + skipped + if has_precision { 4 } else { 0 });
-    let names_streams = has_stream && records()?.any(|offset| part.words(offset) != Ok([0]));
-    for offset in records()? {
-        let [name, index, value, component, register, masks] = part.words(offset + skipped)?;
-        let stream = if names_streams { format!("m{}:", part.words::<1>(offset)?[0]) } else { String::new() };
-        let (name, used) = (part.text(name)?, if is_written { !masks >> 8 } else { masks >> 8 });
+    let rows = read_signature(part)?;
+    let names_streams = rows.iter().any(|row| row.stream != 0);
+    for row in rows {
+        let SignatureRow { semantic: name, semantic_index: index, system_value: value, register, .. } = row;
+        let stream = if names_streams { format!("m{}:", row.stream) } else { String::new() };
+        let used = if is_written { !row.usage_mask } else { row.usage_mask };
         let named = NAMED.iter().find(|row| row.0.eq_ignore_ascii_case(name));
         let value =
             named.filter(|_| value == 0 && is_written || value >= 64).map_or(pick(&SYSTEM_VALUES, value), |row| row.1);
-        let format = match if has_precision { part.words(offset + 28)? } else { [0] } {
-            [0] => pick(&["unknown", "uint", "int", "float"], component),
-            [precision] => pick(&["", "min16f", "min2_8f", "", "min16i", "min16u"], precision),
+        let format = match row.minimum_precision {
+            0 => pick(&["unknown", "uint", "int", "float"], row.component_type),
+            precision => pick(&["", "min16f", "min2_8f", "", "min16i", "min16u"], precision),
         };
         let (mask, register, used) = match register {
             u32::MAX => {
                 ("N/A".into(), named.map_or("special", |row| row.2).into(), ["NO", "YES"][used as usize & 1].into())
             }
-            _ => (lanes(masks), register.to_string(), lanes(used)),
+            _ => (lanes(row.mask), register.to_string(), lanes(used)),
         };
         say!(listing, "// {:<20} {index:>5} {mask:>6} {register:>8} {value:>8} {format:>7} {used:>6}", stream + name);
     }
@@ -73,6 +71,6 @@ fn rows(part: Part<'_>, is_written: bool, listing: &mut Listing) -> Outcome {
     Ok(())
 }
 
-fn lanes(mask: u32) -> String {
+fn lanes(mask: u8) -> String {
     "xyzw".chars().zip(0..).map(|(letter, lane)| if mask >> lane & 1 != 0 { letter } else { ' ' }).collect()
 }

@@ -4,7 +4,6 @@ use hlslc_base::Stage;
 use hlslc_container::{Part, ReadError, ShaderFlags};
 use hlslc_interface::{RegisterClass, SystemValue};
 
-use super::signatures::register_type;
 use super::{Matched, same};
 use crate::shader::{Element, Entry, Kind, Resource};
 use crate::validate::Validator;
@@ -164,7 +163,7 @@ fn match_element(record: Part, names: Part, indices: Part, element: &Element) ->
         register,
         start | element.columns,
         element.system_value as u32,
-        register_type(element),
+        element.register_type(),
         element.interpolation,
         element.stream << 4 | element.indexed_columns,
     ];

@@ -1,56 +1,11 @@
 //! A library's part RDAT: its tables of resources and functions.
 
 use hlslc_base::{HashMap, Stage};
-use hlslc_container::{Part, ReadError};
+use hlslc_container::Part;
 
 use super::{Matched, same};
+use crate::runtime_data::{Function, RESOURCES, STRINGS, Sections};
 use crate::validate::Validator;
-
-const VERSION: u32 = 0x10;
-const STRINGS: u32 = 1;
-const LISTS: u32 = 2;
-const RESOURCES: u32 = 3;
-const FUNCTIONS: u32 = 4;
-const NONE: u32 = u32::MAX;
-
-struct Sections<'a> {
-    empty: Part<'a>,
-    all: HashMap<u32, Part<'a>>,
-}
-
-impl<'a> Sections<'a> {
-    fn read(part: Part<'a>) -> Result<Self, ReadError> {
-        let ([version, count], mut all) = (part.words(0)?, HashMap::default());
-        same(part, "its version", version, VERSION)?;
-        for offset in part.records(8, count, 4)? {
-            let start = part.words::<1>(offset)?[0] as usize;
-            let [kind, size] = part.words(start)?;
-            all.insert(kind, Part { bytes: part.slice(start + 8, size as usize)?, ..part });
-        }
-        Ok(Self { empty: Part { bytes: &[], ..part }, all })
-    }
-
-    fn get(&self, kind: u32) -> Part<'a> {
-        self.all.get(&kind).copied().unwrap_or(self.empty)
-    }
-
-    fn records(&self, kind: u32) -> Result<Vec<Part<'a>>, ReadError> {
-        let Some(&table) = self.all.get(&kind) else { return Ok(Vec::new()) };
-        let [count, size] = table.words(0)?;
-        let size = (size as usize).max(4);
-        table.records(8, count, size)?.map(|offset| Ok(Part { bytes: table.slice(offset, size)?, ..table })).collect()
-    }
-
-    fn list(&self, index: u32) -> Result<impl Iterator<Item = u32>, ReadError> {
-        let (lists, start) = (self.get(LISTS), (index as usize).saturating_mul(4));
-        let bytes = if index == NONE {
-            &[]
-        } else {
-            lists.slice(start.saturating_add(4), 4 * lists.words::<1>(start)?[0] as usize)?
-        };
-        Ok(bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)))
-    }
-}
 
 impl Validator<'_> {
     pub(super) fn match_runtime_data(&self, part: Part) -> Matched {
@@ -78,11 +33,11 @@ impl Validator<'_> {
         let defined = self.module.functions.iter().filter(|(_, function)| !function.body.blocks.is_empty());
         let mut defined: HashMap<_, _> =
             defined.map(|(id, function)| (self.module.name_of(function.value), id)).collect();
-        let records = sections.records(FUNCTIONS)?;
+        let records = sections.functions()?;
         same(part, "the number of functions", records.len(), defined.len())?;
-        for record in records {
-            let [name, _, resources, imports, stage, payload_size, attributes_size] = record.words(0)?;
-            let name = sections.get(STRINGS).text(name)?;
+        for Function { symbol: name, resources, record, .. } in records {
+            let [_, _, _, imports, stage, payload_size, attributes_size] = record.words(0)?;
+
             let id =
                 defined.remove(name).ok_or_else(|| part.damage(&format!("the module has no function '{name}'")))?;
             let entry = self.owner(id).filter(|entry| entry.function == Some(id));
@@ -99,7 +54,7 @@ impl Validator<'_> {
                 let [least, most, _] = entry.map_or([0; 3], |entry| entry.state.wave_size());
                 same(part, "a wave size", lanes, &[least as u8, most.max(least) as u8])?;
             }
-            if sections.list(resources)?.any(|index| index as usize >= self.shader.resources.len()) {
+            if resources.iter().any(|&index| index >= self.shader.resources.len()) {
                 return Err(part.damage(&format!("'{name}' uses a resource that is not listed")));
             }
             sections.list(imports)?.try_for_each(|import| sections.get(STRINGS).text(import).map(drop))?;

@@ -10,13 +10,13 @@ struct Layout {
     alignment: u64,
 }
 
-pub(super) struct Layouts(IndexVec<TypeId, Layout>);
+pub struct Layouts(IndexVec<TypeId, Layout>);
 
 impl Layouts {
-    pub(super) fn of(module: &Module, native_16bit: bool) -> Self {
+    pub fn of(module: &Module, native_16bit: bool) -> Self {
         let mut all: IndexVec<TypeId, Layout> = IndexVec::new();
         let scalar = |size| Layout { size, alignment: size };
-        let padded = |size: u64, alignment| size.checked_next_multiple_of(alignment).unwrap_or(u64::MAX);
+
         for (ty, members) in module.types.iter() {
             let layout = match ty {
                 Type::Double | Type::Integer { bits: 33.. } => scalar(8),
@@ -40,7 +40,22 @@ impl Layouts {
         Self(all)
     }
 
-    pub(super) fn size(&self, ty: TypeId) -> u64 {
+    pub fn size(&self, ty: TypeId) -> u64 {
         self.0[ty].size
     }
+
+    /// Of a struct's members.
+    pub fn offsets(&self, module: &Module, ty: TypeId) -> Vec<u64> {
+        let (is_packed, mut end) = (matches!(module.types.get(ty), Type::Struct { packed: true, .. }), 0);
+        let offset = |&member: &TypeId| {
+            let offset = if is_packed { end } else { padded(end, self.0[member].alignment) };
+            end = offset.saturating_add(self.0[member].size);
+            offset
+        };
+        module.types.members(ty).iter().map(offset).collect()
+    }
+}
+
+fn padded(size: u64, alignment: u64) -> u64 {
+    size.checked_next_multiple_of(alignment).unwrap_or(u64::MAX)
 }
