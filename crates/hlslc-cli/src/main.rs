@@ -22,6 +22,7 @@ hlslc compiles HLSL to DXIL, SPIR-V, DXBC or Direct3D 9 bytecode, and takes DXC'
 Usage: hlslc -T PROFILE [FLAGS] -Fo OUTPUT FILE
        hlslc batch LIST [OPTIONS]      a whole build; see hlslc batch --help
        hlslc disasm FILE [-Fc LISTING]
+       hlslc reflect [FLAGS] FILE      the interface of source or a compiled file, as JSON
        hlslc validate FILE...          checks DXIL from any compiler
        hlslc sign FILE [-Fo OUTPUT]    signs valid DXIL
        hlslc dxc ..., hlslc fxc ...    takes that tool's defaults, as does a link of that name
@@ -62,16 +63,12 @@ fn run() -> Result<bool, String> {
         (None, ["fxc", rest @ ..]) => (Some(Original::Fxc), rest.to_vec()),
         (original, _) => (original, arguments),
     };
-    let is_dump = |argument: &&str| matches!(*argument, "-dumpbin" | "/dumpbin");
     match arguments[..] {
         ["batch", ref rest @ ..] => return batch::run(rest),
         ["disasm", ref rest @ ..] => tools::disassemble(rest)?,
+        ["reflect", ref rest @ ..] => return tools::reflect(rest),
         ["validate", ref rest @ ..] => return tools::validate(rest),
         ["sign", ref rest @ ..] => return tools::sign(rest),
-        _ if arguments.iter().any(is_dump) => {
-            let is_flag = |argument: &&str| is_dump(argument) || matches!(*argument, "-nologo" | "/nologo");
-            tools::disassemble(&arguments.into_iter().filter(|each| !is_flag(each)).collect::<Vec<_>>())?;
-        }
         _ => return run_compiler(&arguments, original),
     }
     Ok(true)
@@ -103,10 +100,13 @@ fn wants_colour() -> bool {
 
 fn compile(options: &Options) -> Result<bool, String> {
     let name = options.input().ok_or("no input file is named")?;
-    let source = input::read(name)?;
+    compile_input(name, &input::read(name)?, options)
+}
+
+fn compile_input(name: &str, source: &[u8], options: &Options) -> Result<bool, String> {
     // Only on Linux is the main thread's stack known to be large.
     let compilation = if cfg!(all(target_os = "linux", not(debug_assertions))) {
-        hlslc::compile_on_this_thread(name, &source, options, &DiskIncludes)
+        hlslc::compile_on_this_thread(name, source, options, &DiskIncludes)
     } else {
         hlslc::compile(name, source, options, &DiskIncludes)
     };

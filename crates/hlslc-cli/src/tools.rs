@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use hlslc::BinaryError;
+use hlslc::{BinaryError, Options};
 
 use crate::{input, report};
 
-/// `hlslc disasm FILE [-Fc LISTING]`, where DXC's `-dumpbin` may stand anywhere in place of `disasm`.
+/// `hlslc disasm FILE [-Fc LISTING]`
 pub(crate) fn disassemble(arguments: &[&str]) -> Result<(), String> {
     let (name, destination) = match *arguments {
         [name] => (name, "-"),
@@ -15,6 +15,16 @@ pub(crate) fn disassemble(arguments: &[&str]) -> Result<(), String> {
     };
     let listing = hlslc::disassemble(&input::read(name)?).map_err(|error| format!("{name}: {error}"))?;
     hlslc::internal::write_all([(Path::new(destination), listing.as_bytes())], name)
+}
+
+/// `hlslc reflect [FLAGS] FILE`, which prints what `-Fre` writes unless that names a file.
+pub(crate) fn reflect(arguments: &[&str]) -> Result<bool, String> {
+    let options = |first: &[&str]| Options::from_args(first.iter().chain(arguments)).map_err(|error| error.to_string());
+    let for_binary = options(&["-Fre", "-", "-dumpbin"])?;
+    let name = for_binary.input().ok_or("usage: hlslc reflect [FLAGS] FILE")?;
+    let bytes = input::read(name)?;
+    let options = if hlslc::internal::is_compiled(&bytes) { for_binary.clone() } else { options(&["-Fre", "-"])? };
+    crate::compile_input(name, &bytes, &options)
 }
 
 /// `hlslc validate FILE...`, which checks every file and is silent about the valid ones.

@@ -1,5 +1,7 @@
 //! The records of the part RDEF, which describes a DXBC shader's bindings and buffers in Direct3D's numbers.
 
+use hlslc_interface::RegisterClass;
+
 use crate::{Part, ReadError};
 
 #[derive(Clone, Copy)]
@@ -87,6 +89,17 @@ impl BindingRecord {
 
     pub const IS_PLACED: u32 = 1;
     pub const IS_COMPARISON: u32 = 2;
+
+    pub fn class(self) -> RegisterClass {
+        match self.kind {
+            Self::CONSTANT_BUFFER => RegisterClass::ConstantBuffer,
+            Self::SAMPLER => RegisterClass::Sampler,
+            Self::TEXTURE_BUFFER | Self::TEXTURE | Self::STRUCTURED | Self::RAW | Self::ACCELERATION_STRUCTURE => {
+                RegisterClass::ShaderResource
+            }
+            _ => RegisterClass::UnorderedAccess,
+        }
+    }
 
     pub fn is_structured(self) -> bool {
         matches!(self.kind, Self::STRUCTURED | Self::WRITABLE_STRUCTURED | Self::APPEND..=Self::COUNTED)

@@ -8,6 +8,7 @@ mod features;
 mod md5;
 mod pdb;
 mod reader;
+mod root_signature;
 mod shader_flags;
 mod signature;
 
@@ -17,5 +18,6 @@ pub use features::Features;
 pub use md5::{checksum, md5};
 pub use pdb::{read_pdb, write_pdb};
 pub use reader::{Part, Parts, ReadError};
+pub use root_signature::read_root_signature;
 pub use shader_flags::ShaderFlags;
 pub use signature::{SignatureRow, read_signature, system_value_name, write_signature};

@@ -31,7 +31,7 @@ pub struct Options {
     pub root_signature: Option<RootSignature>,
     pub flags: CompileFlags,
     pub strips_reflection: bool,
-    pub strips_root_signature: bool,
+
     /// For Direct3D 9: the constant registers that the application promises to keep filled, and their numbers.
     pub definitions: Vec<(u32, [f32; 4])>,
 }

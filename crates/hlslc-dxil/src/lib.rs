@@ -39,7 +39,7 @@ pub struct Options {
     pub root_signature: Option<RootSignature>,
     /// For a library's root signatures.
     pub root_signature_1_0: bool,
-    pub strip_root_signature: bool,
+
     pub strip_reflection: bool,
     pub packing: Packing,
     /// Whether Direct3D 9's semantics name system values.

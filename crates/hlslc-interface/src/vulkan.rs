@@ -1,6 +1,6 @@
 //! How the application wants a shader to meet Vulkan: the `-fvk-` and `-fspv-` options.
 
-use crate::LayoutRule;
+use crate::{LayoutRule, ResourceKind};
 
 #[derive(Clone, Debug, Default)]
 pub struct VulkanOptions {
@@ -41,6 +41,15 @@ pub struct VulkanOptions {
 }
 
 impl VulkanOptions {
+    /// That of a buffer's contents. Push constants and shader records are in the pipeline.
+    pub fn layout_of(&self, kind: ResourceKind, is_in_pipeline: bool) -> LayoutRule {
+        self.layout_rule(match kind {
+            ResourceKind::ConstantBuffer => !is_in_pipeline,
+            ResourceKind::TextureBuffer => self.layout == Some(BufferLayout::Direct3d),
+            _ => false,
+        })
+    }
+
     /// That of uniform buffers, or else of all others.
     pub fn layout_rule(&self, is_uniform: bool) -> LayoutRule {
         let relaxed = self.layout.is_none();

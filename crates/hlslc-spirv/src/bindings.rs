@@ -166,3 +166,20 @@ fn has_descriptor(module: &Module, resource: &Resource) -> bool {
         Origin::PushConstant | Origin::ShaderRecord { .. } => false,
     }
 }
+
+/// For each resource, its own set and binding, and its counter's if that does not wait for a use. Nothing if they are wrong.
+pub fn slots<'a>(
+    module: &'a Module,
+    options: &'a VulkanOptions,
+) -> impl Iterator<Item = (ResourceId, [Option<[u32; 2]>; 2])> {
+    Bindings::assign(module, options).into_iter().flat_map(move |bindings| {
+        module.resources.ids().map(move |id| {
+            let counter = bindings
+                .counters
+                .get(&id)
+                .copied()
+                .filter(|_| has_counter_from_the_start(module, &module.resources[id]));
+            (id, [bindings.slot(id), counter].map(|slot| slot.map(|slot| [slot.set, slot.binding])))
+        })
+    })
+}

@@ -19,6 +19,8 @@ use hlslc_base::Diagnostic;
 use hlslc_interface::VulkanOptions;
 use hlslc_ir::Module;
 
+pub use crate::bindings::slots;
+
 pub use self::places::{StagePlace, descriptors, stage_places};
 pub use crate::writer::Origin;
 

@@ -13,6 +13,11 @@ pub trait FileSystem {
     /// [`io::ErrorKind::NotFound`] lets the search go on to the next include folder.
     fn open(&self, path: &Path) -> io::Result<Arc<FileText>>;
 
+    /// A file that is not text.
+    fn read_binary(&self, _: &Path) -> io::Result<Vec<u8>> {
+        Err(io::ErrorKind::NotFound.into())
+    }
+
     /// The files whose paths differ from this one only in letter case.
     fn other_spellings(&self, _: &Path) -> Vec<PathBuf> {
         Vec::new()

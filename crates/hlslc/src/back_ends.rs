@@ -35,8 +35,8 @@ pub(crate) fn write(
                 legacy_semantics: options.backwards_compatible,
                 root_signature,
                 flags: compile_flags(options),
-                strips_reflection: options.direct3d.strips_reflection,
-                strips_root_signature: options.direct3d.strips_root_signature,
+                strips_reflection: options.direct3d.strips_reflection && !options.reflects,
+
                 definitions,
             };
             hlslc_d3dbc::write(module, &options)
@@ -126,8 +126,8 @@ mod dxil {
         let options = hlslc_dxil::Options {
             root_signature: root_signature_of(module, options, defined)?,
             root_signature_1_0: direct3d.root_signature_1_0,
-            strip_root_signature: direct3d.strips_root_signature,
-            strip_reflection: direct3d.strips_reflection,
+
+            strip_reflection: direct3d.strips_reflection && !options.reflects,
             packing: if direct3d.packs_optimized { Packing::Optimized } else { Packing::PrefixStable },
             legacy_semantics: options.backwards_compatible,
             automatic_space: direct3d.auto_binding_space,

@@ -1,9 +1,11 @@
 //! Reading compiled shaders, whichever compiler wrote them.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use hlslc_base::Format;
 
+use crate::Reflection;
 use crate::fault::contained;
 
 const SPIRV_MAGIC: u32 = 0x0723_0203;
@@ -27,6 +29,13 @@ impl std::error::Error for BinaryError {}
 /// Damaged input is an error, never a panic.
 pub fn disassemble(bytes: &[u8]) -> Result<String, BinaryError> {
     contained(|| listing(bytes)).flatten().map_err(|message| BinaryError { message })
+}
+
+/// The interface of a compiled shader, as far as the file records it. The format is told by the content.
+///
+/// Damaged input is an error, never a panic.
+pub fn reflect(bytes: &[u8]) -> Result<Reflection, BinaryError> {
+    contained(|| Reflection::read(bytes)).flatten().map_err(|message| BinaryError { message })
 }
 
 /// Checks a DXIL container against the rules of its format. It need not be signed, but a signature must be right.
@@ -54,8 +63,7 @@ fn check_dxil(_: &[u8]) -> Result<(), String> {
 }
 
 fn listing(bytes: &[u8]) -> Result<String, String> {
-    let in_pdb = hlslc_container::read_pdb(bytes).transpose().map_err(|error| error.0)?;
-    let bytes = in_pdb.as_deref().unwrap_or(bytes);
+    let bytes = &*unwrapped(bytes)?;
     match format_of(bytes)? {
         #[cfg(feature = "dxil")]
         Format::Dxil => hlslc_dxil_tools::disassemble(bytes),
@@ -70,11 +78,23 @@ fn listing(bytes: &[u8]) -> Result<String, String> {
     }
 }
 
-fn format_of(bytes: &[u8]) -> Result<Format, String> {
+/// The container in a PDB, or else the same bytes.
+pub(crate) fn unwrapped(bytes: &[u8]) -> Result<Cow<'_, [u8]>, String> {
+    Ok(hlslc_container::read_pdb(bytes).transpose().map_err(|error| error.0)?.map_or(bytes.into(), Cow::from))
+}
+
+/// Whether it begins as a compiled shader does, rather than as source. It may still be damaged.
+pub fn is_compiled(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"DXBC") && bytes.iter().take(32).any(|&byte| byte == 0)
+        || hlslc_container::read_pdb(bytes).is_some()
+        || format_of(bytes).is_ok()
+}
+
+pub(crate) fn format_of(bytes: &[u8]) -> Result<Format, String> {
     match bytes.first_chunk() {
         Some(b"DXBC") => {
             let parts = hlslc_container::Parts::read(bytes).map_err(|error| error.0)?;
-            Ok(if parts.find(&[b"DXIL", b"ILDB"]).is_some() { Format::Dxil } else { Format::Dxbc })
+            Ok(if parts.holds_dxil() { Format::Dxil } else { Format::Dxbc })
         }
         Some(&word) if [SPIRV_MAGIC.to_le_bytes(), SPIRV_MAGIC.to_be_bytes()].contains(&word) => Ok(Format::Spirv),
         Some([_, _, 0xfe | 0xff, 0xff]) => Ok(Format::D3d9),

@@ -14,7 +14,7 @@ use crate::header::c_header;
 use crate::includes::IncludedFiles;
 use crate::pipeline::Pipeline;
 use crate::stack::with_large_stack;
-use crate::{Diagnostic, Includes, Options, Severity};
+use crate::{Diagnostic, Includes, Options, Reflection, Severity};
 
 /// Compiles `source`. `name` is what diagnostics call it, and its folder is where `#include "..."` looks first.
 ///
@@ -29,14 +29,18 @@ pub fn compile(name: &str, source: impl AsRef<[u8]>, options: &Options, includes
 
 /// As [`compile`], without the cost of starting a thread. This one must have [`STACK_SIZE`](crate::STACK_SIZE) to spare.
 pub fn compile_on_this_thread(name: &str, source: &[u8], options: &Options, includes: &dyn Includes) -> Compilation {
+    if options.reads_binary {
+        return conclude(contained(|| load(source, options)).flatten(), name, options, &IncludedFiles(includes), &[]);
+    }
     compile_with(name, &Arc::new(FileText::new(source.into())), options, &IncludedFiles(includes), None)
 }
 
 /// What a compile comes to, before it is made into outputs.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Verdict {
     /// `None` if there are errors.
     pub(crate) product: Option<Vec<u8>>,
+    pub(crate) reflection: Option<Reflection>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// It was reached for another permutation.
     pub(crate) is_shared: bool,
@@ -83,24 +87,43 @@ pub(crate) fn compile_with(
             verdict(product, &mut pipeline, name, options)
         }
     });
+    let mut compilation = conclude(verdict, name, options, files, &names_read);
+    let trace = (!pipeline.trace.is_empty()).then(|| Output::new(OutputKind::Trace, &None, pipeline.trace));
+    compilation.outputs.extend(trace);
+    Compilation { phase_times: pipeline.phase_times, ..compilation }
+}
+
+/// What `-dumpbin` has in place of a compile.
+fn load(bytes: &[u8], options: &Options) -> Result<Verdict, String> {
+    crate::binary::format_of(&crate::binary::unwrapped(bytes)?)?;
+    let reflection = options.reflects.then(|| Reflection::read(bytes)).transpose()?;
+    Ok(Verdict { product: Some(bytes.into()), reflection, ..Verdict::default() })
+}
+
+fn conclude(
+    verdict: Result<Verdict, String>,
+    name: &str,
+    options: &Options,
+    files: &dyn FileSystem,
+    names_read: &[Arc<str>],
+) -> Compilation {
     let failure = |message| Diagnostic::about_file(name, message, options);
-    let Verdict { product, mut diagnostics, is_shared } = verdict.unwrap_or_else(|message| Verdict {
-        product: None,
-        diagnostics: vec![failure(message)],
-        is_shared: false,
-    });
+    let Verdict { product, reflection, mut diagnostics, is_shared } =
+        verdict.unwrap_or_else(|message| Verdict { diagnostics: vec![failure(message)], ..Verdict::default() });
     let outputs = product.and_then(|product| {
-        outputs_of(product, name, options, &names_read).map_err(|message| diagnostics.push(failure(message))).ok()
+        let outputs = contained(|| outputs_of(product, name, options, files, names_read)).flatten();
+        outputs.map_err(|message| diagnostics.push(failure(message))).ok()
     });
     let (succeeded, mut outputs) = (outputs.is_some(), outputs.unwrap_or_default());
-    if !pipeline.trace.is_empty() {
-        outputs.push(Output::new(OutputKind::Trace, &None, pipeline.trace));
+    let reflection = reflection.filter(|_| succeeded);
+    if let Some(reflection) = reflection.as_ref().filter(|_| options.files.reflection.is_some()) {
+        outputs.push(Output::new(OutputKind::Reflection, &options.files.reflection, reflection.to_json()));
     }
     if options.files.errors.is_some() {
         let text: String = diagnostics.iter().map(|each| each.render(false)).collect();
         outputs.push(Output::new(OutputKind::Diagnostics, &options.files.errors, text));
     }
-    Compilation { succeeded, outputs, diagnostics, phase_times: pipeline.phase_times, is_shared }
+    Compilation { succeeded, outputs, reflection, diagnostics, phase_times: Vec::new(), is_shared }
 }
 
 fn verdict(product: Option<Vec<u8>>, pipeline: &mut Pipeline<'_>, name: &str, options: &Options) -> Verdict {
@@ -111,13 +134,19 @@ fn verdict(product: Option<Vec<u8>>, pipeline: &mut Pipeline<'_>, name: &str, op
     let diagnostics =
         Publisher { sources, pragmas, main_file: name, flags: &options.warnings }.publish(&pipeline.diagnostics);
     let failed = diagnostics.iter().any(|each| each.severity() == Severity::Error);
-    Verdict { product: product.filter(|_| !failed), diagnostics, is_shared: false }
+    Verdict {
+        product: product.filter(|_| !failed),
+        reflection: pipeline.reflection.take(),
+        diagnostics,
+        is_shared: false,
+    }
 }
 
 fn outputs_of(
     mut product: Vec<u8>,
     name: &str,
     options: &Options,
+    inputs: &dyn FileSystem,
     names_read: &[Arc<str>],
 ) -> Result<Vec<Output>, String> {
     let files = &options.files;
@@ -131,11 +160,12 @@ fn outputs_of(
         outputs.push(Output::new(OutputKind::Preprocessed, path, product));
         return Ok(outputs);
     }
-    if options.debug.is_written && !options.spirv {
+    if options.debug.is_written && !options.spirv && !options.reads_binary {
         let pdb = crate::pdb::separate(&mut product, options).map_err(|error| error.0)?;
         outputs.push(Output::new(OutputKind::Pdb, &pdb.path, pdb.bytes));
     }
-    if files.listing.is_some() {
+    outputs.extend(crate::parts::rework(&mut product, options, inputs)?);
+    if files.listing.is_some() || options.only_dumps() {
         let listing = crate::disassemble(&product).map_err(|error| error.to_string())?;
         outputs.push(Output::new(OutputKind::Listing, &files.listing, listing));
     }
@@ -165,6 +195,7 @@ fn make_rule(target: &str, names_read: &[Arc<str>]) -> Result<String, &'static s
 pub struct Compilation {
     succeeded: bool,
     outputs: Vec<Output>,
+    reflection: Option<Reflection>,
     diagnostics: Vec<Diagnostic>,
     phase_times: Vec<(&'static str, Duration)>,
     pub(crate) is_shared: bool,
@@ -179,6 +210,11 @@ impl Compilation {
     /// The compiled shader, unless there was an error or `-P` was given.
     pub fn object(&self) -> Option<&[u8]> {
         self.outputs.iter().find(|output| output.kind == OutputKind::Object).map(Output::bytes)
+    }
+
+    /// The shader's interface, if `-Fre` or [`Options::with_reflection`] asked for it and there was no error.
+    pub fn reflection(&self) -> Option<&Reflection> {
+        self.reflection.as_ref()
     }
 
     /// Everything that was produced, the object included.
@@ -217,6 +253,14 @@ pub enum OutputKind {
     Listing,
     /// The debug information of DXIL, as a PDB (`-Zi` or `-Zs`, and `-Fd`).
     Pdb,
+    /// The [`Reflection`] as JSON (`-Fre`).
+    Reflection,
+    /// The root signature, in a container of its own (`-Frs`).
+    RootSignature,
+    /// DXIL's hash, after a word of flags (`-Fsh`).
+    Hash,
+    /// The container's private data (`-getprivate`).
+    Private,
     /// The preprocessed source (`-P`).
     Preprocessed,
     /// A Make rule that names the files read (`-MD`).
@@ -228,7 +272,7 @@ pub enum OutputKind {
 }
 
 impl Output {
-    fn new(kind: OutputKind, path: &Option<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
+    pub(crate) fn new(kind: OutputKind, path: &Option<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
         Self { kind, path: path.clone(), bytes: bytes.into() }
     }
 

@@ -44,6 +44,10 @@ impl FileSystem for IncludedFiles<'_> {
         self.0.read(path).map(|bytes| Arc::new(FileText::new(bytes)))
     }
 
+    fn read_binary(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.0.read(path)
+    }
+
     fn other_spellings(&self, path: &Path) -> Vec<PathBuf> {
         self.0.other_spellings(path)
     }

@@ -20,6 +20,7 @@
 
 pub mod batch;
 pub mod build;
+pub mod reflection;
 
 mod back_ends;
 mod binary;
@@ -34,21 +35,24 @@ mod fault;
 mod header;
 mod includes;
 mod options;
+mod parts;
 mod pdb;
 mod pipeline;
 mod stack;
 
-pub use binary::{BinaryError, disassemble, sign, validate};
+pub use binary::{BinaryError, disassemble, reflect, sign, validate};
 pub use compilation::{Compilation, Output, OutputKind, compile, compile_on_this_thread};
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use disk::DiskIncludes;
 pub use includes::{Includes, NoIncludes};
 pub use options::{Options, OptionsError, Request};
+pub use reflection::Reflection;
 pub use stack::STACK_SIZE;
 
 /// What the command line and the C libraries share with this crate. It is not part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::binary::is_compiled;
     pub use crate::drafts::{print, write_all};
     pub use crate::options::{Imitation, Original};
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use hlslc_container::{Container, Part, Parts, ReadError, write_pdb};
+use hlslc_container::{Part, Parts, ReadError, write_pdb};
 
 use crate::Options;
 
@@ -19,7 +19,7 @@ pub(crate) fn separate(object: &mut Vec<u8>, options: &Options) -> Result<Pdb, R
     let (parts, debug) = (Parts::read(object)?, &options.debug);
     let part = |name| parts.find(&[name]).unwrap_or(Part { name: *name, bytes: &[] });
     let hash = part(b"HASH").slice(4, 16)?.first_chunk().unwrap_or(&[0; 16]);
-    let bytes = write_pdb(hash, &container_of(parts.all().iter().filter(|part| PDB_PARTS.contains(&&part.name))));
+    let bytes = write_pdb(hash, &parts.edited(|name| PDB_PARTS.contains(&name), &[]));
     let name = part(b"ILDN").text(4)?;
     let path = options.files.pdb.clone().map(|path| if debug.pdb_name.is_some() { path } else { path.join(name) });
 
@@ -27,13 +27,7 @@ pub(crate) fn separate(object: &mut Vec<u8>, options: &Options) -> Result<Pdb, R
     let stays = !debug.is_stripped && (debug.is_embedded || path.is_none() && !debug.is_private);
     if !stays || debug.is_private {
         let private = debug.is_private.then_some(Part { name: *b"PRIV", bytes: &bytes });
-        *object = container_of(parts.all().iter().filter(|part| stays || part.name != *b"ILDB").chain(&private));
+        *object = parts.edited(|name| stays || name != b"ILDB", private.as_slice());
     }
     Ok(Pdb { path, bytes })
-}
-
-fn container_of<'a>(parts: impl Iterator<Item = &'a Part<'a>>) -> Vec<u8> {
-    let mut container = Container::default();
-    parts.for_each(|part| container.part(&part.name, |bytes| bytes.extend(part.bytes)));
-    container.sign()
 }

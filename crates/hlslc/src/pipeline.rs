@@ -8,8 +8,8 @@ use hlslc_base::{
 use hlslc_ir::Module;
 use hlslc_syntax::{FileSystem, Parser, PreprocessOptions, Source, SourceFacts, WarningPragmas};
 
-use crate::Options;
 use crate::back_ends::{self, RootSignatureText};
+use crate::{Options, Reflection};
 
 /// The predefined macros describe this when `-P` comes with no profile.
 const DEFAULT_PROFILE: Profile = Profile::new(Stage::Library, ShaderModel::new(6, 3));
@@ -24,6 +24,7 @@ pub(crate) struct Pipeline<'a> {
     pub(crate) diagnostics: Diagnostics,
     pub(crate) phase_times: Vec<(&'static str, Duration)>,
     pub(crate) trace: String,
+    pub(crate) reflection: Option<Reflection>,
 }
 
 impl<'a> Pipeline<'a> {
@@ -37,6 +38,7 @@ impl<'a> Pipeline<'a> {
             diagnostics: Diagnostics::default(),
             phase_times: Vec::new(),
             trace: String::new(),
+            reflection: None,
         }
     }
 
@@ -112,7 +114,12 @@ impl<'a> Pipeline<'a> {
             self.sources.forget_line_directives();
         }
         let object = self.accept(back_ends::write(module, options, &self.sources, root_signature, definitions));
-        self.end_code_phase("write", module).and(object)
+        let object = self.end_code_phase("write", module).and(object)?;
+        if options.reflects {
+            let described = crate::reflection::describe(module, options, &object);
+            self.reflection = Some(self.accept(described.map_err(|message| Diagnostic::error(Span::NONE, message)))?);
+        }
+        Some(object)
     }
 
     /// Takes over what the front end has gathered, and returns the root signature that a macro was to give. As in
@@ -129,7 +136,7 @@ impl<'a> Pipeline<'a> {
         facts.root_signature
     }
 
-    fn accept(&mut self, result: Result<Vec<u8>, Diagnostic>) -> Option<Vec<u8>> {
+    fn accept<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_err(|error| self.diagnostics.report(error)).ok()
     }
 

@@ -161,7 +161,7 @@ impl Writer<'_> {
             let statistics = self.statistics.words(module, &self.settings, signatures.runs_for_each_sample());
             container.part(b"STAT", |bytes| bytes.put_u32s(statistics));
         }
-        if let Some(root_signature) = options.root_signature.as_ref().filter(|_| !options.strips_root_signature) {
+        if let Some(root_signature) = &options.root_signature {
             container.part(b"RTS0", |bytes| bytes.extend(root_signature.to_bytes()));
         }
         Ok(container.sign())

@@ -50,7 +50,7 @@ fn check(bytes: &[u8]) -> Result<Vec<String>, (&'static str, String)> {
         return Err(("CONTAINER.SIGNATURE", "the container's signature does not match its contents".into()));
     }
     if let &[part @ Part { name: [b'R', b'T', b'S', b'0'], .. }] = parts.all() {
-        return parts::read_root_signature(part)
+        return hlslc_container::read_root_signature(part)
             .map(|_| Vec::new())
             .map_err(|message| ("CONTAINER.CONTENTINVALID", message));
     }

@@ -87,9 +87,7 @@ fn add_pipeline_parts(
     }
     let (dependencies, uses_view) = (ViewDependencies::of(program.ir, interface), flags.contains(ShaderFlags::VIEW_ID));
     container.part(b"PSV0", |bytes| pipeline_state::write(bytes, program, interface, &dependencies, uses_view));
-    if let Some(root_signature) =
-        program.options.root_signature.as_ref().filter(|_| !program.options.strip_root_signature)
-    {
+    if let Some(root_signature) = &program.options.root_signature {
         container.part(b"RTS0", |bytes| bytes.extend(root_signature.to_bytes()));
     }
     dependencies.serialize(interface, uses_view)

@@ -217,12 +217,8 @@ impl<'a> Writer<'a> {
     }
 
     fn stored_element(&self, resource: ResourceType, storage: StorageClass) -> Stored {
-        let is_uniform = match resource.kind {
-            ResourceKind::ConstantBuffer => storage == StorageClass::Uniform,
-            ResourceKind::TextureBuffer => self.options.layout == Some(hlslc_interface::BufferLayout::Direct3d),
-            _ => false,
-        };
-        Stored { ty: resource.element, row_major: resource.qualifiers.row_major, rule: self.layout_rule(is_uniform) }
+        let rule = self.options.layout_of(resource.kind, storage != StorageClass::Uniform);
+        Stored { ty: resource.element, row_major: resource.qualifiers.row_major, rule }
     }
 
     pub(super) fn element_stride(&mut self, handle: Value) -> Id {

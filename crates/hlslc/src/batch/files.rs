@@ -102,6 +102,10 @@ impl FileSystem for Reader<'_> {
         contents.map_err(|error| io::Error::new(error.kind(), error))
     }
 
+    fn read_binary(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.open(path).and_then(|_| DiskIncludes.read(path))
+    }
+
     fn other_spellings(&self, path: &Path) -> Vec<PathBuf> {
         let (spellings, digest) = self.files.spellings(path);
         self.inputs.borrow_mut().push((Question::Spellings(path.into()), digest));

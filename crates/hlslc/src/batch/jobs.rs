@@ -126,9 +126,9 @@ impl<'a> Shader<'a> {
         if let Some(extra) = options.input() {
             return Err(format!("'{extra}' is neither a flag nor a flag's value"));
         }
-        let Some(target) =
-            options.target().filter(|_| !options.preprocesses_only && options.request() == crate::Request::Compile)
-        else {
+        let Some(target) = options.target().filter(|_| {
+            !options.preprocesses_only && !options.reads_binary && options.request() == crate::Request::Compile
+        }) else {
             return Err("a list can only compile".into());
         };
         let extension = match target.format {

@@ -64,6 +64,7 @@ pub(super) const GROUPS: &[Group] = &[
     Group { title: "Optimisation", flags: OPTIMIZATION },
     Group { title: "Debug information (for DXIL and SPIR-V)", flags: DEBUG },
     Group { title: "Direct3D", flags: DIRECT3D },
+    Group { title: "The parts of DXIL and DXBC", flags: PARTS },
     Group { title: VULKAN_TITLE, flags: VULKAN },
     Group { title: "About the compiler", flags: ABOUT },
     Group { title: "Accepted for DXC's or FXC's sake, with no effect", flags: IGNORED },
@@ -98,6 +99,7 @@ const OUTPUT: &[Flag] = &[
     }),
     text("Fc", "FILE", "Write the compiled shader as a listing", |o, v| o.files.listing = Some(v.into())),
     text("Fd", "FILE", "Write debug information as a PDB; in a FOLDER/, it is named by the hash", |o, v| o.files.pdb = Some(v.into())),
+    text("Fre", "FILE", "Write the reflection, as JSON", |o, v| (o.reflects, o.files.reflection) = (true, Some(v.into()))),
     text("Fe", "FILE", "Write errors and warnings to a file", |o, v| o.files.errors = Some(v.into())),
     switch("P", "Only preprocess, to standard output unless a file is named", |o| o.preprocesses_only = true),
     text("Fi", "FILE", "Write the preprocessed source (with -P)", |o, v| o.files.preprocessed = Some(v.into())),
@@ -189,8 +191,21 @@ const DIRECT3D: &[Flag] = &[
     checked("validator-version", "VERSION", "Only what is written anyway: 1.8, or 1.9 for shader model 6.9", |o, v| {
         one_of(v[0], &["1.8", "1.9"]).map(|version| o.direct3d.validator_version = Some(version))
     }),
+];
+
+#[rustfmt::skip]
+const PARTS: &[Flag] = &[
+    switch("dumpbin", "Take a compiled shader in place of source, and list it unless more is asked", |o| o.reads_binary = true),
     switch("Qstrip_reflect", "Leave out the reflection", |o| o.direct3d.strips_reflection = true),
-    switch("Qstrip_rootsignature", "Leave out the root signature", |o| o.direct3d.strips_root_signature = true),
+    switch("Qstrip_rootsignature", "Leave out the root signature", |o| o.parts.strips_root_signature = true),
+    switch("Qstrip_priv", "Leave out the private data", |o| o.parts.strips_private = true),
+    text("Frs", "FILE", "Write the root signature, if there is one", |o, v| o.files.root_signature = Some(v.into())),
+    switch("extractrootsignature", "Write the root signature in place of the shader", |o| o.parts.extracts_root_signature = true),
+    text("setrootsignature", "FILE", "Put in a compiled root signature, which must fit", |o, v| o.parts.root_signature_to_set = Some(v.into())),
+    text("verifyrootsignature", "FILE", "Check that a compiled root signature fits", |o, v| o.parts.root_signature_to_verify = Some(v.into())),
+    text("setprivate", "FILE", "Put in a file as private data", |o, v| o.parts.private_to_set = Some(v.into())),
+    text("getprivate", "FILE", "Write the private data", |o, v| o.files.private = Some(v.into())),
+    text("Fsh", "FILE", "Write the hash of DXIL", |o, v| o.files.hash = Some(v.into())),
 ];
 
 #[rustfmt::skip]
@@ -244,7 +259,7 @@ const IGNORED: &[Flag] = &[
     ignored("Qsource_in_debug_module", "", "The source is always there"),
     ignored("fdisable-loc-tracking", "", "Places cost nothing to track"),
     ignored("Vd", "", "No separate validator runs, and DXIL is always signed"),
-    ignored("Qstrip_priv Qstrip_reflect_from_dxil", "", "There is nothing to strip"),
+    ignored("Qstrip_reflect_from_dxil", "", "There is nothing to strip"),
     ignored("enable_unbounded_descriptor_tables", "", "Always so"),
     ignored("Gpp", "", "Full precision is always allowed"),
     ignored("Op Gdp Gch", "", "These concern effects, which are never written"),
@@ -262,11 +277,11 @@ const IGNORED: &[Flag] = &[
 
 #[rustfmt::skip]
 const UNSUPPORTED: &[Flag] = &[
-    unsupported("Fre Frs Fsh setrootsignature verifyrootsignature setprivate getprivate import-binding-table \
+    unsupported("import-binding-table \
                  binding-table-define precise-output ignore-semdef override-semdef shtemplate \
                  mergeUAVs matchUAVs external external-fn print-before print-after Oconfig= ftime-trace= \
                  ftime-trace-granularity=", "VALUE"),
-    unsupported("link recompile extractrootsignature metal ast-dump ast-dump-implicit fcgl Odump H Vi \
+    unsupported("link recompile metal ast-dump ast-dump-implicit fcgl Odump H Vi \
                  print-before-all fspv-print-all ftime-trace verify Qkeep_reflect_in_dxil flegacy-macro-expansion \
                  no-legacy-cbuf-layout not_use_legacy_cbuf_load fno-finite-math-only fno-unsafe-math-optimizations \
                  fno-associative-math fno-reciprocal-math fsigned-zeros fhonor-nans fhonor-infinities", ""),

@@ -28,6 +28,9 @@ pub struct Options {
     pub(crate) header_variable: Option<String>,
     pub(crate) header_has_windows_types: bool,
     pub(crate) preprocesses_only: bool,
+    /// The input is compiled already.
+    pub(crate) reads_binary: bool,
+    pub(crate) reflects: bool,
     pub(crate) lists_dependencies: bool,
     pub(crate) reports_times: bool,
     pub(crate) traces: bool,
@@ -50,6 +53,7 @@ pub struct Options {
     pub(crate) debug: DebugOptions,
 
     pub(crate) direct3d: Direct3dOptions,
+    pub(crate) parts: PartOptions,
     pub(crate) spirv: bool,
     pub(crate) vulkan: VulkanOptions,
 }
@@ -63,12 +67,28 @@ pub(crate) struct OutputFiles {
     pub(crate) dependencies: Option<PathBuf>,
     pub(crate) errors: Option<PathBuf>,
     pub(crate) pdb: Option<PathBuf>,
+    pub(crate) reflection: Option<PathBuf>,
+    pub(crate) root_signature: Option<PathBuf>,
+    pub(crate) hash: Option<PathBuf>,
+    pub(crate) private: Option<PathBuf>,
 }
 
 impl OutputFiles {
-    pub(crate) fn all_mut(&mut self) -> [&mut Option<PathBuf>; 7] {
-        let Self { object, header, listing, preprocessed, dependencies, errors, pdb } = self;
-        [object, header, listing, preprocessed, dependencies, errors, pdb]
+    pub(crate) fn all_mut(&mut self) -> [&mut Option<PathBuf>; 11] {
+        let Self {
+            object,
+            header,
+            listing,
+            preprocessed,
+            dependencies,
+            errors,
+            pdb,
+            reflection,
+            root_signature,
+            hash,
+            private,
+        } = self;
+        [object, header, listing, preprocessed, dependencies, errors, pdb, reflection, root_signature, hash, private]
     }
 }
 
@@ -88,7 +108,18 @@ pub(crate) struct Direct3dOptions {
     pub(crate) payload_qualifiers: Option<bool>,
     pub(crate) validator_version: Option<&'static str>,
     pub(crate) strips_reflection: bool,
+}
+
+/// What is to be done to a finished container.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PartOptions {
     pub(crate) strips_root_signature: bool,
+    pub(crate) strips_private: bool,
+    /// The root signature takes the shader's place.
+    pub(crate) extracts_root_signature: bool,
+    pub(crate) root_signature_to_set: Option<PathBuf>,
+    pub(crate) root_signature_to_verify: Option<PathBuf>,
+    pub(crate) private_to_set: Option<PathBuf>,
 }
 
 /// What a command line asks for.
@@ -105,7 +136,7 @@ pub enum Request {
 
 impl Options {
     /// Reads DXC's arguments, without the program's name. A profile (`-T`) is required, unless the request is for
-    /// help, the version or preprocessing.
+    /// help, the version, preprocessing or `-dumpbin`.
     ///
     /// ```
     /// let options = hlslc::Options::from_args(["-T", "cs_6_6", "-E", "blur", "-DRADIUS=4", "blur.hlsl"])?;
@@ -121,6 +152,12 @@ impl Options {
     /// Lets Vulkan's flags pass without `-spirv`, since one list of flags serves all the targets of a batch.
     pub(crate) fn for_any_target(arguments: &[&str]) -> Result<Self, String> {
         parse::parse(arguments, true)
+    }
+
+    /// The same options, for a compile that also gives its [`reflection`](crate::Compilation::reflection), as `-Fre` does.
+    #[must_use]
+    pub fn with_reflection(self) -> Self {
+        Self { reflects: true, ..self }
     }
 
     /// What the arguments ask for.
@@ -146,6 +183,8 @@ impl Options {
             header_variable: None,
             header_has_windows_types: false,
             preprocesses_only: false,
+            reads_binary: false,
+            reflects: false,
             lists_dependencies: false,
             reports_times: false,
             traces: false,
@@ -163,9 +202,17 @@ impl Options {
             optimizer: hlslc_opt::Settings::default(),
             debug: DebugOptions::default(),
             direct3d: Direct3dOptions::default(),
+            parts: PartOptions::default(),
             spirv: false,
             vulkan: VulkanOptions::default(),
         }
+    }
+
+    /// Whether `-dumpbin` comes with nothing else to do.
+    pub(crate) fn only_dumps(&self) -> bool {
+        let OutputFiles { object, header, root_signature, hash, private, .. } = &self.files;
+        let paths = [object, header, root_signature, hash, private, &self.parts.root_signature_to_verify];
+        self.reads_binary && !self.reflects && paths.iter().all(|path| path.is_none())
     }
 
     pub(crate) fn entry_point(&self) -> &str {

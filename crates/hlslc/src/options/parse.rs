@@ -11,7 +11,7 @@ const SOURCE_EXTENSIONS: &[&str] = &[".hlsl", ".hlsli", ".fx", ".fxh", ".vert", 
 pub(super) fn parse(mut arguments: &[&str], is_for_any_target: bool) -> Result<Options, String> {
     let mut options = Options::new();
     let mut inputs = Vec::new();
-    let mut vulkan_flag = None;
+    let (mut vulkan_flag, mut after_extraction) = (None, None);
     let mut settings = Vec::new();
     while let [argument, rest @ ..] = arguments {
         arguments = rest;
@@ -31,12 +31,21 @@ pub(super) fn parse(mut arguments: &[&str], is_for_any_target: bool) -> Result<O
         if found.group.title != OUTPUT_TITLE {
             settings.extend([argument].into_iter().chain(separate).copied());
         }
+        if found.name == "extractrootsignature" {
+            after_extraction = Some(inputs.len());
+        }
         if found.group.title == VULKAN_TITLE {
             vulkan_flag = Some(*argument);
         }
     }
     if options.request != Request::Compile {
         return Ok(options);
+    }
+    // FXC's form, `-extractrootsignature OUTPUT`.
+    if let Some(position) =
+        after_extraction.filter(|&position| position < 2 && inputs.len() == 2 && options.files.object.is_none())
+    {
+        options.files.object = Some(inputs.remove(position).into());
     }
     options.input = match inputs[..] {
         [] => None,
@@ -141,6 +150,16 @@ fn apply(found: &Found<'_>, values: &[&str], options: &mut Options) -> Result<()
 }
 
 fn check_combinations(options: &Options) -> Result<(), &'static str> {
+    if options.parts.extracts_root_signature && options.files.object.is_none() && options.files.header.is_none() {
+        return Err("-extractrootsignature needs a file to write; name one with -Fo");
+    }
+    if options.reads_binary {
+        return if options.preprocesses_only || options.lists_dependencies {
+            Err("-dumpbin takes no source, so it cannot be combined with -P or -M")
+        } else {
+            Ok(())
+        };
+    }
     let Some(target) = options.target() else {
         return if options.preprocesses_only { Ok(()) } else { Err("no profile is given; add one such as -T ps_6_0") };
     };

@@ -8,7 +8,6 @@ mod signatures;
 use hlslc_base::HashSet;
 use hlslc_container::{Part, Parts, ReadError};
 
-pub(super) use self::root_signature::read_root_signature;
 use super::Validator;
 
 /// The error says how a part differs from the module, or is damaged.
