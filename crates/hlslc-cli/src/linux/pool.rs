@@ -1,9 +1,8 @@
 //! An allocator for a process that soon ends.
 //!
-//! With glibc's, allocation takes a seventh of a small shader's instructions, and faulting the heap in a small page at a
-//! time takes a quarter of a large one's run. Here each thread cuts blocks from chunks of huge pages, and keeps a list of
-//! free blocks for each size. Nothing goes back to the system, and a block stays with the thread that freed it, so a
-//! server must not use it.
+//! With glibc's alone, allocation takes a seventh of a small shader's instructions. Here each thread cuts small blocks from
+//! chunks, and keeps a list of free blocks for each size. They never go back to the system, and stay with the thread that
+//! freed them, so a server must not use this.
 //!
 //! # Why it is sound
 //! A block is as large as its [`Class`], whoever made it. So one that the system gave before [`enable`] can join a list
@@ -12,26 +11,15 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
-use std::ffi::{c_int, c_long, c_void};
 use std::ptr::{self, null_mut};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 const ALIGNMENT: usize = 16;
 /// Sizes go in steps of [`ALIGNMENT`] up to here, and then in four steps to each doubling.
 const LAST_EVEN_STEP: usize = 128;
-const LARGEST: usize = 8 << 20;
+const LARGEST: usize = 4 << 10;
 const CLASSES: usize = Class::of(LARGEST).index + 1;
-const HUGE_PAGE: usize = 2 << 20;
-const CHUNK: usize = 4 * LARGEST;
-
-const READ_WRITE: c_int = 3;
-const PRIVATE_ANONYMOUS: c_int = 0x22;
-const MADV_HUGEPAGE: c_int = 14;
-
-unsafe extern "C" {
-    fn mmap(address: *mut c_void, len: usize, access: c_int, flags: c_int, file: c_int, offset: c_long) -> *mut c_void;
-    fn madvise(address: *mut c_void, len: usize, advice: c_int) -> c_int;
-}
+const CHUNK: usize = 16 * LARGEST;
 
 #[global_allocator]
 static POOL: Pool = Pool;
@@ -117,14 +105,12 @@ impl Blocks {
             // SAFETY: no class is empty.
             return unsafe { System.alloc(class.layout()) };
         }
-        // SAFETY: with no address given, this disturbs no mapping.
-        let start = unsafe { mmap(null_mut(), CHUNK + HUGE_PAGE, READ_WRITE, PRIVATE_ANONYMOUS, -1, 0) };
-        if start.addr() == usize::MAX {
-            return null_mut();
+        // SAFETY: nor is a chunk, and its alignment is a power of two.
+        let chunk = unsafe { System.alloc(Layout::from_size_align_unchecked(CHUNK, ALIGNMENT)) };
+        if chunk.is_null() {
+            return chunk;
         }
-        // SAFETY: the range is the new mapping. If the kernel declines the advice, nothing changes.
-        unsafe { madvise(start, CHUNK + HUGE_PAGE, MADV_HUGEPAGE) };
-        self.next.set(start.map_addr(|address| address.next_multiple_of(HUGE_PAGE)).cast());
+        self.next.set(chunk);
         self.room.set(CHUNK);
         self.cut(class)
     }
