@@ -50,10 +50,23 @@ macro_rules! define_index {
 }
 
 /// A vector that only its own index type can index.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(PartialEq, Eq)]
 pub struct IndexVec<I, T> {
     items: Vec<T>,
     index: PhantomData<fn(I)>,
+}
+
+impl<I, T: Clone> Clone for IndexVec<I, T> {
+    fn clone(&self) -> Self {
+        Self { items: with_room(&self.items), index: PhantomData }
+    }
+}
+
+/// An arena is copied in order to be added to, and an exact copy would at once be copied again.
+fn with_room<T: Clone>(items: &[T]) -> Vec<T> {
+    let mut copy = Vec::with_capacity(items.len() + items.len() / 2);
+    copy.extend_from_slice(items);
+    copy
 }
 
 impl<I: Index, T> IndexVec<I, T> {
@@ -231,9 +244,15 @@ impl<T> fmt::Debug for List<T> {
 }
 
 /// Many short lists in one allocation.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct ListPool<T> {
     items: Vec<T>,
+}
+
+impl<T: Clone> Clone for ListPool<T> {
+    fn clone(&self) -> Self {
+        Self { items: with_room(&self.items) }
+    }
 }
 
 impl<T> ListPool<T> {

@@ -55,7 +55,7 @@ impl Interner {
     fn find(&self, hash: u32, text: &str) -> Option<Symbol> {
         let matches = |&(other, symbol): &(u32, Symbol)| {
             let (start, end) = self.ranges[symbol];
-            other == hash && &self.text.as_bytes()[start as usize..end as usize] == text.as_bytes()
+            other == hash && are_equal(&self.text.as_bytes()[start as usize..end as usize], text.as_bytes())
         };
         self.table.find(widen(hash), matches).map(|&(_, symbol)| symbol)
     }
@@ -66,6 +66,22 @@ impl Interner {
         let symbol = self.ranges.push((start, self.text.len() as u32));
         self.table.insert_unique(widen(hash), (hash, symbol), |&(hash, _)| widen(hash));
         symbol
+    }
+}
+
+/// Most names are so short that a call to `memcmp` costs more than comparing their two ends.
+#[inline]
+fn are_equal(a: &[u8], b: &[u8]) -> bool {
+    fn ends_agree<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        (a.first_chunk::<N>() == b.first_chunk()) & (a.last_chunk::<N>() == b.last_chunk())
+    }
+    match a.len() {
+        len if len != b.len() => false,
+        1 => a[0] == b[0],
+        2..4 => ends_agree::<2>(a, b),
+        4..8 => ends_agree::<4>(a, b),
+        8..=16 => ends_agree::<8>(a, b),
+        _ => a == b,
     }
 }
 
@@ -85,6 +101,19 @@ fn widen(hash: u32) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_difference_anywhere_is_seen() {
+        for len in 0..20 {
+            let same = vec![b'a'; len];
+            assert!(are_equal(&same, &same.clone()) && !are_equal(&same, &vec![b'a'; len + 1]));
+            for at in 0..len {
+                let mut other = same.clone();
+                other[at] = b'b';
+                assert!(!are_equal(&same, &other), "byte {at} of {len}");
+            }
+        }
+    }
 
     #[test]
     fn equal_strings_share_a_symbol() {

@@ -12,7 +12,8 @@ use crate::RegisterClass;
 type Result<T> = std::result::Result<T, String>;
 
 pub(super) fn parse(text: &str, version: Version, scope: Scope) -> Result<RootSignature> {
-    let mut parser = Parser { rest: text, version };
+    let mut parser = Parser { token: "", rest: text, version };
+parser.next();
     let mut flags = None;
     let (mut parameters, mut static_samplers) = (Vec::new(), Vec::new());
     while !parser.peek().is_empty() {
@@ -49,6 +50,7 @@ pub(super) fn parse(text: &str, version: Version, scope: Scope) -> Result<RootSi
 }
 
 struct Parser<'a> {
+    token: &'a str,
     rest: &'a str,
     version: Version,
 }
@@ -253,15 +255,15 @@ impl<'a> Parser<'a> {
 
     /// One punctuation mark, or everything up to the next mark or blank. Empty at the end.
     fn peek(&self) -> &'a str {
-        let rest = self.rest.trim_start();
-        let end = rest.find(|c: char| c.is_whitespace() || ",=|()".contains(c));
-        &rest[..end.map_or(rest.len(), |end| end.max(1))]
+self.token
     }
 
     fn next(&mut self) -> &'a str {
-        let token = self.peek();
-        self.rest = &self.rest.trim_start()[token.len()..];
-        token
+        let rest = self.rest.trim_start();
+        let end = rest.find(|c: char| c.is_whitespace() || matches!(c, ',' | '=' | '|' | '(' | ')'));
+        let (token, rest) = rest.split_at(end.map_or(rest.len(), |end| end.max(1)));
+        self.rest = rest;
+        std::mem::replace(&mut self.token, token)
     }
 }
 

@@ -38,6 +38,21 @@ impl Lexer {
         self.token::<false>(names)
     }
 
+    #[inline]
+    pub(crate) fn is_replaying(&self) -> bool {
+        self.replay.is_some()
+    }
+
+    /// Appends recorded tokens for as long as `keep` takes them.
+    #[inline]
+    pub(crate) fn copy_while(&mut self, names: &mut Interner, output: &mut Vec<Token>, keep: impl FnMut(Token) -> Option<Token>) {
+        if let Some(replay) = &mut self.replay
+            && replay.after(self.at as u32).is_some()
+        {
+            self.at = replay.copy_while(self.base, names, output, keep) as usize;
+        }
+    }
+
     /// Gives [`Kind::End`] at the end of the line, and stays there.
     pub(crate) fn next_in_line(&mut self, names: &mut Interner) -> Token {
         self.token::<true>(names)

@@ -11,6 +11,9 @@ use super::Lexer;
 use crate::names;
 use crate::token::{Kind, Token};
 
+/// A compile's symbol for each of a recording's that it has met.
+type Symbols = IndexVec<Symbol, Option<Symbol>>;
+
 pub(crate) struct Recording {
     /// Their spans are offsets in the file, and their symbols are of `names`.
     tokens: Vec<Token>,
@@ -24,6 +27,17 @@ impl Recording {
             std::iter::from_fn(|| Some(lexer.next(&mut names)).filter(|token| token.kind != Kind::End)).collect();
         Self { tokens, names }
     }
+
+    #[inline(always)]
+    fn adopt(&self, token: Token, base: u32, symbols: &mut Symbols, names: &mut Interner) -> Token {
+        let symbol = symbols[token.symbol].unwrap_or_else(|| self.translate(token.symbol, symbols, names));
+        Token { symbol, span: Span::new(base + token.span.start, base + token.span.end), ..token }
+    }
+
+    #[inline(never)]
+    fn translate(&self, symbol: Symbol, symbols: &mut Symbols, names: &mut Interner) -> Symbol {
+        *symbols[symbol].insert(names.intern(self.names.text(symbol)))
+    }
 }
 
 /// One compile's place in a recording.
@@ -31,8 +45,7 @@ pub(super) struct Replay {
     recording: Arc<Recording>,
     /// The token that was given last.
     index: usize,
-    /// The compile's symbol for each of the recording's that it has met.
-    symbols: IndexVec<Symbol, Option<Symbol>>,
+    symbols: Symbols,
 }
 
 impl Replay {
@@ -58,12 +71,28 @@ impl Replay {
         Some(self.index + near.binary_search_by_key(&offset, |token| token.span.end).ok()?)
     }
 
+    /// Appends the tokens after the last one given, for as long as `keep` takes them. Returns where the last ends.
+    #[inline]
+    pub(super) fn copy_while(
+        &mut self,
+        base: u32,
+        names: &mut Interner,
+        output: &mut Vec<Token>,
+        mut keep: impl FnMut(Token) -> Option<Token>,
+    ) -> u32 {
+        let (recording, start) = (&*self.recording, output.len());
+        for &token in &recording.tokens[self.index + 1..] {
+            let Some(token) = keep(recording.adopt(token, base, &mut self.symbols, names)) else { break };
+            output.push(token);
+        }
+        self.index += output.len() - start;
+        recording.tokens[self.index].span.end
+    }
+
     /// Moves on to `token`, and makes it the compile's own.
     #[inline(always)]
     pub(super) fn take(&mut self, token: Token, base: u32, names: &mut Interner) -> Token {
         self.index += 1;
-        let symbol =
-            *self.symbols[token.symbol].get_or_insert_with(|| names.intern(self.recording.names.text(token.symbol)));
-        Token { symbol, span: Span::new(base + token.span.start, base + token.span.end), ..token }
+        self.recording.adopt(token, base, &mut self.symbols, names)
     }
 }

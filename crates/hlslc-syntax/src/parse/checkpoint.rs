@@ -10,6 +10,7 @@ use crate::token::{Flags, Kind};
 const MARK_SPACING: usize = 256;
 /// The parser may have looked at this many tokens beyond the end of an item.
 const LOOKAHEAD: usize = 3;
+const TOKEN_BYTES: usize = 6;
 
 /// A source without its spacing, its places, and the macros that made it.
 pub struct Essence {
@@ -44,19 +45,27 @@ impl Parser {
         self.parsed.diagnostics.as_slice().is_empty().then_some(())?;
         let mut bytes = Vec::with_capacity(self.tokens.len() * 8);
         // Symbols are numbered anew, since the macros that were never used have taken some.
-        let (mut numbers, mut count) = (IndexVec::filled(None, names.len()), 0u32);
-        let mut marks = Vec::new();
+        let (mut numbers, mut count) = (IndexVec::filled(0, names.len()), 0u32);
+        let (mut marks, mut new_symbols) = (Vec::new(), Vec::new());
         let mut start = 0;
         for end in self.item_ends().into_iter().map(|end| end + LOOKAHEAD).chain([self.tokens.len()]) {
-            for token in &self.tokens[start..end] {
-                let number = *numbers[token.symbol].get_or_insert_with(|| {
-                    // No kind of token and no byte of UTF-8 has this value.
-                    bytes.extend([u8::MAX].into_iter().chain(names.text(token.symbol).bytes()).chain([u8::MAX]));
+            bytes.extend(((end - start) as u32).to_le_bytes());
+            let first = bytes.len();
+            bytes.resize(first + TOKEN_BYTES * (end - start), 0);
+            for (token, record) in self.tokens[start..end].iter().zip(bytes[first..].as_chunks_mut::<TOKEN_BYTES>().0) {
+                let number = &mut numbers[token.symbol];
+                if *number == 0 {
                     count += 1;
-                    count
-                });
+                    *number = count;
+                    new_symbols.push(token.symbol);
+                }
                 let [a, b, c, d] = number.to_le_bytes();
-                bytes.extend_from_slice(&[token.kind as u8, (token.flags - Flags::SPACING).bits(), a, b, c, d]);
+                *record = [a, b, c, d, token.kind as u8, (token.flags - Flags::SPACING).bits()];
+            }
+            for symbol in new_symbols.drain(..) {
+                bytes.extend_from_slice(names.text(symbol).as_bytes());
+                // No byte of UTF-8 has this value.
+                bytes.push(u8::MAX);
             }
             marks.extend((end < self.tokens.len()).then(|| (end - LOOKAHEAD, bytes.len())));
             start = end;
@@ -70,6 +79,9 @@ impl Parser {
     fn item_ends(&self) -> Vec<usize> {
         let (mut ends, mut depth, mut is_function) = (Vec::new(), 0usize, false);
         for (index, pair) in self.tokens[..self.tokens.len().saturating_sub(LOOKAHEAD)].windows(2).enumerate() {
+            if !matches!(pair[1].kind, Kind::OpenBrace | Kind::CloseBrace) && (depth > 0 || pair[1].kind != Kind::Semicolon) {
+                continue;
+            }
             let is_end = match pair[1].kind {
                 Kind::OpenBrace => {
                     is_function = if depth == 0 { pair[0].kind == Kind::CloseParen } else { is_function };
@@ -80,7 +92,7 @@ impl Parser {
                     depth = depth.saturating_sub(1);
                     is_function
                 }
-                kind => kind == Kind::Semicolon,
+                _ => true,
             };
             if is_end && depth == 0 && index + 2 >= ends.last().unwrap_or(&0) + MARK_SPACING {
                 ends.push(index + 2);

@@ -146,6 +146,9 @@ pub(crate) fn run(
 impl Preprocessor<'_> {
     fn read_all(&mut self) {
         loop {
+            if self.file.lexer.is_replaying() && self.pending.is_empty() {
+                self.copy_plain_tokens();
+            }
             let mut token = self.next_expanded();
             token.flags |= self.pack_matrix;
             match token.kind {
@@ -161,6 +164,17 @@ impl Preprocessor<'_> {
                 _ => self.output.push(token),
             }
         }
+    }
+
+    /// Most of a header's tokens go to the output as they are.
+    #[inline(never)]
+    fn copy_plain_tokens(&mut self) {
+        let (macros, flags, start) = (&self.macros, self.pack_matrix, self.output.len());
+        self.file.lexer.copy_while(&mut self.names, &mut self.output, |token| {
+            let is_special = matches!(token.kind, Kind::Hash | Kind::ShiftRight | Kind::GreaterEqual | Kind::ShiftRightEqual);
+            (!is_special && macros.get(token.symbol).is_none()).then_some(Token { flags: token.flags | flags, ..token })
+        });
+        self.file.items += (self.output.len() - start) as u32;
     }
 
     fn output_in_pieces(&mut self, token: Token) {
