@@ -44,8 +44,11 @@ fn main() {
         && variable("RUSTC_LINKER").is_empty();
     let folder = variable("OUT_DIR");
     let search = format!("-L{folder}");
-    let attempts =
-        [[&[&*search, "-static", "-no-pie"], &HUGE_PAGE_LAYOUT[..]].concat(), vec![&search, "-static", "-no-pie"]];
+    let profile = flags.split('\x1f').find_map(|flag| flag.strip_prefix("-Cprofile-use="));
+    let order = profile.map(|profile| Path::new(profile).with_extension("order")).filter(|order| order.exists());
+    let order = order.map(|order| format!("-Wl,--no-warn-symbol-ordering,--symbol-ordering-file={}", order.display()));
+    let plain = vec![&*search, "-static", "-no-pie"];
+    let attempts = [[&plain, &HUGE_PAGE_LAYOUT[..], order.as_deref().as_slice()].concat(), plain];
     let works =
         |arguments: &&Vec<&str>| links_and_runs(Path::new(&folder), &variable("RUSTC"), arguments) == Some(true);
     for argument in attempts.iter().filter(|_| is_plain_native_release).find(works).into_iter().flatten() {

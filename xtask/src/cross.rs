@@ -30,6 +30,6 @@ pub(crate) fn cargo_build(target: &str) -> Result<Command> {
     Ok(command)
 }
 
-fn rustc(arguments: &[&str]) -> Result<String> {
+pub(crate) fn rustc(arguments: &[&str]) -> Result<String> {
     read(Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into())).args(arguments).current_dir(workspace()))
 }

@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 
 use crate::command::{self, cargo, target_folder, workspace};
-use crate::cross;
+use crate::{cross, profile_guided};
 
 /// What differs from one family of systems to the next.
 struct System {
@@ -114,24 +115,31 @@ const TEXTS: [(&str, &str); 8] = [
 /// Returns the folder that it has filled.
 pub(crate) fn run(mut flags: &[&str]) -> Result<PathBuf> {
     let host = cross::host()?;
-    let (mut target, mut is_debug) = (&*host, false);
+    let (mut target, mut is_debug, mut is_trained) = (&*host, false, true);
     while !flags.is_empty() {
         match flags {
             ["--target", name, rest @ ..] => (target, flags) = (name, rest),
             ["--debug", rest @ ..] => (is_debug, flags) = (true, rest),
-            _ => bail!("usage: cargo xtask dist [--target TARGET] [--debug]"),
+            ["--untrained", rest @ ..] => (is_trained, flags) = (false, rest),
+            _ => bail!("usage: cargo xtask dist [--target TARGET] [--untrained] [--debug]"),
         }
     }
     let system = SYSTEMS.iter().find(|system| target.contains(system.mark));
     let system = system.context("the target must be GNU/Linux, Windows or macOS")?;
-    let built = build(system, Some(target).filter(|target| **target != host || !is_debug), is_debug)?;
+    let named = Some(target).filter(|target| **target != host || !is_debug);
+    let mut command = build_command(system, named, is_debug)?;
+    if is_trained && !is_debug && target == host {
+        command.env("CARGO_ENCODED_RUSTFLAGS", profile_guided::train(&host, || build_command(system, named, false))?);
+    }
+    command::run(&mut command)?;
+    let built = target_folder().join(named.unwrap_or_default()).join(if is_debug { "debug" } else { "release" });
     let folder = target_folder().join("dist").join(if is_debug { format!("{target}-debug") } else { target.into() });
     lay_out(system, &built, &folder)?;
     Ok(folder)
 }
 
-/// Returns the folder with Cargo's outputs. With no `target`, the build shares its work with `cargo test`.
-fn build(system: &System, target: Option<&str>, is_debug: bool) -> Result<PathBuf> {
+/// With no `target`, the build shares its work with `cargo test`.
+fn build_command(system: &System, target: Option<&str>, is_debug: bool) -> Result<Command> {
     let mut command = match target {
         Some(target) => cross::cargo_build(target)?,
         None => {
@@ -144,8 +152,7 @@ fn build(system: &System, target: Option<&str>, is_debug: bool) -> Result<PathBu
         command.args(["--release", "--config", "profile.release.strip=true"]);
     }
     command.args(PACKAGES.iter().chain(system.packages).flat_map(|package| ["--package", package]));
-    command::run(&mut command)?;
-    Ok(target_folder().join(target.unwrap_or_default()).join(if is_debug { "debug" } else { "release" }))
+    Ok(command)
 }
 
 fn lay_out(system: &System, built: &Path, folder: &Path) -> Result<()> {

@@ -4,6 +4,7 @@ mod command;
 mod cross;
 mod dist;
 mod judges;
+mod profile_guided;
 
 use std::process::ExitCode;
 
@@ -15,7 +16,7 @@ const USAGE: &str = "\
 cargo xtask test [FILTER]          Run all tests, after installing the outside judges under target/judges
 cargo xtask test --all [FILTER]    The same, and DXBC too, whose judge needs Debian
 cargo xtask judge [--all] [FILTER] Run only the tests that need the judges
-cargo xtask dist [--target T]      Lay out the command and the libraries under target/dist; --debug builds sooner
+cargo xtask dist [--target T]      Lay out the command and the libraries under target/dist; --untrained or --debug builds sooner
 cargo xtask bench [FILE FLAGS...]  Measure the examples, or one shader with its compiler flags";
 
 fn main() -> ExitCode {

@@ -25,7 +25,10 @@ extern "C" fn main() -> c_int {
     unsafe { signal(SIGPIPE, SIG_IGN) };
     if std::env::args_os().nth(1).is_none_or(|command| command != "lsp") {
         // SAFETY: there is no other thread yet.
-        unsafe { heap::use_huge_pages(); pool::enable(); }
+        unsafe {
+            heap::use_huge_pages();
+            pool::enable();
+        }
     }
     let status = c_int::from(!crate::start());
     // All that is printed has been flushed, so only a profile is left for the exit handlers.

@@ -13,7 +13,7 @@ type Result<T> = std::result::Result<T, String>;
 
 pub(super) fn parse(text: &str, version: Version, scope: Scope) -> Result<RootSignature> {
     let mut parser = Parser { token: "", rest: text, version };
-parser.next();
+    parser.next();
     let mut flags = None;
     let (mut parameters, mut static_samplers) = (Vec::new(), Vec::new());
     while !parser.peek().is_empty() {
@@ -255,7 +255,7 @@ impl<'a> Parser<'a> {
 
     /// One punctuation mark, or everything up to the next mark or blank. Empty at the end.
     fn peek(&self) -> &'a str {
-self.token
+        self.token
     }
 
     fn next(&mut self) -> &'a str {

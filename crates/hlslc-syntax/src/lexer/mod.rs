@@ -45,7 +45,12 @@ impl Lexer {
 
     /// Appends recorded tokens for as long as `keep` takes them.
     #[inline]
-    pub(crate) fn copy_while(&mut self, names: &mut Interner, output: &mut Vec<Token>, keep: impl FnMut(Token) -> Option<Token>) {
+    pub(crate) fn copy_while(
+        &mut self,
+        names: &mut Interner,
+        output: &mut Vec<Token>,
+        keep: impl FnMut(Token) -> Option<Token>,
+    ) {
         if let Some(replay) = &mut self.replay
             && replay.after(self.at as u32).is_some()
         {

@@ -79,7 +79,9 @@ impl Parser {
     fn item_ends(&self) -> Vec<usize> {
         let (mut ends, mut depth, mut is_function) = (Vec::new(), 0usize, false);
         for (index, pair) in self.tokens[..self.tokens.len().saturating_sub(LOOKAHEAD)].windows(2).enumerate() {
-            if !matches!(pair[1].kind, Kind::OpenBrace | Kind::CloseBrace) && (depth > 0 || pair[1].kind != Kind::Semicolon) {
+            if !matches!(pair[1].kind, Kind::OpenBrace | Kind::CloseBrace)
+                && (depth > 0 || pair[1].kind != Kind::Semicolon)
+            {
                 continue;
             }
             let is_end = match pair[1].kind {

@@ -171,7 +171,8 @@ impl Preprocessor<'_> {
     fn copy_plain_tokens(&mut self) {
         let (macros, flags, start) = (&self.macros, self.pack_matrix, self.output.len());
         self.file.lexer.copy_while(&mut self.names, &mut self.output, |token| {
-            let is_special = matches!(token.kind, Kind::Hash | Kind::ShiftRight | Kind::GreaterEqual | Kind::ShiftRightEqual);
+            let is_special =
+                matches!(token.kind, Kind::Hash | Kind::ShiftRight | Kind::GreaterEqual | Kind::ShiftRightEqual);
             (!is_special && macros.get(token.symbol).is_none()).then_some(Token { flags: token.flags | flags, ..token })
         });
         self.file.items += (self.output.len() - start) as u32;
