@@ -25,6 +25,7 @@ Usage: hlslc -T PROFILE [FLAGS] -Fo OUTPUT FILE
        hlslc reflect [FLAGS] FILE      the interface of source or a compiled file, as JSON
        hlslc validate FILE...          checks DXIL from any compiler
        hlslc sign FILE [-Fo OUTPUT]    signs valid DXIL
+       hlslc lsp                       a language server, on standard input and output
        hlslc dxc ..., hlslc fxc ...    takes that tool's defaults, as does a link of that name
 
   hlslc -T ps_6_0 -E main -Fo shader.dxil shader.hlsl         for Direct3D 12
@@ -65,6 +66,11 @@ fn run() -> Result<bool, String> {
     };
     match arguments[..] {
         ["batch", ref rest @ ..] => return batch::run(rest),
+        // Some editors add the flag to say that they want what is done anyway.
+        ["lsp"] | ["lsp", "--stdio"] => {
+            return hlslc_lsp::serve(io::stdin(), io::stdout()).map_err(|error| error.to_string());
+        }
+        ["lsp", ..] => return Err("'hlslc lsp' takes no arguments; the editor's settings configure it".into()),
         ["disasm", ref rest @ ..] => tools::disassemble(rest)?,
         ["reflect", ref rest @ ..] => return tools::reflect(rest),
         ["validate", ref rest @ ..] => return tools::validate(rest),

@@ -22,8 +22,9 @@ pub struct Index {
     pub mentions: Vec<Mention>,
     /// The whole of each namespace, and of each declaration outside functions.
     pub extents: Vec<Span>,
-    /// `None` if the checker never met [`CURSOR`].
-    pub candidates: Option<Vec<(String, Referent)>>,
+    /// The names that could stand in place of [`CURSOR`], or the global ones if the checker never looked it up.
+    pub candidates: Vec<(String, Referent)>,
+    pub has_met_cursor: bool,
     /// The scalars of small constants.
     pub values: HashMap<VariableId, Vec<Constant>>,
     /// For each intrinsic and method that is mentioned or is a candidate.

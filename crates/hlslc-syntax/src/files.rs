@@ -42,6 +42,10 @@ impl FileText {
         Self { recording: Some(OnceLock::new()), ..Self::new(bytes) }
     }
 
+    pub fn text(&self) -> &Arc<String> {
+        &self.text
+    }
+
     pub(crate) fn lexer(&self, base: u32) -> Lexer {
         let recording =
             self.recording.as_ref().map(|slot| slot.get_or_init(|| Arc::new(Recording::of(&self.text))).clone());

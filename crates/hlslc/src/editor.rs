@@ -1,7 +1,9 @@
 //! What the language server needs of a compile: its options as each phase takes them, and the phases after checking.
 
+use std::path::{Path, PathBuf};
+
 use hlslc_base::{Diagnostic, Diagnostics, Profile, Stage};
-use hlslc_interface::{Packing, VulkanOptions};
+use hlslc_interface::VulkanOptions;
 use hlslc_ir::Module;
 use hlslc_sema::Program;
 use hlslc_syntax::{MemoryFiles, Parsed, PreprocessOptions};
@@ -15,13 +17,6 @@ pub struct Generated {
     pub product: Option<(Module, Vec<u8>)>,
 }
 
-/// What decides where the back ends put things.
-pub struct Placement<'a> {
-    pub vulkan: &'a VulkanOptions,
-    pub packing: Packing,
-    pub legacy_semantics: bool,
-}
-
 /// `None` without a profile.
 pub fn front_end_options(options: &Options) -> Option<(PreprocessOptions<'_>, hlslc_sema::Options)> {
     Some((pipeline::preprocess_options(options), pipeline::check_options(options)?))
@@ -31,11 +26,23 @@ pub fn lowering_options(options: &Options) -> Option<hlslc_lower::Options<'_>> {
     pipeline::lowering_options(options)
 }
 
-pub fn placement(options: &Options) -> Placement<'_> {
-    Placement {
-        vulkan: &options.vulkan,
-        packing: if options.direct3d.packs_optimized { Packing::Optimized } else { Packing::PrefixStable },
-        legacy_semantics: options.backwards_compatible,
+pub fn vulkan_options(options: &Options) -> &VulkanOptions {
+    &options.vulkan
+}
+
+pub fn has_legacy_semantics(options: &Options) -> bool {
+    options.backwards_compatible
+}
+
+pub fn include_folders(options: &Options) -> &[PathBuf] {
+    &options.include_folders
+}
+
+/// The same options, with relative include folders found from `folder`.
+pub fn from_folder(options: &Options, folder: &Path) -> Options {
+    Options {
+        include_folders: options.include_folders.iter().map(|each| folder.join(each)).collect(),
+        ..options.clone()
     }
 }
 

@@ -44,9 +44,10 @@ impl Checker<'_> {
     fn offer(&mut self, mut candidates: Candidates) {
         let mut seen = HashSet::default();
         candidates.retain(|candidate| seen.insert(candidate.0.clone()));
-        let offered = self.recorder().index.candidates.get_or_insert_default();
-        if offered.is_empty() {
-            *offered = candidates;
+        let index = &mut self.recorder().index;
+        index.has_met_cursor = true;
+        if index.candidates.is_empty() {
+            index.candidates = candidates;
         }
     }
 

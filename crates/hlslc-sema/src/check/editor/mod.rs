@@ -98,8 +98,12 @@ impl Checker<'_> {
                 self.recorder().index.first_declarations.insert(id, span);
             }
         }
+        if self.recorder().cursor.is_some() && !self.recorder().index.has_met_cursor {
+            self.offer_names(ScopeId::GLOBAL);
+            self.recorder().index.has_met_cursor = false;
+        }
         let index = &self.recorder().index;
-        let candidates = index.candidates.iter().flatten().map(|candidate| candidate.1);
+        let candidates = index.candidates.iter().map(|candidate| candidate.1);
         let referents = index.mentions.iter().map(|mention| mention.referent).chain(candidates);
         let builtins: Vec<_> =
             referents.filter(|each| matches!(each, Referent::Intrinsic(_) | Referent::Method(..))).collect();
