@@ -46,6 +46,10 @@ impl FileText {
         &self.text
     }
 
+    pub(crate) fn is_shared(&self) -> bool {
+        self.recording.is_some()
+    }
+
     pub(crate) fn lexer(&self, base: u32) -> Lexer {
         let recording =
             self.recording.as_ref().map(|slot| slot.get_or_init(|| Arc::new(Recording::of(&self.text))).clone());

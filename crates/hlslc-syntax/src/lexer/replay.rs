@@ -67,7 +67,8 @@ impl Replay {
     #[inline(never)]
     fn find(&self, offset: u32) -> Option<usize> {
         let rest = &self.recording.tokens[self.index..];
-        let near = rest.get(..4).filter(|near| near[3].span.end >= offset).unwrap_or(rest);
+        let reaches = |&count: &usize| rest.get(count - 1).is_none_or(|last| last.span.end >= offset);
+        let near = &rest[..(1..).map(|step| 1 << (2 * step)).find(reaches)?.min(rest.len())];
         Some(self.index + near.binary_search_by_key(&offset, |token| token.span.end).ok()?)
     }
 

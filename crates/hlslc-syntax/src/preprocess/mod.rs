@@ -80,6 +80,9 @@ pub(crate) enum Consumer {
 /// More errors than this mean that the input is not a shader.
 pub(crate) const MAX_ERRORS: usize = 1000;
 
+/// Room for an engine's headers. In a batch it costs nothing, as one compile after another uses the same memory.
+const BATCH_TOKENS: usize = 1 << 17;
+
 struct Preprocessor<'a> {
     options: &'a PreprocessOptions<'a>,
     file_system: &'a dyn FileSystem,
@@ -132,7 +135,7 @@ pub(crate) fn run(
         budget: expand::TOKEN_BUDGET,
         counter: 0,
         pack_matrix: Flags::empty(),
-        output: Vec::with_capacity(source.file.text.len() / 4),
+        output: Vec::with_capacity(source.file.text.len() / 4 + if source.file.is_shared() { BATCH_TOKENS } else { 0 }),
         halted: false,
     };
     preprocessor.open_main_file(source);

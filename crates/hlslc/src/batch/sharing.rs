@@ -17,7 +17,7 @@ use crate::compilation::Verdict;
 /// A checkpoint is made only if it saves this many more tokens than the last.
 const MIN_GAIN: usize = 4096;
 /// Each takes a few megabytes with an engine's headers.
-const MAX_CHECKPOINTS: usize = 48;
+const MAX_CHECKPOINTS: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct Sharing {
