@@ -70,13 +70,14 @@ const SYSTEMS: [System; 4] = [
     },
     System {
         mark: "-windows-gnu",
-        packages: &[],
+        packages: &["hlslc-d3dcompiler"],
         files: &[
             ("hlslc.exe", "bin/hlslc.exe"),
             ("hlslc_c.dll", "bin/hlslc_c.dll"),
             ("libhlslc_c.dll.a", "lib/libhlslc.dll.a"),
             ("libhlslc_c.a", "lib/libhlslc.a"),
             ("dxcompiler.dll", "drop-in/dxcompiler.dll"),
+            ("d3dcompiler_47.dll", "drop-in/d3dcompiler_47.dll"),
             ("libdxcompiler.dll.a", "drop-in/libdxcompiler.dll.a"),
         ],
         aliases: WINDOWS_ALIASES,
@@ -85,13 +86,14 @@ const SYSTEMS: [System; 4] = [
     },
     System {
         mark: "-windows-msvc",
-        packages: &[],
+        packages: &["hlslc-d3dcompiler"],
         files: &[
             ("hlslc.exe", "bin/hlslc.exe"),
             ("hlslc_c.dll", "bin/hlslc_c.dll"),
             ("hlslc_c.dll.lib", "lib/hlslc.lib"),
             ("hlslc_c.lib", "lib/hlslc_static.lib"),
             ("dxcompiler.dll", "drop-in/dxcompiler.dll"),
+            ("d3dcompiler_47.dll", "drop-in/d3dcompiler_47.dll"),
             ("dxcompiler.dll.lib", "drop-in/dxcompiler.lib"),
         ],
         aliases: WINDOWS_ALIASES,

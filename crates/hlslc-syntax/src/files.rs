@@ -13,6 +13,11 @@ pub trait FileSystem {
     /// [`io::ErrorKind::NotFound`] lets the search go on to the next include folder.
     fn open(&self, path: &Path) -> io::Result<Arc<FileText>>;
 
+    /// The name and the contents of a file that is found without the usual search.
+    fn find(&self, _name: &str, _is_quoted: bool, _includer: &str) -> Option<(String, Arc<FileText>)> {
+        None
+    }
+
     /// A file that is not text.
     fn read_binary(&self, _: &Path) -> io::Result<Vec<u8>> {
         Err(io::ErrorKind::NotFound.into())

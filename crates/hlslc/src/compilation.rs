@@ -116,7 +116,9 @@ fn conclude(
     });
     let (succeeded, mut outputs) = (outputs.is_some(), outputs.unwrap_or_default());
     let reflection = reflection.filter(|_| succeeded);
-    if let Some(reflection) = reflection.as_ref().filter(|_| options.files.reflection.is_some()) {
+    if let Some(reflection) =
+        reflection.as_ref().filter(|_| options.files.reflection.is_some() && !options.parts.writes_reflection_parts)
+    {
         outputs.push(Output::new(OutputKind::Reflection, &options.files.reflection, reflection.to_json()));
     }
     if options.files.errors.is_some() {

@@ -18,6 +18,27 @@ pub trait Includes {
         _ = path;
         Vec::new()
     }
+
+    /// For d3dcompiler, whose hosts do their own searching. This and the next are not part of the API.
+    #[doc(hidden)]
+    fn finds_files(&self) -> bool {
+        false
+    }
+
+    /// The name and the bytes of the file.
+    #[doc(hidden)]
+    fn find(&self, _: &Inclusion) -> Option<(String, Vec<u8>)> {
+        None
+    }
+}
+
+/// An `#include`, as it is written.
+#[derive(Clone)]
+#[allow(missing_docs)]
+pub struct Inclusion {
+    pub name: String,
+    pub is_quoted: bool,
+    pub includer: String,
 }
 
 impl<F: Fn(&Path) -> io::Result<Vec<u8>>> Includes for F {
@@ -42,6 +63,12 @@ pub(crate) struct IncludedFiles<'a>(pub(crate) &'a dyn Includes);
 impl FileSystem for IncludedFiles<'_> {
     fn open(&self, path: &Path) -> io::Result<Arc<FileText>> {
         self.0.read(path).map(|bytes| Arc::new(FileText::new(bytes)))
+    }
+
+    fn find(&self, name: &str, is_quoted: bool, includer: &str) -> Option<(String, Arc<FileText>)> {
+        let inclusion =
+            self.0.finds_files().then(|| Inclusion { name: name.into(), is_quoted, includer: includer.into() })?;
+        self.0.find(&inclusion).map(|(name, bytes)| (name, Arc::new(FileText::new(bytes))))
     }
 
     fn read_binary(&self, path: &Path) -> io::Result<Vec<u8>> {

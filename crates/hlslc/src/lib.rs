@@ -54,5 +54,6 @@ pub use stack::STACK_SIZE;
 pub mod internal {
     pub use crate::binary::is_compiled;
     pub use crate::drafts::{print, write_all};
+    pub use crate::includes::Inclusion;
     pub use crate::options::{Imitation, Original};
 }

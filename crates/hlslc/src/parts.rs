@@ -27,7 +27,9 @@ pub(crate) fn rework(object: &mut Vec<u8>, options: &Options, files: &dyn FileSy
     if !object.starts_with(b"DXBC") && needs_container {
         return Err("only DXIL and DXBC have a root signature, a hash or private data".into());
     }
-    if !object.starts_with(b"DXBC") || !needs_container && stripped.is_empty() && paths.root_signature.is_none() {
+    if !object.starts_with(b"DXBC")
+        || !needs_container && stripped.is_empty() && paths.root_signature.is_none() && !asked.writes_reflection_parts
+    {
         return Ok(Vec::new());
     }
 
@@ -56,6 +58,11 @@ pub(crate) fn rework(object: &mut Vec<u8>, options: &Options, files: &dyn FileSy
     }
     if let Some(bytes) = root_signature.clone().filter(|_| paths.root_signature.is_some()) {
         outputs.push(Output::new(OutputKind::RootSignature, &paths.root_signature, bytes));
+    }
+    if asked.writes_reflection_parts && paths.reflection.is_some() {
+        let own = [b"STAT", b"RDAT"].into_iter().filter_map(find);
+        let bytes = own.flat_map(|part| [&part.name, &(part.bytes.len() as u32).to_le_bytes(), part.bytes].concat());
+        outputs.push(Output::new(OutputKind::Reflection, &paths.reflection, bytes.collect::<Vec<_>>()));
     }
     if asked.extracts_root_signature {
         *object = root_signature.ok_or("the shader has no root signature")?;

@@ -42,6 +42,7 @@ mod interface;
 mod object;
 mod parameters;
 mod pointer;
+pub mod reflection;
 mod status;
 mod text;
 

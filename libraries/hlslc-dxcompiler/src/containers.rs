@@ -25,10 +25,6 @@ fn parts_of(container: &Com<dyn IBlob>) -> HResult<Parts<'_>> {
     Parts::read(container.bytes()).map_err(|_| Error::INVALID_ARGUMENT)
 }
 
-pub(crate) fn reflect(_: &[u8], _: Option<&Guid>, _: OutObject<'_>) -> HResult {
-    Err(Error::NO_INTERFACE)
-}
-
 #[derive(Default)]
 pub(crate) struct Reader(Mutex<Option<Com<dyn IBlob>>>);
 
@@ -80,7 +76,7 @@ impl IDxcContainerReflection for Reader {
         out.set(None)?;
         let container = self.container()?;
         match &part_at(&container, index)?.name {
-            b"DXIL" | b"ILDB" | b"STAT" => reflect(container.bytes(), iid, out),
+            b"DXIL" | b"ILDB" | b"STAT" => hlslc_com::reflection::create(container.bytes(), iid, out),
             _ => Err(Error::NOT_IMPLEMENTED),
         }
     }

@@ -108,7 +108,7 @@ impl IDxcUtils for Utils {
 
     fn CreateReflection(&self, data: Option<&Buffer<'_>>, iid: Option<&Guid>, out: OutObject<'_>) -> HResult {
         out.set(None)?;
-        crate::containers::reflect(Buffer::bytes(data)?, iid, out)
+        hlslc_com::reflection::create(Buffer::bytes(data)?, iid, out)
     }
 
     fn BuildArguments(

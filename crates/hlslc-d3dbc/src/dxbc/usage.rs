@@ -132,7 +132,7 @@ impl Usage {
                 SystemValue::StencilRef => Features::STENCIL_REF,
                 SystemValue::InnerCoverage => Features::INNER_COVERAGE,
                 SystemValue::RenderTargetArrayIndex | SystemValue::ViewportArrayIndex
-                    if !matches!(stage, Stage::Pixel | Stage::Geometry) =>
+                    if stage != Stage::Pixel && (stage != Stage::Geometry || element.point.is_input()) =>
                 {
                     Features::ARRAY_INDEX_FROM_ANY_STAGE
                 }

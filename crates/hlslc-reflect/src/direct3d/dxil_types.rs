@@ -147,7 +147,7 @@ impl<'a> TypeReader<'a> {
             if own_lanes.is_none() {
                 lengths.pop_if(|length| *length == lanes || *length == count.saturating_mul(lanes));
             }
-            if ty.class != class::VECTOR && own_lanes.is_none_or(|own| own == lanes) {
+            if ty.class != class::VECTOR && count > 1 && own_lanes.is_none_or(|own| own == lanes) {
                 lengths.pop_if(|length| *length == count);
             }
         }

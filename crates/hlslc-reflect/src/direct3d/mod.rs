@@ -80,7 +80,7 @@ pub struct Variable {
     pub objects: [u32; 4],
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Member {
     pub name: String,
     pub offset: u32,
@@ -89,7 +89,7 @@ pub struct Member {
     pub bit_fields: Vec<(String, u32)>,
 }
 
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Type {
     pub name: Option<String>,
     pub class: u32,
@@ -113,6 +113,7 @@ pub mod class {
     pub const COLUMN_MAJOR: u32 = 3;
     pub const OBJECT: u32 = 4;
     pub const STRUCT: u32 = 5;
+    pub const INTERFACE_POINTER: u32 = 7;
     pub const BIT_FIELD: u32 = 8;
 }
 

@@ -118,6 +118,10 @@ impl Preprocessor<'_> {
     /// A quoted name is looked for beside the file that includes it and beside that file's includers, and then in the
     /// include folders. For a name in angle brackets, the include folders come first.
     pub(super) fn find_header(&mut self, name: &str, quoted: bool, span: Span) -> Option<HeaderId> {
+        let includer = self.file.header.map_or("", |id| &self.headers.all[id].name);
+        if let Some((name, file)) = self.file_system.find(name, quoted, includer) {
+            return Some(self.add_included(Path::new(&name), file));
+        }
         let name = name.replace('\\', "/");
         let open = std::iter::once(&self.file).chain(self.includers.iter().rev());
         let includers: Vec<_> = open.filter_map(|file| Some(self.headers.all[file.header?].name.clone())).collect();
@@ -176,19 +180,14 @@ impl Preprocessor<'_> {
     }
 
     fn add_included(&mut self, path: &Path, file: Arc<FileText>) -> HeaderId {
-        let id = self.add_header(&path.to_string_lossy(), file);
-        let new = &self.headers.all[id];
+        let name = path.to_string_lossy();
         // Where letter case does not tell files apart, `#pragma once` must not either.
-        let same = self
-            .headers
-            .all
-            .iter()
-            .find(|(_, old)| old.name.eq_ignore_ascii_case(&new.name) && old.file.text == new.file.text);
-        let same = same.map_or(id, |(same, _)| same);
-        if same == id {
+        let same =
+            self.headers.all.iter().find(|(_, old)| old.name.eq_ignore_ascii_case(&name) && old.file.text == file.text);
+        same.map(|(same, _)| same).unwrap_or_else(|| {
             self.facts.included_files.push(path.to_owned());
-        }
-        same
+            self.add_header(&name, file)
+        })
     }
 
     fn add_header(&mut self, name: &str, file: Arc<FileText>) -> HeaderId {

@@ -115,6 +115,7 @@ impl Original {
     /// Both commands print the listing when there is nothing else to write.
     fn name_outputs(self, options: &mut Options, names_dependency_file: bool) {
         options.header_has_windows_types = self == Self::Fxc;
+        options.parts.writes_reflection_parts = self == Self::Dxc && !options.spirv;
         let (files, input) = (&mut options.files, std::path::Path::new(options.input.as_deref().unwrap_or("-")));
         if names_dependency_file && files.dependencies.is_none() {
             files.dependencies = Some(files.object.as_deref().unwrap_or(input).with_extension("d"));
@@ -123,7 +124,10 @@ impl Original {
             if self == Self::Dxc && files.preprocessed.is_none() && files.object.is_none() && input != "-" {
                 files.preprocessed = Some(input.with_extension("i"));
             }
-        } else if !options.lists_dependencies && [&files.object, &files.header, &files.listing] == [&None; 3] {
+        } else if !options.lists_dependencies
+            && !options.reads_binary
+            && [&files.object, &files.header, &files.listing] == [&None; 3]
+        {
             files.listing = Some("-".into());
         }
     }

@@ -115,6 +115,8 @@ pub(crate) struct Direct3dOptions {
 pub(crate) struct PartOptions {
     pub(crate) strips_root_signature: bool,
     pub(crate) strips_private: bool,
+    /// `-Fre` writes the parts that hold the reflection, as DXC does, and no JSON.
+    pub(crate) writes_reflection_parts: bool,
     /// The root signature takes the shader's place.
     pub(crate) extracts_root_signature: bool,
     pub(crate) root_signature_to_set: Option<PathBuf>,

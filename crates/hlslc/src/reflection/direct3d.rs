@@ -25,7 +25,11 @@ pub(super) fn read(bytes: &[u8]) -> Result<Reflection, ReadError> {
         .iter()
         .flat_map(|function| &function.bindings)
         .for_each(|&position| resources[position].used = true);
-    let entry_points = shader.functions.iter().filter_map(entry_point).collect();
+    let mut entry_points: Vec<_> = shader.functions.iter().filter_map(entry_point).collect();
+    // DXC does not record what a library's entry points use of their signatures.
+    for entry in entry_points.iter_mut().filter(|_| shader.is_library()) {
+        entry.inputs.iter_mut().chain(&mut entry.outputs).for_each(|varying| varying.used = true);
+    }
     let features = FEATURES.split(' ').zip(0..).filter(|(_, bit)| shader.features.bits() >> bit & 1 != 0);
     let format = if shader.is_dxil { Format::Dxil } else { Format::Dxbc };
     Ok(Reflection {
@@ -197,7 +201,7 @@ impl Converter<'_> {
                 let row_major = ty.class == class::ROW_MAJOR;
                 let packed = scalar.size().saturating_mul(if row_major { ty.columns } else { ty.rows });
                 let stride = if self.has_rows { ty.row_stride() } else { packed };
-                Type::Matrix { scalar, rows: ty.rows, columns: ty.columns, row_major, stride }
+                Type::matrix(scalar, [ty.rows, ty.columns], row_major, stride)
             }
             _ => return Ok(None),
         };

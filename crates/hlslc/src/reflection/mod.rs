@@ -122,7 +122,7 @@ pub struct Varying {
     pub per_patch: bool,
     /// It belongs to a mesh's primitive.
     pub per_primitive: bool,
-    /// Whether the code reads or writes any of it.
+    /// Whether the code reads or writes any of it. A library of DXIL does not record that, so there it is true.
     pub used: bool,
     /// It has no layout, so its offsets and strides are zero.
     pub ty: Type,

@@ -259,13 +259,7 @@ impl Describer<'_> {
             declared::Type::Vector(own, length) => Some(Type::vector(scalar(own), length)),
             declared::Type::Matrix { scalar: own, rows, columns } => {
                 let stride = self.layouts(rule).matrix_stride(own, rows, columns, row_major);
-                Some(Type::Matrix {
-                    scalar: scalar(own),
-                    rows: rows.into(),
-                    columns: columns.into(),
-                    row_major,
-                    stride,
-                })
+                Some(Type::matrix(scalar(own), [rows.into(), columns.into()], row_major, stride))
             }
             declared::Type::Array { element, len } => {
                 let element = Placed::new(element, row_major);

@@ -29,7 +29,7 @@ pub enum Type {
         columns: u32,
         /// Whether each row's numbers lie together, rather than each column's.
         row_major: bool,
-        /// The bytes from one such row or column to the next.
+        /// The bytes from one such row or column to the next, or its size if there is only one.
         stride: u32,
     },
     /// An array of arrays is described as one of all their elements, since DXBC and Direct3D 9 keep no more.
@@ -140,6 +140,12 @@ impl Type {
 
     pub(super) fn vector(scalar: Scalar, length: u32) -> Self {
         if length > 1 { Self::Vector { scalar, length } } else { Self::Scalar { scalar } }
+    }
+
+    pub(super) fn matrix(scalar: Scalar, [rows, columns]: [u32; 2], row_major: bool, stride: u32) -> Self {
+        let (count, lanes) = if row_major { (rows, columns) } else { (columns, rows) };
+        let stride = if count == 1 { scalar.size().saturating_mul(lanes) } else { stride };
+        Self::Matrix { scalar, rows, columns, row_major, stride }
     }
 
     pub(super) fn array(element: Self, length: u32, stride: u32) -> Self {

@@ -233,13 +233,7 @@ impl Reader<'_> {
                     return Ok(None);
                 };
                 let stride = module.number(holder, Decoration::MatrixStride).unwrap_or(0);
-                Some(Type::Matrix {
-                    scalar,
-                    rows,
-                    columns,
-                    row_major: !module.has(holder, Decoration::RowMajor),
-                    stride,
-                })
+                Some(Type::matrix(scalar, [rows, columns], !module.has(holder, Decoration::RowMajor), stride))
             }
             (Op::TypeArray, &[element, length]) => {
                 self.ty(element, holder, depth + 1)?.map(|element| Type::array(element, self.length(length), stride))
