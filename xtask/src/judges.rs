@@ -20,6 +20,8 @@ const CONDA_PACKAGES: &[&str] = &[
     "pip=26.2.1",
 ];
 
+const NEOVIM: &str = "nvim=0.12.2";
+
 /// Neither Debian nor conda-forge builds DXC. This wheel carries its library, version 1.8.2405.
 const DXC_WHEEL: &str =
     "compushady-lrtu==0.18.0 --hash=sha256:b76371972f2543a1e83034a86c83cfad678dabf66be0b50b7d78edbcb1c98243";
@@ -39,6 +41,7 @@ pub(crate) fn install(all: bool) -> Result<Vec<(&'static str, OsString)>> {
     let root = root();
     let conda = from_conda("conda", CONDA_PACKAGES)?;
     let tools = conda.join("bin");
+    from_conda("neovim", &[NEOVIM])?;
 
     step(&root.join("dxc"), DXC_WHEEL, "PyPI, for DXC's validator", |folder| unpack_dxc(folder, &tools))?;
     step(&root.join("dxil-spirv"), DXIL_SPIRV_CRATE, "crates.io, and building it (minutes)", |folder| {

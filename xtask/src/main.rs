@@ -17,7 +17,8 @@ cargo xtask test [FILTER]          Run all tests, after installing the outside j
 cargo xtask test --all [FILTER]    The same, and DXBC too, whose judge needs Debian
 cargo xtask judge [--all] [FILTER] Run only the tests that need the judges
 cargo xtask dist [--target T]      Lay out the command and the libraries under target/dist; --untrained or --debug builds sooner
-cargo xtask bench [FILE FLAGS...]  Measure the examples, or one shader with its compiler flags";
+cargo xtask bench [FILE FLAGS...]  Measure the examples, or one shader with its compiler flags
+cargo xtask bench --edits FILE ... Measure the language server on one shader, with its compiler flags";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();

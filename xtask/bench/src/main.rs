@@ -1,5 +1,7 @@
 //! Measures compiles: whole processes beside DXC's, and then phases and allocations in this process.
 
+mod edits;
+
 use std::alloc::System;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -31,17 +33,21 @@ struct ProcessCost {
 
 fn main() -> Result<()> {
     let folder = std::env::current_exe()?.with_file_name("");
-    let mut arguments = std::env::args().skip(1);
+    let hlslc = folder.join("hlslc");
+    let mut arguments = std::env::args().skip(1).peekable();
+    if arguments.next_if_eq("--edits").is_some() {
+        let file = arguments.next().context("--edits needs a shader")?;
+        return edits::measure(&hlslc, &Job { file: file.into(), flags: arguments.collect() });
+    }
     let jobs = match arguments.next() {
         Some(file) => vec![Job { file: file.into(), flags: arguments.collect() }],
         None => example_jobs(&folder)?,
     };
     // A child's peak memory starts at its parent's, so children run while this process is still small.
-    let hlslc = folder.join("hlslc");
     let costs: Vec<_> =
         jobs.iter().map(|job| [&hlslc, Path::new("dxc")].map(|program| job.process_cost(program, &folder))).collect();
     for (job, [ours, reference]) in jobs.iter().zip(costs) {
-        println!("{} {}", job.file.file_name().unwrap_or_default().display(), job.flags.join(" "));
+        println!("{job}");
         let ours = ours?;
         println!("  hlslc  {ours}");
         match reference {
@@ -101,6 +107,12 @@ impl Job {
             used.bytes_allocated / 1024
         );
         Ok(())
+    }
+}
+
+impl std::fmt::Display for Job {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {}", self.file.file_name().unwrap_or_default().display(), self.flags.join(" "))
     }
 }
 

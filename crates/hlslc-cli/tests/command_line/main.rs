@@ -2,6 +2,8 @@
 
 mod batch;
 mod imitation;
+#[cfg(feature = "judges")]
+mod neovim;
 
 use std::fs;
 use std::path::{Path, PathBuf};
