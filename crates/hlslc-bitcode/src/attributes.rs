@@ -52,7 +52,7 @@ const KEYWORDS: &str = "align alwaysinline byval inlinehint inreg minsize naked 
 
 impl Attribute {
     /// Its spelling in assembly, which is empty for an unknown number. `None` for text.
-    pub(crate) fn keyword(self) -> Option<&'static str> {
+    pub fn keyword(self) -> Option<&'static str> {
         let (Self::Flag(number) | Self::Integer(number, _)) = self else { return None };
         Some(number.checked_sub(1).and_then(|index| KEYWORDS.split(' ').nth(index as usize)).unwrap_or(""))
     }

@@ -9,7 +9,7 @@
 
 mod attributes;
 mod body;
-mod codes;
+pub mod codes;
 mod constants;
 mod debug;
 pub mod dx;

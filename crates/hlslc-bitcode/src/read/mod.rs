@@ -8,7 +8,7 @@ pub(crate) mod debug;
 mod function;
 mod metadata;
 mod model;
-mod stream;
+pub mod stream;
 mod tables;
 
 use std::collections::VecDeque;
@@ -21,7 +21,8 @@ use self::stream::{Entry, Fields, Stream};
 use crate::codes::{self, block};
 use crate::{AttributesId, FunctionId, Type, TypeId};
 
-type Read<T> = Result<T, String>;
+/// The error says what is wrong.
+pub type Read<T> = Result<T, String>;
 
 /// Of types and of constants. Whoever walks them may recurse.
 const DEEPEST_NESTING: u32 = 400;

@@ -38,7 +38,7 @@ struct Scope {
     abbreviations: Vec<Abbreviation>,
 }
 
-pub(super) enum Entry {
+pub enum Entry {
     /// A block, which has been entered.
     Block(u32),
     /// A record's code.
@@ -46,7 +46,7 @@ pub(super) enum Entry {
     End,
 }
 
-pub(super) struct Stream<'a> {
+pub struct Stream<'a> {
     bytes: &'a [u8],
     position: usize,
     fields_left: usize,
@@ -57,7 +57,7 @@ pub(super) struct Stream<'a> {
 }
 
 impl<'a> Stream<'a> {
-    pub(super) fn new(bytes: &'a [u8]) -> Read<Self> {
+    pub fn new(bytes: &'a [u8]) -> Read<Self> {
         if !bytes.starts_with(b"BC\xc0\xde") {
             return Err("it does not begin with LLVM's mark".into());
         }
@@ -67,12 +67,12 @@ impl<'a> Stream<'a> {
         Ok(Self { bytes, position: 32, fields_left, scopes, shared: HashMap::default(), described: None })
     }
 
-    pub(super) fn byte_offset(&self) -> usize {
+    pub fn byte_offset(&self) -> usize {
         self.position / 8
     }
 
     /// A record's fields replace `fields`.
-    pub(super) fn next(&mut self, fields: &mut Vec<u64>) -> Read<Entry> {
+    pub fn next(&mut self, fields: &mut Vec<u64>) -> Read<Entry> {
         loop {
             let scope = self.scopes.last().ok_or("it goes on after its last block")?;
             let (current, width, end) = (scope.block, scope.width, scope.end);
@@ -109,7 +109,7 @@ impl<'a> Stream<'a> {
     }
 
     /// The next record of a block that needs none of the blocks inside it.
-    pub(super) fn next_record(&mut self, fields: &mut Vec<u64>) -> Read<Option<u32>> {
+    pub fn next_record(&mut self, fields: &mut Vec<u64>) -> Read<Option<u32>> {
         loop {
             match self.next(fields)? {
                 Entry::Block(_) => self.skip_block(),
@@ -119,12 +119,12 @@ impl<'a> Stream<'a> {
         }
     }
 
-    pub(super) fn skip_block(&mut self) {
+    pub fn skip_block(&mut self) {
         self.position = self.scopes.pop().map_or(self.position, |scope| scope.end);
     }
 
     /// Counts things that take memory but no room in the file.
-    pub(super) fn spend(&mut self, fields: usize) -> Read<()> {
+    pub fn spend(&mut self, fields: usize) -> Read<()> {
         self.fields_left = self.fields_left.checked_sub(fields).ok_or("its contents are far larger than the file")?;
         Ok(())
     }
@@ -257,23 +257,24 @@ impl<'a> Stream<'a> {
 }
 
 /// The fields of a record that are still to be read.
-pub(super) struct Fields<'a>(pub(super) &'a [u64]);
+pub struct Fields<'a>(pub &'a [u64]);
 
 impl Fields<'_> {
-    pub(super) fn next(&mut self) -> Read<u64> {
+    #[allow(clippy::should_implement_trait)]
+    pub fn next(&mut self) -> Read<u64> {
         self.optional().ok_or_else(|| "a record has too few fields".into())
     }
 
-    pub(super) fn optional(&mut self) -> Option<u64> {
+    pub fn optional(&mut self) -> Option<u64> {
         self.0.split_off_first().copied()
     }
 
-    pub(super) fn word(&mut self) -> Read<u32> {
+    pub fn word(&mut self) -> Read<u32> {
         u32::try_from(self.next()?).map_err(|_| "a field does not fit in 32 bits".into())
     }
 
     /// The sign is in the lowest bit.
-    pub(super) fn signed(&mut self) -> Read<i64> {
+    pub fn signed(&mut self) -> Read<i64> {
         Ok(match self.next()? {
             1 => i64::MIN,
             field if field & 1 == 1 => -((field >> 1) as i64),
@@ -282,24 +283,24 @@ impl Fields<'_> {
     }
 
     /// In bytes, or 0 for none.
-    pub(super) fn alignment(&mut self) -> Read<u32> {
+    pub fn alignment(&mut self) -> Read<u32> {
         Ok((1 << (self.next()? & 31)) >> 1)
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub(super) fn bytes(&self) -> Vec<u8> {
+    pub fn bytes(&self) -> Vec<u8> {
         self.0.iter().map(|&field| field as u8).collect()
     }
 
-    pub(super) fn text(&self) -> String {
+    pub fn text(&self) -> String {
         String::from_utf8_lossy(&self.bytes()).into_owned()
     }
 
     /// The text up to the next zero.
-    pub(super) fn terminated_text(&mut self) -> Read<String> {
+    pub fn terminated_text(&mut self) -> Read<String> {
         let length = self.0.iter().position(|&field| field == 0).ok_or("a text has no end")?;
         let text = Fields(&self.0[..length]).text();
         self.0 = &self.0[length + 1..];
