@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to hlslc and has no stable API.
 
+pub mod bitcode;
 mod error;
 pub mod model;
 

@@ -187,7 +187,8 @@ impl Reader<'_> {
     }
 }
 
-fn linkage(number: u64) -> &'static str {
+/// As assembly spells it.
+pub fn linkage(number: u64) -> &'static str {
     match number {
         2 => "appending",
         3 => "internal",

@@ -39,14 +39,17 @@ impl Reader<'_> {
                 ValueKind::Aggregate(self.module.operands.add(&parts))
             }
             (code::DATA | code::STRING | code::TERMINATED_STRING, _) => {
-                let data: Box<[u64]> = fields.0.iter().copied().chain((code == code::TERMINATED_STRING).then_some(0)).collect();
+                let data: Box<[u64]> =
+                    fields.0.iter().copied().chain((code == code::TERMINATED_STRING).then_some(0)).collect();
                 if count != Some(data.len() as u64) || matches!(types[ty], Type::Struct { .. }) {
                     return Err("a constant's data does not fit its type".into());
                 }
                 ValueKind::Data(data)
             }
             (code::ASSEMBLY, _) => ValueKind::Assembly,
-            (code::LOCAL_EQUIVALENT | code::UNCHECKED_FUNCTION, _) => ValueKind::Alias(self.typed_constant(&mut fields)?),
+            (code::LOCAL_EQUIVALENT | code::UNCHECKED_FUNCTION, _) => {
+                ValueKind::Alias(self.typed_constant(&mut fields)?)
+            }
             _ => {
                 let (operation, operands) = self.expression(code, ty, &mut fields)?;
                 ValueKind::Expression(operation, self.module.operands.add(&operands))

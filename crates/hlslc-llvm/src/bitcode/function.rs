@@ -54,9 +54,11 @@ impl Reader<'_> {
         self.values.check_all_defined()?;
         self.metadata.check_all_defined()?;
         let (mut body, mut parts, mut record, mut location) = (Body::default(), Parts::default(), Vec::new(), None);
-        let parameters = self.module.types.signature(self.module.functions[id].ty).map_or(&[][..], |each| each.1).to_vec();
+        let parameters =
+            self.module.types.signature(self.module.functions[id].ty).map_or(&[][..], |each| each.1).to_vec();
         self.stream.spend(parameters.len())?;
-        body.parameters = (0..).zip(parameters).map(|(position, ty)| self.define(ty, ValueKind::Parameter(position))).collect();
+        body.parameters =
+            (0..).zip(parameters).map(|(position, ty)| self.define(ty, ValueKind::Parameter(position))).collect();
         loop {
             match self.stream.next(&mut record)? {
                 Entry::Block(block::CONSTANTS) => self.constants()?,
@@ -64,15 +66,22 @@ impl Reader<'_> {
                 Entry::Block(block::SYMBOLS) => self.local_names(shared_values)?,
                 Entry::Block(block::ATTACHMENTS) => self.attachments(id, &mut body)?,
                 Entry::Block(_) => self.stream.skip_block(),
-                Entry::Record(code::BLOCK_COUNT) if parts.block_count == 0 => parts.block_count = Fields(&record).word()?,
+                Entry::Record(code::BLOCK_COUNT) if parts.block_count == 0 => {
+                    parts.block_count = Fields(&record).word()?
+                }
                 Entry::Record(code::BLOCK_ADDRESS_USERS | code::FIRST_DEBUG_RECORD..=code::LAST_DEBUG_RECORD) => {}
                 Entry::Record(kind @ (code::LOCATION | code::SAME_LOCATION)) => {
                     if kind == code::LOCATION {
                         let mut fields = Fields(&record);
-                        let (line, column, scope) = (fields.word()?, fields.word()?, self.optional_node(fields.next()?));
+                        let (line, column, scope) =
+                            (fields.word()?, fields.word()?, self.optional_node(fields.next()?));
                         location = Some(self.module.metadata.push(Metadata::Location { line, column, scope }));
                     }
-                    body.instructions.values_mut().next_back().ok_or("a location belongs to no instruction")?.location = location;
+                    body.instructions
+                        .values_mut()
+                        .next_back()
+                        .ok_or("a location belongs to no instruction")?
+                        .location = location;
                 }
                 Entry::Record(code::BUNDLE) => self.bundle(&mut Fields(&record), &mut parts)?,
                 Entry::Record(kind) => (self.add_instruction(kind, &mut Fields(&record), &mut parts, &mut body))
@@ -191,7 +200,11 @@ impl Reader<'_> {
                 let part = fields.0.iter().try_fold(whole, |ty, &index| self.module.types.part(ty, index));
                 let part = part.filter(|_| !fields.is_empty()).ok_or("an index leads to no part of its aggregate")?;
                 let path: List<u32> = self.module.indices.collect(fields.0.iter().map(|&index| index as u32));
-                if kind == code::EXTRACT_VALUE { (Operation::ExtractValue(path), part) } else { (Operation::InsertValue(path), whole) }
+                if kind == code::EXTRACT_VALUE {
+                    (Operation::ExtractValue(path), part)
+                } else {
+                    (Operation::InsertValue(path), whole)
+                }
             }
         })
     }
@@ -230,8 +243,7 @@ impl Reader<'_> {
             code::ALLOCA => {
                 let (ty, _, count) = (self.ty(fields.next()?)?, self.ty(fields.next()?)?, self.value(fields.next()?));
                 parts.operands.extend((self.module.integer(count) != Some(1)).then_some(count));
-                let space = fields.0.get(1).copied().unwrap_or(self.module.layout.variable_space.into());
-                return Ok((Operation::Alloca { ty }, self.pointer_type(space)));
+                return Ok((Operation::Alloca { ty }, self.pointer_type(field_or_zero(fields, 1))));
             }
             code::ELEMENT_POINTER => {
                 let (_flags, source) = (fields.next()?, self.ty(fields.next()?)?);
@@ -255,11 +267,13 @@ impl Reader<'_> {
             }
             code::TYPED_ATOMIC => {
                 let (_, ty) = (self.typed(fields, parts)?, self.typed(fields, parts)?);
-                let &operator = AtomicOperator::ALL.get(fields.word()? as usize).ok_or("an atomic operation is unknown")?;
+                let &operator =
+                    AtomicOperator::ALL.get(fields.word()? as usize).ok_or("an atomic operation is unknown")?;
                 (Operation::Atomic(operator), ty)
             }
             code::COMPARE_EXCHANGE => {
-                let (_, ty, ()) = (self.typed(fields, parts)?, self.typed(fields, parts)?, self.operand(fields, parts)?);
+                let (_, ty, ()) =
+                    (self.typed(fields, parts)?, self.typed(fields, parts)?, self.operand(fields, parts)?);
                 let pair = Type::Struct { name: None, fields: [ty, TypeId::I1].into(), is_packed: false };
                 (Operation::CompareExchange, self.module.types.intern(pair))
             }

@@ -73,7 +73,8 @@ impl Reader<'_> {
         }
         let (linkage, attributes, _) = (linkage(fields.next()?), self.attributes(fields.next()?)?, fields.alignment()?);
         let pointer = self.pointer_type(field_or_zero(&fields, FUNCTION_ADDRESS_SPACE));
-        let (value, is_hidden) = (self.define(pointer, ValueKind::Function(id)), field_or_zero(&fields, VISIBILITY) == HIDDEN);
+        let (value, is_hidden) =
+            (self.define(pointer, ValueKind::Function(id)), field_or_zero(&fields, VISIBILITY) == HIDDEN);
         let (attachments, body) = (List::EMPTY, Body::default());
         self.module.functions.push(Function { value, ty, linkage, is_hidden, attributes, attachments, body });
         Ok(value)

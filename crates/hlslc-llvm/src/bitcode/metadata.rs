@@ -58,7 +58,11 @@ impl Reader<'_> {
             }
             code::LOCATION => {
                 skip(&mut fields, 1)?;
-                Metadata::Location { line: fields.word()?, column: fields.word()?, scope: Some(self.node(fields.next()?)) }
+                Metadata::Location {
+                    line: fields.word()?,
+                    column: fields.word()?,
+                    scope: Some(self.node(fields.next()?)),
+                }
             }
             _ => Metadata::Other,
         })
@@ -70,7 +74,8 @@ impl Reader<'_> {
         let (count, offset, blob) = (fields.next()?, fields.word()? as usize, fields.bytes());
         let (lengths, mut bytes) = blob.split_at_checked(offset).ok_or(CUT_SHORT)?;
         let bit = |position: usize| usize::from(lengths[position / 8] >> (position % 8) & 1);
-        let mut chunks = (0..8 * lengths.len() / 6).map(|chunk| (0..6).map(|at| bit(6 * chunk + at) << at).sum::<usize>());
+        let mut chunks =
+            (0..8 * lengths.len() / 6).map(|chunk| (0..6).map(|at| bit(6 * chunk + at) << at).sum::<usize>());
         for _ in 0..count {
             let mut length = 0;
             for shift in (0..30).step_by(5) {

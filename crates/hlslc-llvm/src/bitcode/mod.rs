@@ -32,8 +32,9 @@ pub fn is_bitcode(bytes: &[u8]) -> bool {
 pub fn read(bytes: &[u8]) -> Result<Module> {
     let bytes = unwrapped(bytes).ok_or_else(|| Error::new("the bitcode is shorter than its wrapper says"))?;
     let start = || Stream::new(bytes).map_err(|cause| Error::new(format!("this is no bitcode: {cause}")));
-    let failure =
-        |stream: &Stream, cause| Error::new(format!("cannot read the bitcode near byte {}: {cause}", stream.byte_offset()));
+    let failure = |stream: &Stream, cause| {
+        Error::new(format!("cannot read the bitcode near byte {}: {cause}", stream.byte_offset()))
+    };
     let mut stream = start()?;
     let strings = string_table(&mut stream).map_err(|cause| failure(&stream, cause))?;
     let mut reader = Reader {

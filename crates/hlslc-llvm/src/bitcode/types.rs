@@ -62,7 +62,9 @@ impl Reader<'_> {
                 bits => return Err(format!("an integer has {bits} bits")),
             },
             // LLVM 15 can still say what a pointer points to, but every instruction says it too.
-            code::POINTER => Type::Pointer { address_space: Fields(&fields.0[fields.0.len().min(1)..]).word()?, pointee: None },
+            code::POINTER => {
+                Type::Pointer { address_space: Fields(&fields.0[fields.0.len().min(1)..]).word()?, pointee: None }
+            }
             code::OPAQUE_POINTER => Type::Pointer { address_space: fields.word()?, pointee: None },
             code::ARRAY => Type::Array { count: fields.next()?, element: self.ty(fields.next()?)? },
             code::VECTOR => match (fields.word()?, self.ty(fields.next()?)?, fields.optional()) {

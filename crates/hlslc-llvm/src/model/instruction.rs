@@ -148,6 +148,21 @@ keywords! {
     }
 }
 
+impl BinaryOperator {
+    /// By its number in bitcode, which floats share with signed integers.
+    pub fn from_number(number: u64, on_floats: bool) -> Option<Self> {
+        match (*Self::ALL[..Self::FAdd as usize].get(usize::try_from(number).ok()?)?, on_floats) {
+            (operator, false) => Some(operator),
+            (Self::Add, _) => Some(Self::FAdd),
+            (Self::Sub, _) => Some(Self::FSub),
+            (Self::Mul, _) => Some(Self::FMul),
+            (Self::SDiv, _) => Some(Self::FDiv),
+            (Self::SRem, _) => Some(Self::FRem),
+            _ => None,
+        }
+    }
+}
+
 keywords! {
     /// In the order of their numbers in bitcode.
     Cast {

@@ -104,6 +104,19 @@ pub enum Linkage {
     Appending,
 }
 
+impl Linkage {
+    /// By its keyword in assembly.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Some(match name {
+            "external" | "extern_weak" => Self::External,
+            "internal" | "private" => Self::Internal,
+            "weak" | "weak_odr" | "linkonce" | "linkonce_odr" | "common" | "available_externally" => Self::Shared,
+            "appending" => Self::Appending,
+            _ => return None,
+        })
+    }
+}
+
 /// A global variable.
 #[derive(Clone, Debug)]
 pub struct Global {
