@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::gpu::{Buffer, Descriptor};
 use crate::judges::{self, Target};
-use crate::mutation;
+use crate::{breaches, mutation, reflection};
 
 const PRELUDE: &str = include_str!("../shaders/put.hlsli");
 /// Fills the results before the shader runs.
@@ -135,7 +135,9 @@ impl Case {
         let own: Vec<String> = own.iter().filter_map(|word| target.adapt(word)).collect();
         let own = own.iter().map(String::as_str);
         let arguments: Vec<&str> = target.arguments(!self.expected.is_empty()).chain(own).chain([level]).collect();
-        let compilation = hlslc::compile(&self.name, &self.source, &hlslc::Options::from_args(&arguments)?, &Prelude);
+        let options = hlslc::Options::from_args(&arguments)?;
+        let options = if level == "-O3" { options.with_reflection() } else { options };
+        let compilation = hlslc::compile(&self.name, &self.source, &options, &Prelude);
         let Some(object) = compilation.object() else {
             bail!(
                 "it does not compile:\n{}",
@@ -143,6 +145,12 @@ impl Case {
             );
         };
         target.validate(object, &arguments)?;
+        if level == "-O3" {
+            reflection::check(compilation.reflection().context("there is no reflection")?, object)?;
+        }
+        if level == "-O3" && target == Target::Dxil {
+            breaches::check(&self.source, object)?;
+        }
         if level == "-Zi" && target == Target::Dxil {
             return self.check_code_is_unchanged(object, &arguments);
         }

@@ -61,10 +61,12 @@ fn render(source: &str, function: &str, profile: &str) -> Result<Texel> {
     let source = format!("#define TESTED {function}\n{PRELUDE}{source}");
     let mut scene = Scene { shaders: Default::default(), attributes: Vec::new(), resources: vec![Resource::Sampler] };
     for (index, (profile, entry)) in stages.into_iter().enumerate() {
-        let options = hlslc::Options::from_args(["-T", profile, "-E", entry])?;
+        let options = hlslc::Options::from_args(["-T", profile, "-E", entry])?.with_reflection();
         let compilation = hlslc::compile("test.hlsl", &source, &options, &hlslc::NoIncludes);
         let errors = || compilation.diagnostics().iter().map(|each| each.rendered()).collect::<String>();
-        scene.shaders[index] = translate(compilation.object().with_context(errors)?, &mut scene)?;
+        let object = compilation.object().with_context(errors)?;
+        crate::reflection::check(compilation.reflection().context("there is no reflection")?, object)?;
+        scene.shaders[index] = translate(object, &mut scene)?;
     }
     draw(&scene)
 }

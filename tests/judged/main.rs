@@ -1,6 +1,7 @@
 //! Compiles each shader under `shaders/` and `../examples/` for each target, with and without optimisation. Every
 //! output must validate, and a shader that states results must give them on lavapipe. `docs/testing.md` has the format.
 
+mod breaches;
 mod case;
 mod direct3d9;
 mod dxbc_translator;
@@ -10,6 +11,7 @@ mod generated;
 mod gpu;
 mod judges;
 mod mutation;
+mod reflection;
 mod render;
 
 use std::path::{Path, PathBuf};

@@ -53,7 +53,9 @@ impl Printer<'_> {
             Operation::Call { attributes, convention, .. } => {
                 self.call_head(out, convention, attributes, instruction.ty, operands[0])?;
                 let ty = self.module.types.part(self.module.type_of(operands[0]), 0);
-                self.arguments(out, attributes, self.module.types.members(ty), &operands[1..])?;
+                self.arguments(out, attributes, self.module.types.members(ty), |index| {
+                    operands.get(index + 1).copied()
+                })?;
                 self.attribute_number(out, attributes)?;
             }
             Operation::Alloca { .. } => {

@@ -170,7 +170,9 @@ impl<'a> Printer<'a> {
             write!(out, "{} ", function.linkage)?;
         }
         self.call_head(out, function.convention, function.attributes, function.result, function.value)?;
-        self.arguments(out, function.attributes, self.module.types.members(function.ty), &body.parameters)?;
+        // LLVM 3.7 numbers a parameter that has no name, but its assembler refuses that number here.
+        let named = |index| body.parameters.get(index).copied().filter(|&each| self.module.values[each].name.is_some());
+        self.arguments(out, function.attributes, self.module.types.members(function.ty), named)?;
         word_if(out, function.unnamed_address, " unnamed_addr")?;
         self.attribute_number(out, function.attributes)?;
         if function.alignment != 0 {
@@ -225,15 +227,15 @@ impl<'a> Printer<'a> {
         out: &mut Text,
         list: Option<AttributesId>,
         types: &[TypeId],
-        values: &[ValueId],
+        value_at: impl Fn(usize) -> Option<ValueId>,
     ) -> fmt::Result {
         out.write_char('(')?;
         separated(out, types.iter().enumerate(), |out, (index, &ty)| {
             self.ty(out, ty)?;
             out.write_char(' ')?;
             self.attribute_list(out, list, AttributeSlot::Parameter(index as u32))?;
-            match values.get(index) {
-                Some(&value) => self.value(out, value)?,
+            match value_at(index) {
+                Some(value) => self.value(out, value)?,
                 None => _ = out.text.pop(),
             }
             Ok(())

@@ -4,6 +4,7 @@ mod batch;
 mod imitation;
 #[cfg(feature = "judges")]
 mod neovim;
+mod tools;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -103,7 +103,9 @@ impl Validator<'_> {
         );
         let is_float = (8..=16).contains(&component_type);
         let scalar = if is_float { 0 } else { 1 + usize::from(component_type == 1) };
-        let fits = value.allowed_scalars()[scalar] && (value != SystemValue::Position || element.columns == 4);
+        let is_wide = matches!(component_type, 6 | 7 | 10 | 15 | 16) && value != SystemValue::Arbitrary;
+        let fits =
+            value.allowed_scalars()[scalar] && !is_wide && (value != SystemValue::Position || element.columns == 4);
         require!(place, fits, "META.SEMANTICCOMPTYPE", "'{name}' does not have the type of its system value");
 
         require!(

@@ -67,9 +67,11 @@ fn merge(mut all: Vec<Resource>, compiled: Vec<Resource>) -> (Vec<Resource>, Vec
         let position = [name, stem].iter().find_map(|&name| declared.get(&(name.into(), is_sampler(&found)))).copied();
         // Direct3D 9 names a sampler and its texture as one, and may hold a uniform in several classes of registers.
         for (part, is_sampler) in name.split_once('+').iter().flat_map(|pair| [(pair.0, true), (pair.1, false)]) {
-            declared
-                .get(&(part.split('[').next().unwrap_or(part).into(), is_sampler))
-                .inspect(|&&at| all[at].used = true);
+            let at = declared.get(&(part.split('[').next().unwrap_or(part).into(), is_sampler));
+            // The register is the pair's, whichever the sampler asks for.
+            if let Some(own) = at.map(|&at| &mut all[at]).filter(|own| !own.used) {
+                (own.used, own.binding) = (true, None);
+            }
         }
         match position.filter(|&position| !all[position].used || found.kind != ResourceKind::Constants) {
             Some(position) => {

@@ -57,13 +57,15 @@ impl Call<'_> {
 
     fn check_vertex(self, entry: &Entry) {
         let count = match entry.stage {
-            Stage::Geometry => input_vertices(entry.state.input_primitive),
-            Stage::Hull | Stage::Domain => Some(entry.state.input_points),
-            _ => None,
+            Stage::Geometry => input_vertices(entry.state.input_primitive).unwrap_or(0),
+            Stage::Hull | Stage::Domain => entry.state.input_points,
+            _ => {
+                let is_absent = self.site.module.is_undefined(self.argument(4));
+                require!(self, is_absent, "SM.OPERAND", "the stage has no input vertices to choose among");
+                return;
+            }
         };
-        if let Some(count) = count {
-            self.check_index(4, count, "the vertex");
-        }
+        self.check_index(4, count, "the vertex");
     }
 
     fn check_evaluation(self, &Element { name, interpolation, system_value, .. }: &Element) {
