@@ -151,8 +151,23 @@ impl Analysis {
     }
 
     pub(crate) fn errors_in(&self, path: &Path) -> usize {
-        let is_there = |problem: &&Problem| problem.place.as_ref().is_some_and(|place| *place.path == *path);
-        self.problems.iter().filter(|problem| problem.is_error).filter(is_there).count()
+        self.places_of_errors(path).count()
+    }
+
+    fn places_of_errors(&self, path: &Path) -> impl Iterator<Item = &Place> {
+        let errors = self.problems.iter().filter(|problem| problem.is_error);
+        errors.filter_map(|problem| problem.place.as_ref()).filter(move |place| *place.path == *path)
+    }
+
+    /// Whether all the errors that `other` finds in `path` are in lines that `#if` leaves out here. An `#error` is
+    /// there to be left out.
+    pub(crate) fn only_hides_errors_of(&self, other: &Self, path: &Path) -> bool {
+        let inactive = self.inactive_lines(path);
+        let is_hidden = |place: &Place| {
+            let line = place.text.line_of(place.range.start);
+            inactive.iter().any(|lines| lines.contains(&line)) && !place.text.line(line).trim_start().starts_with('#')
+        };
+        !other.has_stopped() && other.errors_in(path) > 0 && other.places_of_errors(path).all(is_hidden)
     }
 
     /// Whether a compile would not have read to the end.

@@ -4,6 +4,7 @@
 //! lists what it would have found, so scopes, macros and templates need no thought here.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::path::Path;
 
 use hlslc::editor;
@@ -87,13 +88,7 @@ fn items(view: &View, offset: usize, is_triggered: bool) -> Vec<Value> {
     if is_triggered && !is_specific {
         return Vec::new();
     }
-    // A lone name is no declaration, and outside functions the parser would drop it.
-    let starts_declaration = directive.is_none()
-        && previous
-            .first()
-            .is_none_or(|last| matches!(*last, ";" | "{" | "}") || starts_after_directive(view, word.start));
-    let marker = if starts_declaration { format!(" {CURSOR} {CURSOR};") } else { format!(" {CURSOR} ") };
-    let probe = view.analysis.with_edit(view.path, &text.with_replacement(word, &marker).content);
+    let probe = view.analysis.with_edit(view.path, &with_cursor(view, word, directive.is_some()));
     let names = || probe.index.candidates.iter().map(|(name, referent)| item(&probe, name, Target::Code(*referent)));
     let targets_vulkan =
         editor::lowering_options(&probe.unit.options).is_some_and(|each| each.target.format == Format::Spirv);
@@ -125,6 +120,30 @@ fn items(view: &View, offset: usize, is_triggered: bool) -> Vec<Value> {
             names().chain(keywords.map(|name| keyword(name))).chain(macros).collect()
         }
     }
+}
+
+/// The text with the special name in place of `word`, and mended enough that the parser keeps it.
+fn with_cursor(view: &View, word: Range<usize>, is_in_directive: bool) -> String {
+    let text = view.text;
+    let spellings = || text.lexemes().iter().map(|each| text.spelling(each));
+    let previous = text.lexemes_before(word.start).last().map(|last| text.spelling(last));
+    let next = text.lexemes().iter().find(|each| each.range.start >= word.end);
+    // A macro's call that is left open would swallow the rest of the file.
+    let [opened, closed] = ["(", ")"].map(|bracket| spellings().filter(|each| *each == bracket).count());
+    let closers = ")".repeat(opened.saturating_sub(closed));
+    let marker = if is_in_directive {
+        format!(" {CURSOR} ")
+    } else if previous.is_none_or(|last| matches!(last, ";" | "{" | "}") || starts_after_directive(view, word.start)) {
+        // A lone name is no declaration, and outside functions the parser would drop it.
+        format!(" {CURSOR} {CURSOR};")
+    } else if next.is_some_and(|next| next.is_word && next.starts_line) {
+        // With the next line's first word, it would read as a declaration.
+        format!(" {CURSOR} {closers};")
+    } else {
+        format!(" {CURSOR} {closers}")
+    };
+    // In an inactive group the name is never read, and the checker must know it to offer the global ones.
+    format!("{}\n\n#undef {CURSOR}\n", text.with_replacement(word, &marker).content)
 }
 
 /// `gap` is only white space and comments.

@@ -198,10 +198,13 @@ impl Workspace {
         let mut best = own;
         for root in includers.iter().take(MAX_INCLUDERS) {
             let analysis = self.choose_flags(root);
-            if analysis.reads(real) && analysis.errors() == 0 {
+            if !analysis.reads(real) || best.as_ref().is_some_and(|best| analysis.only_hides_errors_of(best, real)) {
+                continue;
+            }
+            if analysis.errors() == 0 {
                 return analysis;
             }
-            if analysis.reads(real) && best.as_ref().is_none_or(|best| faults(&analysis) < faults(best)) {
+            if best.as_ref().is_none_or(|best| faults(&analysis) < faults(best)) {
                 best = Some(analysis);
             }
         }

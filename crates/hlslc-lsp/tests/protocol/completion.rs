@@ -31,6 +31,10 @@ fn names_are_those_in_scope() {
     check("", "struct B { int base; }; struct D : B { int f() { return $0 } int after; };", "base after f");
     check("-T ps_3_0", "float4 main() : COLOR { return $0", "tex2D");
     check("", "#define WRAP(x) (x)\nvoid g(int p) { WRAP($0); }", "p");
+    check("", "#define WRAP(x) (x)\nvoid g(int p) { sin(WRAP($0\n}", "p");
+    check("", "void g(int p) { switch (p) { case 1: $0\nbreak; } }", "p !SV_Target");
+    check("", "void g(int p) { if (p) $0\nreturn; }", "p");
+    check("", &format!("{before}#if 0\n$0\n#endif"), everywhere);
 }
 
 #[test]

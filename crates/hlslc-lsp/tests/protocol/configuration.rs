@@ -102,6 +102,15 @@ fn a_header_is_seen_from_the_file_that_includes_it() {
     assert_eq!(crate::editor::strings(&editor.ask_at_cursor("completion"), "label"), ["color"]);
 }
 
+#[test]
+fn an_includer_that_leaves_a_mistake_out_does_not_hide_it() {
+    let mut editor = Editor::with_files(&[("depth.hlsl", "#define DEPTH\n#include \"main.hlsl\""), (MAIN, "")]);
+    editor.open(MAIN, "#ifndef DEPTH\nfloat f() { return oops; }\n#endif");
+    assert_eq!(editor.problems(MAIN).len(), 1);
+    editor.open(MAIN, "#ifndef DEPTH\n#error only for inclusion\n#endif");
+    assert_eq!(editor.problems(MAIN), NONE);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_buffer_is_seen_through_a_link() {

@@ -254,9 +254,10 @@ pub(crate) fn find_type(name: &str, scalars: ScalarNames) -> Option<BuiltinType>
 
 /// The usual names of every dialect and target.
 pub(crate) fn type_names() -> impl Iterator<Item = String> {
-    let numbers = SCALARS
-        .iter()
-        .flat_map(|row| ["", "2", "3", "4", "2x2", "3x3", "3x4", "4x3", "4x4"].map(|shape| [row.0, shape].concat()));
+    let numbers = SCALARS.iter().flat_map(|row| {
+        ["", "2", "3", "4", "2x2", "2x3", "2x4", "3x2", "3x3", "3x4", "4x2", "4x3", "4x4"]
+            .map(|shape| [row.0, shape].concat())
+    });
     let objects = (RESOURCES.iter().map(|row| row.0))
         .chain(OTHERS.iter().map(|row| row.0))
         .chain(NODE_OBJECTS.iter().map(|row| row.0))
