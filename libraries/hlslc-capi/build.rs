@@ -3,7 +3,8 @@
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     match std::env::var("CARGO_CFG_TARGET_OS").as_deref() {
-        Ok("linux") => println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,libhlslc.so"),
+        // It stays loaded after `dlclose`, since a thread that has called it runs its code again as it ends.
+        Ok("linux") => println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,libhlslc.so,-z,nodelete"),
         Ok("macos") => println!("cargo::rustc-cdylib-link-arg=-Wl,-install_name,@rpath/libhlslc.dylib"),
         _ => {}
     }

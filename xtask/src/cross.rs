@@ -12,10 +12,11 @@ pub(crate) fn host() -> Result<String> {
     rustc(&["--print", "host-tuple"])
 }
 
-/// `cargo build` for `target`. If Rust has no standard library for it, that is built too, from conda-forge's sources.
-pub(crate) fn cargo_build(target: &str) -> Result<Command> {
+/// A command such as `cargo build`, for `target`. If Rust has no standard library for that, it is built too, from
+/// conda-forge's sources.
+pub(crate) fn cargo_for(target: &str, verb: &str) -> Result<Command> {
     let mut command = cargo();
-    command.args(["build", "--target", target]);
+    command.args([verb, "--target", target]);
     if !Path::new(&rustc(&["--print", "target-libdir", "--target", target])?).exists() {
         let version = rustc(&["--version"])?;
         let package = format!("rust-src={}", version.split(' ').nth(1).unwrap_or_default());

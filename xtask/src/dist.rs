@@ -143,7 +143,7 @@ pub(crate) fn run(mut flags: &[&str]) -> Result<PathBuf> {
 /// With no `target`, the build shares its work with `cargo test`.
 fn build_command(system: &System, target: Option<&str>, is_debug: bool) -> Result<Command> {
     let mut command = match target {
-        Some(target) => cross::cargo_build(target)?,
+        Some(target) => cross::cargo_for(target, "build")?,
         None => {
             let mut command = cargo();
             command.arg("build");

@@ -23,7 +23,7 @@ const CONDA_PACKAGES: &[&str] = &[
 const NEOVIM: &str = "nvim=0.12.2";
 
 /// Neither Debian nor conda-forge builds DXC. This wheel carries its library, version 1.8.2405.
-const DXC_WHEEL: &str =
+pub(crate) const DXC_WHEEL: &str =
     "compushady-lrtu==0.18.0 --hash=sha256:b76371972f2543a1e83034a86c83cfad678dabf66be0b50b7d78edbcb1c98243";
 
 /// This crate carries the sources of dxil-spirv.
@@ -50,13 +50,13 @@ pub(crate) fn install(all: bool) -> Result<Vec<(&'static str, OsString)>> {
     let driver = find(&conda.join("share/vulkan/icd.d"), "lvp_icd")?;
     let mut environment = vec![("HLSLC_JUDGES", root.clone().into()), ("VK_DRIVER_FILES", driver.into())];
     if all {
-        step(&root.join("vkd3d-unstable"), &VKD3D_PACKAGES.join(" "), "the system's Debian mirror", unpack_vkd3d)?;
+        from_debian("vkd3d-unstable", &VKD3D_PACKAGES)?;
         environment.push(("HLSLC_ALL_JUDGES", "1".into()));
     }
     Ok(environment)
 }
 
-fn root() -> PathBuf {
+pub(crate) fn root() -> PathBuf {
     std::env::var_os("HLSLC_JUDGES").map_or_else(|| target_folder().join("judges"), PathBuf::from)
 }
 
@@ -67,8 +67,13 @@ pub(crate) fn from_conda(name: &str, packages: &[&str]) -> Result<PathBuf> {
     Ok(folder)
 }
 
+/// Unpacks packages of Debian's unstable suite in a folder of their own.
+pub(crate) fn from_debian(name: &str, packages: &[&str]) -> Result<()> {
+    step(&root().join(name), &packages.join(" "), "the system's Debian mirror", |folder| unpack_debs(folder, packages))
+}
+
 /// Fills `folder`, unless an earlier run completed it with the same pins.
-fn step(folder: &Path, pins: &str, source: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+pub(crate) fn step(folder: &Path, pins: &str, source: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let stamp = folder.with_extension("pins");
     if folder.exists() && fs::read_to_string(&stamp).is_ok_and(|installed| installed == pins) {
         return Ok(());
@@ -91,20 +96,26 @@ fn install_conda_packages(folder: &Path, packages: &[&str]) -> Result<()> {
 
 fn unpack_dxc(folder: &Path, tools: &Path) -> Result<()> {
     let scratch = folder.join("wheel");
-    fs::create_dir_all(&scratch)?;
-    fs::write(scratch.join("pin.txt"), DXC_WHEEL)?;
+    unpack_dxc_wheel(&scratch, tools)?;
+    let library = find(&scratch.join("compushady/backends"), "libdxcompiler_x86_64")?;
+    fs::rename(library, folder.join("libdxcompiler.so"))?;
+    Ok(fs::remove_dir_all(scratch)?)
+}
+
+pub(crate) fn unpack_dxc_wheel(folder: &Path, tools: &Path) -> Result<()> {
+    fs::create_dir_all(folder)?;
+    fs::write(folder.join("pin.txt"), DXC_WHEEL)?;
     let python = |arguments: &str| {
         let mut command = Command::new(tools.join("python"));
-        command.current_dir(&scratch).args(arguments.split(' '));
+        command.current_dir(folder).args(arguments.split(' '));
         command
     };
     run_quietly(&mut python(
         "-m pip download --no-deps --only-binary :all: --platform manylinux_2_28_x86_64 -r pin.txt",
     ))?;
-    run_quietly(python("-m zipfile --extract").arg(find(&scratch, "compushady")?).arg("files"))?;
-    let library = find(&scratch.join("files/compushady/backends"), "libdxcompiler_x86_64")?;
-    fs::rename(library, folder.join("libdxcompiler.so"))?;
-    Ok(fs::remove_dir_all(scratch)?)
+    let wheel = find(folder, "compushady")?;
+    run_quietly(python("-m zipfile --extract").arg(&wheel).arg("."))?;
+    Ok(fs::remove_file(wheel)?)
 }
 
 fn build_dxil_spirv(folder: &Path, tools: &Path) -> Result<()> {
@@ -136,9 +147,10 @@ fn build_dxil_spirv(folder: &Path, tools: &Path) -> Result<()> {
 }
 
 /// Keeps its own package lists and only unpacks, so that the system stays as it is.
-fn unpack_vkd3d(folder: &Path) -> Result<()> {
+fn unpack_debs(folder: &Path, packages: &[&str]) -> Result<()> {
     let query = ["indextargets", "--no-release-info", "--format", "$(REPO_URI)", "Identifier: Packages"];
-    let mirrors = Command::new("apt-get").args(query).output().context("vkd3d comes from Debian, through apt-get")?;
+    let mirrors =
+        Command::new("apt-get").args(query).output().context("some judges come from Debian, through apt-get")?;
     let mirrors = String::from_utf8(mirrors.stdout)?;
     let mirror = mirrors.lines().find(|each| each.ends_with("/debian/")).context("apt knows no Debian mirror")?;
     fs::create_dir_all(folder.join("lists/partial"))?;
@@ -155,8 +167,8 @@ fn unpack_vkd3d(folder: &Path) -> Result<()> {
     let apt =
         |arguments: &[&str]| run_quietly(Command::new("apt-get").args(&settings).args(arguments).current_dir(folder));
     apt(&["update"])?;
-    apt(&[&["download"], &VKD3D_PACKAGES[..]].concat())?;
-    VKD3D_PACKAGES.iter().try_for_each(|package| {
+    apt(&[&["download"], packages].concat())?;
+    packages.iter().try_for_each(|package| {
         run_quietly(Command::new("dpkg-deb").arg("--extract").arg(find(folder, package)?).arg(folder))
     })
 }

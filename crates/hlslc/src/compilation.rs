@@ -23,8 +23,8 @@ use crate::{Diagnostic, Includes, Options, Reflection, Severity};
 /// Deeply nested input needs more stack than many threads have, so the work is done on a thread of its own. `includes`
 /// is still called from this one.
 pub fn compile(name: &str, source: impl AsRef<[u8]>, options: &Options, includes: &dyn Includes) -> Compilation {
-    let source = source.as_ref();
-    with_large_stack(includes, |includes| compile_on_this_thread(name, source, options, includes))
+    let (name, source, options) = (name.to_owned(), source.as_ref().to_owned(), options.clone());
+    with_large_stack(includes, move |includes| compile_on_this_thread(&name, &source, &options, includes))
 }
 
 /// As [`compile`], without the cost of starting a thread. This one must have [`STACK_SIZE`](crate::STACK_SIZE) to spare.

@@ -17,7 +17,7 @@ const DEFAULT_PROFILE: Profile = Profile::new(Stage::Library, ShaderModel::new(6
 pub(crate) struct Pipeline<'a> {
     options: &'a Options,
     files: &'a dyn FileSystem,
-    /// When the current phase began. There is no clock on some platforms, so it is read only on request.
+    /// When the current phase began. The clock is read only on request, and bare WebAssembly has none.
     phase_start: Option<Instant>,
     pub(crate) sources: SourceMap,
     pub(crate) warning_pragmas: WarningPragmas,
@@ -32,7 +32,7 @@ impl<'a> Pipeline<'a> {
         Self {
             options,
             files,
-            phase_start: options.reports_times.then(Instant::now),
+            phase_start: (options.reports_times && !cfg!(target_os = "unknown")).then(Instant::now),
             sources: SourceMap::default(),
             warning_pragmas: WarningPragmas::default(),
             diagnostics: Diagnostics::default(),

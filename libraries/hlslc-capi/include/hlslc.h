@@ -33,12 +33,16 @@ typedef void (*hlslc_include_callback)(void *context, const char *path, hlslc_fi
 void hlslc_set_file(hlslc_file *file, const void *bytes, size_t size);
 
 /* `name` is what messages call the source, and its folder is where #include looks first. `arguments` are DXC's, such as
- * {"-T", "ps_6_0", "-spirv"}. With a null `include`, included files are read from the disk. No file is ever written. */
+ * {"-T", "ps_6_0", "-spirv"}. With a null `include`, included files are read from the disk. No file is ever written.
+ * A fault in the arguments, or in the library itself, is an error in the result like any other. */
 hlslc_result *hlslc_compile(const char *name, const void *source, size_t source_size, const char *const *arguments,
                             size_t argument_count, hlslc_include_callback include, void *context);
 
 /* Gives HLSLC_OUTPUT_LISTING for a shader from any compiler. */
 hlslc_result *hlslc_disassemble(const void *object, size_t size);
+
+/* Gives HLSLC_OUTPUT_REFLECTION for a shader from any compiler, as far as the file records it. */
+hlslc_result *hlslc_reflect(const void *object, size_t size);
 
 /* Checks DXIL from any compiler. If it is valid, HLSLC_OUTPUT_OBJECT is the same container, signed. */
 hlslc_result *hlslc_validate(const void *object, size_t size);
@@ -51,12 +55,16 @@ bool hlslc_succeeded(const hlslc_result *result);
 
 /* A compile makes an output if its flag is among the arguments. The file name after the flag is not used. */
 enum {
-    HLSLC_OUTPUT_OBJECT = 1,       /* the compiled shader, which needs no flag */
-    HLSLC_OUTPUT_PREPROCESSED = 2, /* -P */
-    HLSLC_OUTPUT_LISTING = 3,      /* -Fc */
-    HLSLC_OUTPUT_HEADER = 4,       /* -Fh */
-    HLSLC_OUTPUT_DEPENDENCIES = 5, /* -MD */
-    HLSLC_OUTPUT_PDB = 6           /* -Zi, for DXIL */
+    HLSLC_OUTPUT_OBJECT = 1,         /* the compiled shader, which needs no flag */
+    HLSLC_OUTPUT_PREPROCESSED = 2,   /* -P */
+    HLSLC_OUTPUT_LISTING = 3,        /* -Fc */
+    HLSLC_OUTPUT_HEADER = 4,         /* -Fh */
+    HLSLC_OUTPUT_DEPENDENCIES = 5,   /* -MD */
+    HLSLC_OUTPUT_PDB = 6,            /* -Zi, for DXIL */
+    HLSLC_OUTPUT_REFLECTION = 7,     /* -Fre, as JSON */
+    HLSLC_OUTPUT_ROOT_SIGNATURE = 8, /* -Frs */
+    HLSLC_OUTPUT_HASH = 9,           /* -Fsh */
+    HLSLC_OUTPUT_PRIVATE = 10        /* -getprivate */
 };
 
 /* Null if there is no such output. The bytes are aligned for uint32_t, and a zero follows them that `*size` does not
@@ -71,7 +79,8 @@ enum { HLSLC_SEVERITY_ERROR = 1, HLSLC_SEVERITY_WARNING = 2, HLSLC_SEVERITY_NOTE
 /* Only the library makes these. */
 typedef struct hlslc_diagnostic {
     const char *message;
-    const char *file; /* null if it has no place, and then the line and the columns are 0 */
+    const char *warning_name; /* what -Wno- turns it off by, or null */
+    const char *file;         /* null if it has no place, and then the line and the columns are 0 */
     uint32_t severity;
     uint32_t line;       /* from 1 */
     uint32_t column;     /* from 1, in bytes */

@@ -63,6 +63,13 @@ unsafe extern "C" fn hlslc_disassemble(object: *const u8, size: usize) -> Box<Ou
 }
 
 #[unsafe(no_mangle)]
+unsafe extern "C" fn hlslc_reflect(object: *const u8, size: usize) -> Box<Outcome> {
+    let json = |object: &[u8]| hlslc::reflect(object).map(|reflection| reflection.to_json().into_bytes());
+    // SAFETY: the size came with the pointer.
+    unsafe { tool(object, size, OutputKind::Reflection, json) }
+}
+
+#[unsafe(no_mangle)]
 unsafe extern "C" fn hlslc_validate(object: *const u8, size: usize) -> Box<Outcome> {
     // SAFETY: the size came with the pointer.
     unsafe { tool(object, size, OutputKind::Object, hlslc::sign) }

@@ -13,6 +13,10 @@ const OUTPUT_NUMBERS: &[(OutputKind, u32)] = &[
     (OutputKind::Header, 4),
     (OutputKind::Dependencies, 5),
     (OutputKind::Pdb, 6),
+    (OutputKind::Reflection, 7),
+    (OutputKind::RootSignature, 8),
+    (OutputKind::Hash, 9),
+    (OutputKind::Private, 10),
 ];
 
 #[derive(Default)]
@@ -36,6 +40,7 @@ pub(crate) struct Output {
 #[repr(C)]
 pub(crate) struct Diagnostic {
     message: *const c_char,
+    warning_name: *const c_char,
     file: *const c_char,
     severity: u32,
     line: u32,
@@ -49,7 +54,7 @@ impl Outcome {
         let outputs = compilation.outputs().iter().filter_map(|each| Output::new(each.kind(), each.bytes())).collect();
         let mut outcome = Self { succeeded: compilation.succeeded(), outputs, messages, ..Self::default() };
         for each in compilation.diagnostics().iter().flat_map(|each| std::iter::once(each).chain(each.notes())) {
-            outcome.report(each.severity(), each.message(), each.location());
+            outcome.report(each.severity(), each.message(), each.warning_name(), each.location());
         }
         outcome
     }
@@ -60,14 +65,15 @@ impl Outcome {
 
     pub(crate) fn failure(message: &str) -> Self {
         let mut outcome = Self { messages: c_string(&format!("error: {message}\n")), ..Self::default() };
-        outcome.report(Severity::Error, message, None);
+        outcome.report(Severity::Error, message, None, None);
         outcome
     }
 
-    fn report(&mut self, severity: Severity, message: &str, place: Option<&Location>) {
+    fn report(&mut self, severity: Severity, message: &str, warning_name: Option<&str>, place: Option<&Location>) {
         let mut keep = |text| self.strings.push_mut(c_string(text).into_bytes_with_nul()).as_ptr().cast();
         self.diagnostics.push(Diagnostic {
             message: keep(message),
+            warning_name: warning_name.map_or(ptr::null(), &mut keep),
             file: place.map_or(ptr::null(), |place| keep(place.file())),
             severity: match severity {
                 Severity::Error => 1,

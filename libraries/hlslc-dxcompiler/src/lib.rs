@@ -1,6 +1,6 @@
 //! `libdxcompiler.so` and `dxcompiler.dll`: hlslc behind both generations of DXC's API.
 //!
-//! [`api`] declares the interfaces, and each other module implements those of one class. The manual's `dxcompiler.md`
+//! [`api`] declares the interfaces, and each other module implements those of one class. The manual's `drop-in.md`
 //! lists what differs from Microsoft's library.
 
 #![allow(non_snake_case, unsafe_code)]
