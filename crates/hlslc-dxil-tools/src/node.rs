@@ -96,6 +96,12 @@ impl<'a> Node<'a> {
         text.ok_or_else(|| self.wrong(index, "text"))
     }
 
+    /// The value of a tag in a list of pairs, which `read` takes from its position.
+    pub fn tagged<T>(self, tag: u32, read: impl FnOnce(Self, usize) -> Decoded<T>) -> Decoded<Option<T>> {
+        let found = self.tags().find(|each| !matches!(each, Ok((other, _)) if *other != tag)).transpose()?;
+        found.map(|(_, at)| read(self, at)).transpose()
+    }
+
     /// Each tag of a list of pairs, with the position of its value.
     pub fn tags(self) -> impl Iterator<Item = Decoded<(u32, usize)>> {
         (0..self.len()).step_by(2).map(move |index| match self.items.get(index + 1) {

@@ -1,13 +1,17 @@
 //! The tables of a library's part RDAT.
 
-use hlslc_base::HashMap;
-use hlslc_container::{Features, Part, ReadError};
+use hlslc_base::{HashMap, Span};
+use hlslc_container::{Features, Part, ReadError, read_root_signature};
+use hlslc_interface::root_signature::Declared;
+use hlslc_interface::{Subobject, SubobjectKind};
 
 const VERSION: u32 = 0x10;
 pub(crate) const STRINGS: u32 = 1;
 const LISTS: u32 = 2;
 pub(crate) const RESOURCES: u32 = 3;
 const FUNCTIONS: u32 = 4;
+const BYTES: u32 = 5;
+const SUBOBJECTS: u32 = 6;
 const NONE: u32 = u32::MAX;
 /// Functions can share their lists, so the size of the part does not bound these.
 const MOST_USES: usize = 1 << 24;
@@ -53,6 +57,43 @@ impl<'a> Sections<'a> {
             Ok(Function { symbol: strings.text(symbol)?, name: strings.text(name)?, resources, features, record })
         };
         self.records(FUNCTIONS)?.into_iter().map(function).collect()
+    }
+
+    pub fn subobjects(&self) -> Result<Vec<Subobject>, ReadError> {
+        // Texts and root signatures can be shared, so the size of the part does not bound their copies.
+        let copied = std::cell::Cell::new(0);
+        let spend = |bytes: usize| {
+            copied.set(copied.get() + bytes + 1);
+            if copied.get() > MOST_USES { Err(self.empty.damage("its subobjects are absurdly large")) } else { Ok(()) }
+        };
+        let text = |offset| self.get(STRINGS).text(offset).and_then(|text| spend(text.len()).map(|()| text.to_owned()));
+        let subobject = |record: Part<'a>| {
+            let [kind, name, a, b, c, d] = record.words(0)?;
+            let kind = match kind {
+                0 => SubobjectKind::StateObjectConfig { flags: a },
+                1 | 2 => {
+                    let bytes = self.get(BYTES).slice(a as usize, b as usize)?;
+                    spend(bytes.len())?;
+                    let declared =
+                        Declared::Compiled(read_root_signature(Part { bytes, ..record }).map_err(ReadError)?);
+                    SubobjectKind::RootSignature { is_local: kind == 2, declared }
+                }
+                8 => SubobjectKind::ExportsAssociation {
+                    subobject: text(a)?,
+                    exports: self.list(b)?.map(text).collect::<Result<_, _>>()?,
+                },
+                9 => SubobjectKind::ShaderConfig { max_payload_size: a, max_attribute_size: b },
+                10 | 12 => SubobjectKind::PipelineConfig { max_recursion_depth: a, flags: (kind == 12).then_some(b) },
+                11 => SubobjectKind::HitGroup {
+                    any_hit: text(b)?,
+                    closest_hit: text(c)?,
+                    intersection: (a != 0).then(|| text(d)).transpose()?,
+                },
+                _ => return Err(record.damage("a subobject is of an unknown kind")),
+            };
+            Ok(Subobject { name: text(name)?, span: Span::NONE, kind })
+        };
+        self.records(SUBOBJECTS)?.into_iter().map(subobject).collect()
     }
 
     pub(crate) fn get(&self, kind: u32) -> Part<'a> {

@@ -7,7 +7,8 @@ use hlslc_interface::{Member, Origin, Qualifiers, Resource, ResourceKind, Resour
 use crate::numbers::stored_type;
 use crate::program::Program;
 
-const SCALAR_NAMES: [&str; 13] = [
+/// In the order of [`Scalar::ALL`].
+pub const SCALAR_NAMES: [&str; 13] = [
     "bool",
     "short",
     "unsigned short",

@@ -57,14 +57,15 @@ impl<'a> Interface<'a> {
                 slots[kind as usize].push(Slot { packed, used_columns: 0, indexed_columns: 0 });
             }
         }
-        let text = entry
+        let declared = entry
             .point
             .properties
             .root_signature
             .as_ref()
             .filter(|_| target.profile.stage == Stage::Library && !entry.point.stage.is_ray_tracing());
-        let root_signature =
-            text.map(|(text, span)| options.serialize_root_signature(text, *span, Scope::Global)).transpose()?;
+        let root_signature = declared
+            .map(|(declared, span)| options.serialize_root_signature(declared, *span, Scope::Global))
+            .transpose()?;
         Ok(Self { entry, point: &entry.point, signature, slots, first_slots, root_signature, dispatched_payload: None })
     }
 

@@ -14,8 +14,9 @@ mod functions;
 mod interface;
 mod limits;
 mod metadata;
-mod nodes;
-mod numbers;
+pub mod nodes;
+pub mod numbers;
+pub mod opcodes;
 mod parts;
 mod program;
 mod rules;
@@ -25,10 +26,11 @@ mod tests;
 mod view_dependencies;
 
 use hlslc_base::{Diagnostic, Span};
-use hlslc_interface::root_signature::{RootSignature, Scope, Version};
+use hlslc_interface::root_signature::{Declared, RootSignature, Scope, Version};
 use hlslc_interface::{Packing, Signature};
 use hlslc_ir::Module;
 
+pub use crate::data_types::SCALAR_NAMES;
 pub use crate::debug::Origin;
 use crate::program::Program;
 use crate::survey::Survey;
@@ -56,8 +58,8 @@ pub struct Options {
 }
 
 impl Options {
-    fn serialize_root_signature(&self, text: &str, span: Span, scope: Scope) -> Result<Vec<u8>, Diagnostic> {
-        match RootSignature::parse(text, if self.root_signature_1_0 { Version::V1_0 } else { Version::V1_1 }, scope) {
+    fn serialize_root_signature(&self, declared: &Declared, span: Span, scope: Scope) -> Result<Vec<u8>, Diagnostic> {
+        match declared.resolve(if self.root_signature_1_0 { Version::V1_0 } else { Version::V1_1 }, scope) {
             Ok(parsed) => Ok(parsed.to_bytes()),
             Err(message) => Err(Diagnostic::error(span, format!("in the root signature: {message}"))),
         }

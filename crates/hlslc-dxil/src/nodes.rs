@@ -13,7 +13,7 @@ pub(crate) struct RecordLayout {
     pub(crate) grid: Option<[u32; 3]>,
 }
 
-pub(crate) fn flags(object: NodeObject, globally_coherent: bool) -> u32 {
+pub fn flags(object: NodeObject, globally_coherent: bool) -> u32 {
     const INPUT: u32 = 1;
     const OUTPUT: u32 = 2;
     const WRITABLE: u32 = 4;

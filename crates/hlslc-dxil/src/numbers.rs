@@ -20,7 +20,7 @@ pub(crate) fn stored_type(scalar: Scalar) -> TypeId {
     if scalar == Scalar::Bool { TypeId::I32 } else { scalar_type(scalar) }
 }
 
-pub(crate) fn component_type(scalar: Scalar, norm: Norm) -> u32 {
+pub fn component_type(scalar: Scalar, norm: Norm) -> u32 {
     let float = |plain, signed| [plain, signed, signed + 1][norm as usize];
     match scalar {
         Scalar::Bool => 1,
@@ -52,7 +52,7 @@ pub(crate) fn register_type(element: &Element) -> u32 {
     }
 }
 
-pub(crate) fn resource_kind(kind: ResourceKind) -> u32 {
+pub fn resource_kind(kind: ResourceKind) -> u32 {
     match kind {
         ResourceKind::Texture(TextureShape::D1) => 1,
         ResourceKind::Texture(TextureShape::D2) | ResourceKind::SubpassInput { multisampled: false } => 2,

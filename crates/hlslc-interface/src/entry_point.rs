@@ -2,7 +2,8 @@
 
 use hlslc_base::{IndexVec, Span, Stage, define_index};
 
-use crate::{InlineDecoration, Qualifiers, TypeId};
+use crate::root_signature::Declared;
+use crate::{InlineDecoration, Location, Qualifiers, TypeId};
 
 define_index! { pub struct ParameterId; }
 
@@ -72,6 +73,15 @@ pub struct Varying {
     /// In a ray payload, four bits for each of caller, closest hit, miss and any hit, from the lowest: 1 if that stage
     /// reads the member, and 2 if it writes it.
     pub payload_access: u16,
+    pub placement: Option<Box<Placement>>,
+}
+
+/// What a compiled library has settled about an element of a signature.
+#[derive(Clone, Debug)]
+pub struct Placement {
+    /// The semantic index of each row.
+    pub indices: Vec<u32>,
+    pub location: Option<Location>,
 }
 
 #[derive(Clone, Debug)]
@@ -107,8 +117,8 @@ bitflags::bitflags! {
 /// What an entry point's attributes say. Each stage uses its own few.
 #[derive(Clone, Debug, Default)]
 pub struct Properties {
-    /// The text in `[RootSignature]`, and its place.
-    pub root_signature: Option<(String, Span)>,
+    /// From `[RootSignature]`, with its place.
+    pub root_signature: Option<(Declared, Span)>,
     pub thread_group_size: Option<[u32; 3]>,
     pub wave_size: Option<WaveSize>,
     pub early_depth_stencil: bool,

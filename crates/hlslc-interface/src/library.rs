@@ -2,6 +2,7 @@
 
 use hlslc_base::{Span, define_index};
 
+use crate::root_signature::Declared;
 use crate::{Qualifiers, TypeId};
 
 define_index! { pub struct ImportId; }
@@ -36,7 +37,7 @@ pub enum SubobjectKind {
     },
     RootSignature {
         is_local: bool,
-        text: String,
+        declared: Declared,
     },
     ExportsAssociation {
         subobject: String,

@@ -286,7 +286,8 @@ ops! {
     /// constant part of the offset in bytes, if the row is not constant]`
     RowLoad "row_load" 2 Pure;
     /// Data of any type. `(handle, element?, byte offset) [1 if it is a row-major matrix, or an array of them]`, with an
-    /// element only for a structured buffer, once layout is applied.
+    /// element only for a structured buffer, once layout is applied. In a constant or texture buffer, the element is a
+    /// row and the offset is constant.
     RawLoad "raw_load" 3 Reads;
     /// `(handle, element?, byte offset, value) [as for raw_load]`
     RawStore "raw_store" 4 Writes;

@@ -1,6 +1,7 @@
 //! What a library exports and imports, and its subobjects.
 
 use hlslc_base::{Diagnostic, Span};
+use hlslc_interface::root_signature::Declared;
 use hlslc_interface::{ImportId, Linkage, Qualifiers, Subobject, SubobjectKind, Type, TypeId, Types};
 use hlslc_ir::{Export, Function, Op, Value};
 use hlslc_sema::{self as sema, AttributeKind, ExprKind, FunctionId, Global, Object, VariableId};
@@ -189,8 +190,12 @@ impl<'a> Context<'a> {
         };
         Some(match kind {
             Written::StateObjectConfig => SubobjectKind::StateObjectConfig { flags: number(0)? },
-            Written::GlobalRootSignature => SubobjectKind::RootSignature { is_local: false, text: text(0)? },
-            Written::LocalRootSignature => SubobjectKind::RootSignature { is_local: true, text: text(0)? },
+            Written::GlobalRootSignature => {
+                SubobjectKind::RootSignature { is_local: false, declared: Declared::Text(text(0)?) }
+            }
+            Written::LocalRootSignature => {
+                SubobjectKind::RootSignature { is_local: true, declared: Declared::Text(text(0)?) }
+            }
             Written::ExportsAssociation => {
                 let exports =
                     text(1)?.split(';').map(str::trim).filter(|name| !name.is_empty()).map(String::from).collect();

@@ -1,6 +1,7 @@
 //! What an entry point's attributes say, and whether its stage allows that.
 
 use hlslc_base::Stage;
+use hlslc_interface::root_signature::Declared;
 use hlslc_interface::{Partitioning, Properties, TessellationDomain, Topology, WaveSize};
 use hlslc_sema::{Attribute, AttributeKind, FunctionId};
 
@@ -39,7 +40,8 @@ impl<'a> Context<'a> {
                     properties.thread_group_size = Some(numbers.map(|count| count.unwrap_or(1)));
                 }
                 AttributeKind::RootSignature => {
-                    properties.root_signature = self.text_of(attribute).map(|text| (text.to_owned(), attribute.span));
+                    properties.root_signature =
+                        self.text_of(attribute).map(|text| (Declared::Text(text.into()), attribute.span));
                 }
                 AttributeKind::Shader if self.text_of(attribute) != Some(stage.name()) => {
                     self.diagnostics

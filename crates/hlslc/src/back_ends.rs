@@ -3,7 +3,7 @@
 #![cfg_attr(not(all(feature = "dxil", feature = "spirv", feature = "d3dbc")), allow(unused))]
 
 use hlslc_base::{Diagnostic, Format, SourceMap, Span, Stage};
-use hlslc_interface::root_signature::{RootSignature, Scope, Version};
+use hlslc_interface::root_signature::{Declared, RootSignature, Scope, Version};
 use hlslc_ir::Module;
 
 use crate::Options;
@@ -68,13 +68,15 @@ fn root_signature_of(
     defined: Option<RootSignatureText>,
 ) -> Result<Option<RootSignature>, Diagnostic> {
     let own = module.entries.first().and_then(|entry| entry.point.properties.root_signature.as_ref());
-    let text = defined.as_ref().or(own).filter(|_| module.target.profile.stage != Stage::Library);
-    text.map(|text| parse(text, u8::from(!options.direct3d.root_signature_1_0), Scope::Global)).transpose()
+    let defined = defined.map(|(text, span)| (Declared::Text(text), span));
+    let declared = defined.as_ref().or(own).filter(|_| module.target.profile.stage != Stage::Library);
+    declared.map(|declared| parse(declared, u8::from(!options.direct3d.root_signature_1_0), Scope::Global)).transpose()
 }
 
-fn parse((text, span): &RootSignatureText, minor_version: u8, scope: Scope) -> Result<RootSignature, Diagnostic> {
+fn parse((declared, span): &(Declared, Span), minor_version: u8, scope: Scope) -> Result<RootSignature, Diagnostic> {
     let version = if minor_version == 0 { Version::V1_0 } else { Version::V1_1 };
-    RootSignature::parse(text, version, scope)
+    declared
+        .resolve(version, scope)
         .map_err(|message| Diagnostic::error(*span, format!("in the root signature: {message}")))
 }
 
@@ -102,7 +104,7 @@ mod dxil {
     use hlslc_base::{Diagnostic, SourceMap};
     use hlslc_dxil::Denormals;
     use hlslc_interface::Packing;
-    use hlslc_interface::root_signature::Scope;
+    use hlslc_interface::root_signature::{Declared, Scope};
     use hlslc_ir::Module;
 
     use super::{RootSignatureText, parse, root_signature_of};
@@ -148,7 +150,11 @@ mod dxil {
         Ok(container)
     }
 
-    pub(crate) fn write_root_signature(text: &RootSignatureText, minor_version: u8) -> Result<Vec<u8>, Diagnostic> {
-        parse(text, minor_version, Scope::Either).map(|parsed| hlslc_dxil::write_root_signature(&parsed))
+    pub(crate) fn write_root_signature(
+        (text, span): &RootSignatureText,
+        minor_version: u8,
+    ) -> Result<Vec<u8>, Diagnostic> {
+        parse(&(Declared::Text(text.clone()), *span), minor_version, Scope::Either)
+            .map(|parsed| hlslc_dxil::write_root_signature(&parsed))
     }
 }

@@ -21,6 +21,8 @@ pub struct Entry<'a> {
     /// In the order of `SignatureKind`.
     pub signatures: [Vec<Element<'a>>; 3],
     pub state: State<'a>,
+    /// The list of tags that `state` is made from, which has more.
+    pub properties: Node<'a>,
 }
 
 /// What a stage does not have is zero.
@@ -71,7 +73,8 @@ impl<'a> Entry<'a> {
         let record = record.with_length(5)?;
         let function = record.value(0).and_then(|value| module.function(value));
         let (name, signatures, state) = (record.text(1)?, Default::default(), State::default());
-        let mut this = Self { function, name, stage, flags: 0, signatures, state };
+        let properties = record.node(4, "an entry point's list of properties")?;
+        let mut this = Self { function, name, stage, flags: 0, signatures, state, properties };
         let signatures = record.node(2, "an entry point's list of signatures")?;
         if signatures.len() > 0 {
             for (list, node) in this.signatures.iter_mut().zip(signatures.with_length(3)?.nodes("a signature")) {
@@ -83,7 +86,6 @@ impl<'a> Entry<'a> {
                     node.nodes("a signature's element").map(|each| Element::decode(each?)).collect::<Decoded<_>>()?;
             }
         }
-        let properties = record.node(4, "an entry point's list of properties")?;
         for tag in properties.tags() {
             match tag? {
                 (entry::FLAGS, at) => this.flags = properties.integer(at)?,

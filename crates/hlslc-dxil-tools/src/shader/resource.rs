@@ -98,6 +98,7 @@ pub struct Resource<'a> {
     /// A sampler's mode, or what a feedback texture records.
     pub mode: u32,
     pub is_coherent: bool,
+    pub is_reorder_coherent: bool,
     pub has_counter: bool,
     pub is_ordered: bool,
 }
@@ -127,6 +128,7 @@ impl<'a> Resource<'a> {
             sample_count: 0,
             mode: 0,
             is_coherent: false,
+            is_reorder_coherent: false,
             has_counter: false,
             is_ordered: false,
         }
@@ -179,6 +181,7 @@ impl<'a> Resource<'a> {
                 (resource::TEXEL_TYPE, at) => resource.component_type = tags.word(at)?,
                 (resource::STRIDE, at) => resource.size = tags.word(at)?,
                 (resource::FEEDBACK_KIND, at) => resource.mode = tags.word(at)?,
+                (resource::REORDER_COHERENT, at) => resource.is_reorder_coherent = tags.word(at)? != 0,
                 _ => {}
             }
         }

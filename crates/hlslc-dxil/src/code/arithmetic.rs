@@ -9,17 +9,7 @@ use hlslc_ir::{self as ir, Instruction, Op};
 use super::Code;
 use super::calls::Lanes;
 use crate::numbers::scalar_type;
-
-/// One of three choices: for floats, for signed integers, and for unsigned ones and bools.
-fn by_kind<T>(scalar: Scalar, float: T, signed: T, unsigned: T) -> T {
-    if scalar.is_float() {
-        float
-    } else if scalar.is_signed() {
-        signed
-    } else {
-        unsigned
-    }
-}
+use crate::opcodes::{self, by_kind};
 
 fn operator(op: Op, scalar: Scalar) -> Option<BinaryOperator> {
     use BinaryOperator::*;
@@ -52,46 +42,6 @@ fn predicate(op: Op, scalar: Scalar) -> Option<Predicate> {
     })
 }
 
-/// The operations that are one call with the same operands.
-fn opcode(op: Op, scalar: Scalar) -> Option<Opcode> {
-    use Opcode::*;
-    Some(match op {
-        Op::Abs => FAbs,
-        Op::Min => by_kind(scalar, FMin, IMin, UMin),
-        Op::Max => by_kind(scalar, FMax, IMax, UMax),
-        Op::Saturate => Saturate,
-        Op::MultiplyAdd => by_kind(scalar, FMad, IMad, UMad),
-        Op::FusedMultiplyAdd if scalar == Scalar::F64 => Fma,
-        Op::FusedMultiplyAdd => FMad,
-        Op::Floor => RoundDown,
-        Op::Ceil => RoundUp,
-        Op::Truncate => RoundTowardZero,
-        Op::Round => RoundNearestEven,
-        Op::Fraction => Frc,
-        Op::Sqrt => Sqrt,
-        Op::InverseSqrt => Rsqrt,
-        Op::Exp2 => Exp,
-        Op::Log2 => Log,
-        Op::Sin => Sin,
-        Op::Cos => Cos,
-        Op::Tan => Tan,
-        Op::Asin => Asin,
-        Op::Acos => Acos,
-        Op::Atan => Atan,
-        Op::Sinh => Hsin,
-        Op::Cosh => Hcos,
-        Op::Tanh => Htan,
-        Op::IsNan => IsNaN,
-        Op::IsInfinite => IsInf,
-        Op::IsFinite => IsFinite,
-        Op::CountBits => Countbits,
-        Op::FirstBitLow => FirstbitLo,
-        Op::ReverseBits => Bfrev,
-        Op::MaskedSad => Msad,
-        _ => return None,
-    })
-}
-
 fn width(scalar: Scalar) -> u32 {
     match scalar_type(scalar) {
         TypeId::I1 => 1,
@@ -120,7 +70,7 @@ impl Code<'_, '_> {
             let second = self.get(operands[1]);
             return self.compare(predicate, ty, first, second);
         }
-        if let Some(opcode) = opcode(op, scalar) {
+        if let Some(opcode) = opcodes::lanewise(op, scalar) {
             match opcode {
                 // Drivers for older models get these wrong on halves.
                 Opcode::IsNaN | Opcode::IsInf | Opcode::IsFinite

@@ -6,31 +6,7 @@ use hlslc_ir::{self as ir, Op, RayProperty};
 
 use super::Code;
 use super::calls::Lanes;
-
-fn opcode_of(property: RayProperty) -> Option<Opcode> {
-    use Opcode::*;
-    Some(match property {
-        RayProperty::IsMiss => HitObjectIsMiss,
-        RayProperty::IsHit => HitObjectIsHit,
-        RayProperty::IsNop => HitObjectIsNop,
-        RayProperty::Flags => HitObjectRayFlags,
-        RayProperty::TMin => HitObjectRayTMin,
-        RayProperty::T => HitObjectRayTCurrent,
-        RayProperty::WorldOrigin => HitObjectWorldRayOrigin,
-        RayProperty::WorldDirection => HitObjectWorldRayDirection,
-        RayProperty::ObjectOrigin => HitObjectObjectRayOrigin,
-        RayProperty::ObjectDirection => HitObjectObjectRayDirection,
-        RayProperty::ObjectToWorld => HitObjectObjectToWorld3x4,
-        RayProperty::WorldToObject => HitObjectWorldToObject3x4,
-        RayProperty::GeometryIndex => HitObjectGeometryIndex,
-        RayProperty::InstanceIndex => HitObjectInstanceIndex,
-        RayProperty::InstanceId => HitObjectInstanceId,
-        RayProperty::PrimitiveIndex => HitObjectPrimitiveIndex,
-        RayProperty::HitKind => HitObjectHitKind,
-        RayProperty::ShaderTableIndex => HitObjectShaderTableIndex,
-        _ => return None,
-    })
-}
+use crate::opcodes;
 
 impl Code<'_, '_> {
     pub(super) fn hit(&mut self, value: ir::Value) -> Option<Value> {
@@ -47,7 +23,7 @@ impl Code<'_, '_> {
             Op::HitRootConstant => self.run(Opcode::HitObjectLoadLocalRootTableConstant, void, operands),
             Op::HitValue => {
                 let (property, leaf) = RayProperty::with_leaf(instruction.immediate);
-                let (opcode, ty) = (opcode_of(property)?, self.type_of(value));
+                let (opcode, ty) = (opcodes::of_hit(property)?, self.type_of(value));
                 let (row, column) = match opcode.class() {
                     Class::HitObjectStateMatrix => (Some(leaf / 4), Some(leaf % 4)),
                     class => (None, (class == Class::HitObjectStateVector).then_some(leaf)),

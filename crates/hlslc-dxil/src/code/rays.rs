@@ -8,58 +8,7 @@ use hlslc_ir::{self as ir, Op, RayProperty};
 
 use super::Code;
 use super::calls::Lanes;
-
-/// How a stage asks for a property of its ray or hit.
-fn stage_opcode(property: RayProperty) -> Option<Opcode> {
-    use Opcode::*;
-    Some(match property {
-        RayProperty::DispatchIndex => DispatchRaysIndex,
-        RayProperty::DispatchDimensions => DispatchRaysDimensions,
-        RayProperty::Flags => RayFlags,
-        RayProperty::WorldOrigin => WorldRayOrigin,
-        RayProperty::WorldDirection => WorldRayDirection,
-        RayProperty::TMin => RayTMin,
-        RayProperty::T => RayTCurrent,
-        RayProperty::ObjectOrigin => ObjectRayOrigin,
-        RayProperty::ObjectDirection => ObjectRayDirection,
-        RayProperty::ObjectToWorld => ObjectToWorld,
-        RayProperty::WorldToObject => WorldToObject,
-        RayProperty::InstanceIndex => InstanceIndex,
-        RayProperty::InstanceId => InstanceId,
-        RayProperty::GeometryIndex => GeometryIndex,
-        RayProperty::PrimitiveIndex => PrimitiveIndex,
-        RayProperty::HitKind => HitKind,
-        _ => return None,
-    })
-}
-
-/// How a query is asked for a property of its candidate, and of its committed hit.
-fn query_opcodes(property: RayProperty) -> Option<[Opcode; 2]> {
-    use Opcode::*;
-    Some(match property {
-        RayProperty::Flags => [RayQueryRayFlags; 2],
-        RayProperty::WorldOrigin => [RayQueryWorldRayOrigin; 2],
-        RayProperty::WorldDirection => [RayQueryWorldRayDirection; 2],
-        RayProperty::TMin => [RayQueryRayTMin; 2],
-        RayProperty::T => [RayQueryCandidateTriangleRayT, RayQueryCommittedRayT],
-        RayProperty::ObjectOrigin => [RayQueryCandidateObjectRayOrigin, RayQueryCommittedObjectRayOrigin],
-        RayProperty::ObjectDirection => [RayQueryCandidateObjectRayDirection, RayQueryCommittedObjectRayDirection],
-        RayProperty::ObjectToWorld => [RayQueryCandidateObjectToWorld3x4, RayQueryCommittedObjectToWorld3x4],
-        RayProperty::WorldToObject => [RayQueryCandidateWorldToObject3x4, RayQueryCommittedWorldToObject3x4],
-        RayProperty::InstanceIndex => [RayQueryCandidateInstanceIndex, RayQueryCommittedInstanceIndex],
-        RayProperty::InstanceId => [RayQueryCandidateInstanceId, RayQueryCommittedInstanceId],
-        RayProperty::InstanceContribution => {
-            [RayQueryCandidateInstanceContributionToHitGroupIndex, RayQueryCommittedInstanceContributionToHitGroupIndex]
-        }
-        RayProperty::GeometryIndex => [RayQueryCandidateGeometryIndex, RayQueryCommittedGeometryIndex],
-        RayProperty::PrimitiveIndex => [RayQueryCandidatePrimitiveIndex, RayQueryCommittedPrimitiveIndex],
-        RayProperty::Barycentrics => [RayQueryCandidateTriangleBarycentrics, RayQueryCommittedTriangleBarycentrics],
-        RayProperty::FrontFace => [RayQueryCandidateTriangleFrontFace, RayQueryCommittedTriangleFrontFace],
-        RayProperty::Status => [RayQueryCandidateType, RayQueryCommittedStatus],
-        RayProperty::ProceduralNonOpaque => [RayQueryCandidateProceduralPrimitiveNonOpaque; 2],
-        _ => return None,
-    })
-}
+use crate::opcodes;
 
 impl Code<'_, '_> {
     pub(super) fn ray(&mut self, value: ir::Value) -> Option<Value> {
@@ -101,9 +50,9 @@ impl Code<'_, '_> {
         let (property, leaf) = RayProperty::with_leaf(instruction.immediate);
         let (opcode, query) = match *operands {
             [query, is_committed] => {
-                (query_opcodes(property)?[usize::from(!self.is_zero(is_committed))], Some(self.query(query)))
+                (opcodes::of_query(property)?[usize::from(!self.is_zero(is_committed))], Some(self.query(query)))
             }
-            _ => (stage_opcode(property)?, None),
+            _ => (opcodes::of_ray(property)?, None),
         };
         if opcode == Opcode::GeometryIndex {
             self.needs.flags |= ShaderFlags::RAY_TRACING_TIER_1_1;

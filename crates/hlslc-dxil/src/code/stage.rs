@@ -12,14 +12,7 @@ use hlslc_ir::{self as ir, BarrierFlags, DerivativePrecision, Number, Op, Signat
 use super::Code;
 use super::calls::{Lanes, Padded};
 use crate::numbers::stored_type;
-
-/// Each of the IR's barrier flags, and its bit in DXIL.
-const BARRIER_BITS: [(BarrierFlags, u32); 4] = [
-    (BarrierFlags::GROUP_SYNC, 1),
-    (BarrierFlags::DEVICE_MEMORY, 2),
-    (BarrierFlags::DEVICE_MEMORY_IN_GROUP, 4),
-    (BarrierFlags::SHARED_MEMORY, 8),
-];
+use crate::opcodes::{BARRIER_BITS, SYSTEM_VALUES};
 
 /// An element's id, a row and a column.
 type Address = (u32, Value, u8);
@@ -202,35 +195,26 @@ impl Code<'_, '_> {
     }
 
     fn system_value(&mut self, value: SystemValue, lane: u8, scalar: Scalar) -> Value {
-        let (opcode, flags) = match value {
+        // A pixel's primitive was not culled.
+        let Some(&(_, opcode, has_lanes)) = SYSTEM_VALUES.iter().find(|row| row.0 == value) else {
+            return self.program.constant(scalar, 0);
+        };
+        match value {
             SystemValue::DomainLocation => {
                 let domain = self.interface.and_then(|index| self.program.interfaces[index].point.properties.domain);
                 if lane == 2 && domain != Some(TessellationDomain::Triangle) {
                     self.fail("only a triangle's domain location has a third lane".into());
                 }
-                let location = self.call(Opcode::DomainLocation, TypeId::FLOAT, lane);
+                let location = self.call(opcode, TypeId::FLOAT, lane);
                 return self.convert(location, Scalar::F32, scalar);
             }
-            SystemValue::DispatchThreadId => (Opcode::ThreadId, None),
-            SystemValue::GroupId => (Opcode::GroupId, None),
-            SystemValue::GroupThreadId => (Opcode::ThreadIdInGroup, None),
-            SystemValue::GroupIndex => (Opcode::FlattenedThreadIdInGroup, None),
-            SystemValue::OutputControlPointId => (Opcode::OutputControlPointId, None),
-            SystemValue::PrimitiveId => (Opcode::PrimitiveId, None),
-            SystemValue::GsInstanceId => (Opcode::GsInstanceId, None),
-            SystemValue::SampleIndex => (Opcode::SampleIndex, None),
-            SystemValue::Coverage => (Opcode::Coverage, None),
-            SystemValue::InnerCoverage => (Opcode::InnerCoverage, Some(ShaderFlags::INNER_COVERAGE)),
-            SystemValue::ViewId => (Opcode::ViewId, Some(ShaderFlags::VIEW_ID)),
-            SystemValue::StartVertexLocation => (Opcode::StartVertexLocation, Some(ShaderFlags::EXTENDED_COMMAND_INFO)),
-            SystemValue::StartInstanceLocation => {
-                (Opcode::StartInstanceLocation, Some(ShaderFlags::EXTENDED_COMMAND_INFO))
+            SystemValue::InnerCoverage => self.needs.flags |= ShaderFlags::INNER_COVERAGE,
+            SystemValue::ViewId => self.needs.flags |= ShaderFlags::VIEW_ID,
+            SystemValue::StartVertexLocation | SystemValue::StartInstanceLocation => {
+                self.needs.flags |= ShaderFlags::EXTENDED_COMMAND_INFO;
             }
-            // A pixel's primitive was not culled.
-            _ => return self.program.constant(scalar, 0),
-        };
-        self.needs.flags.extend(flags);
-        let has_lanes = matches!(opcode, Opcode::ThreadId | Opcode::GroupId | Opcode::ThreadIdInGroup);
+            _ => {}
+        }
         let word = self.call(opcode, TypeId::I32, has_lanes.then_some(u32::from(lane)));
         self.convert(word, Scalar::U32, scalar)
     }

@@ -141,6 +141,24 @@ impl RootSignature {
     }
 }
 
+/// A root signature as a program gives it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Declared {
+    Text(String),
+    /// From a compiled library.
+    Compiled(RootSignature),
+}
+
+impl Declared {
+    /// As [`RootSignature::parse`]. One that is compiled keeps its version.
+    pub fn resolve(&self, version: Version, scope: Scope) -> Result<RootSignature, String> {
+        match self {
+            Self::Text(text) => RootSignature::parse(text, version, scope),
+            Self::Compiled(compiled) => Ok(compiled.clone()),
+        }
+    }
+}
+
 impl std::fmt::Display for Register {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}{} in space {}", self.class.letter(), self.number, self.space)

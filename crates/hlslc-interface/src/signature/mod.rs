@@ -59,6 +59,8 @@ pub struct Element {
     pub modifiers: InterpolationModifiers,
     pub precise: bool,
     pub stream: u8,
+    /// Where a compiled library has packed it.
+    pub packed_at: Option<Location>,
     /// In a patch constant function's patches, the hull shader's own element that this one reads.
     pub same_as: Option<ElementId>,
     /// From `[[vk::location]]`, `[[vk::index]]` and `[[vk::builtin]]`.

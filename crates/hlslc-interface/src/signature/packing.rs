@@ -75,6 +75,7 @@ impl Signature {
                 Packing::Optimized => pack_by_size(&mut items),
             }
         }
+        packed.iter_mut().for_each(|each| each.location = self.elements[each.element].packed_at.or(each.location));
         let mut unplaced =
             packed.iter().filter(|each| each.location.is_none()).map(|each| &self.elements[each.element]);
         match unplaced.find(|element| Shape::of(element).is_some()) {

@@ -253,7 +253,11 @@ impl<'a> Walk<'a> {
             point,
             name: legacy.map_or(semantic.name(), |value| value.name()).into(),
             spelling,
-            indices: spread(&inherited.first_indices, row_count(self.types, ty, declaration.qualifiers), 1),
+            indices: match &varying.placement {
+                Some(placement) => placement.indices[..].into(),
+                None => spread(&inherited.first_indices, row_count(self.types, ty, declaration.qualifiers), 1),
+            },
+            packed_at: varying.placement.as_ref().and_then(|placement| placement.location),
             system_value,
             interpretation,
             interpolation: interpolation(point, system_value, is_plain_float, inherited.modifiers),

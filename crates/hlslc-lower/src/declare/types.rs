@@ -295,6 +295,7 @@ impl Context<'_> {
         };
         let sema::Variable { modifiers, attributes, annotations, .. } = self.program[id];
         Varying {
+            placement: None,
             semantic: annotations
                 .semantic
                 .map(|name| Semantic { text: self.names.text(name.symbol).into(), span: name.span }),

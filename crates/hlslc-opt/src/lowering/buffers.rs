@@ -8,6 +8,8 @@ use super::{Leaves, Lowering, is_long};
 
 const ROW_BYTES: u32 = 16;
 const MOST_LANES: usize = 4;
+/// Of a constant buffer.
+const MOST_ROWS: u64 = 4096;
 
 #[derive(Clone, Copy)]
 pub(super) struct InBuffer {
@@ -41,7 +43,21 @@ impl Lowering<'_> {
         let [handle, element, offset] = [0, 1, 2].map(|index| self.scalar(operands[index]));
         let ty = operands.get(3).map_or(instruction.ty, |&stored| self.source[stored].ty);
         let (offset, placed) = (Offset::of(&mut self.builder, offset), Placed::new(ty, instruction.immediate != 0));
-        let buffer = InBuffer { handle, kind: ResourceKind::RawBuffer, element: Some(element), offset, placed };
+        let kind =
+            self.builder.types.resource(self.builder.ty(handle)).map_or(ResourceKind::RawBuffer, |each| each.kind);
+        let mut buffer = InBuffer { handle, kind, element: Some(element), offset, placed };
+        if buffer.has_rows() {
+            // The constant part tells reflection which member is read.
+            let function = &self.builder.function;
+            let row = match (function[element].op, function.operands(element)) {
+                (Op::Add, &[dynamic, constant]) if let Some(bits @ ..MOST_ROWS) = function.constant_bits(constant) => {
+                    Offset { constant: bits as u32, dynamic: Some(dynamic) }
+                }
+                _ => Offset::of(&mut self.builder, element),
+            };
+            buffer.offset =
+                Offset { constant: row.constant.wrapping_mul(ROW_BYTES).wrapping_add(offset.constant), ..row };
+        }
         Place { ty, site: Site::Buffer(buffer) }
     }
 

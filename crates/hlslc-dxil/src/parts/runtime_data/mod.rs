@@ -62,9 +62,9 @@ fn add_subobject(tables: &mut Tables, subobject: &Subobject, options: &Options) 
     let name = tables.string(&subobject.name);
     let (kind, [a, b, c, d]) = match &subobject.kind {
         &SubobjectKind::StateObjectConfig { flags } => (0, [flags, 0, 0, 0]),
-        SubobjectKind::RootSignature { is_local, text } => {
+        SubobjectKind::RootSignature { is_local, declared } => {
             let bytes = options.serialize_root_signature(
-                text,
+                declared,
                 subobject.span,
                 if *is_local { Scope::Local } else { Scope::Global },
             )?;
