@@ -103,8 +103,9 @@ const SYSTEMS: [System; 4] = [
 ];
 
 /// From the checkout. Each `@NAME@` in them is filled in.
-const TEXTS: [(&str, &str); 8] = [
+const TEXTS: [(&str, &str); 9] = [
     ("libraries/hlslc-capi/include/hlslc.h", "include/hlslc.h"),
+    ("crates/hlslc-shader/include/hlslc_shader.h", "include/hlslc_shader.h"),
     ("libraries/hlslc-capi/package/hlslc.pc.in", "lib/pkgconfig/hlslc.pc"),
     ("libraries/hlslc-capi/package/hlslc-config.cmake.in", "lib/cmake/hlslc/hlslc-config.cmake"),
     ("libraries/hlslc-capi/package/hlslc-config-version.cmake.in", "lib/cmake/hlslc/hlslc-config-version.cmake"),

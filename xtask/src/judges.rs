@@ -20,6 +20,7 @@ const CONDA_PACKAGES: &[&str] = &[
     "pip=26.2.1",
 ];
 
+const CLANG: &str = "clang-22=22.1.5";
 const NEOVIM: &str = "nvim=0.12.2";
 
 /// Neither Debian nor conda-forge builds DXC. This wheel carries its library, version 1.8.2405.
@@ -41,6 +42,7 @@ pub(crate) fn install(all: bool) -> Result<Vec<(&'static str, OsString)>> {
     let root = root();
     let conda = from_conda("conda", CONDA_PACKAGES)?;
     let tools = conda.join("bin");
+    from_conda("clang", &[CLANG])?;
     from_conda("neovim", &[NEOVIM])?;
 
     step(&root.join("dxc"), DXC_WHEEL, "PyPI, for DXC's validator", |folder| unpack_dxc(folder, &tools))?;

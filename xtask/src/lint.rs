@@ -72,5 +72,12 @@ fn check_other_languages() -> Result<()> {
         linter.current_dir(workspace()).env("PATH", &path).env("CONDA_PREFIX", &prefix);
         command::run_quietly(linter.args(flags.split_whitespace()).args(files.lines()))?;
     }
+    // The VS Code extension pins its own tools, and has its dependencies' types to be checked against.
+    for line in ["ci --no-audit --no-fund", "run check", "run package"] {
+        let mut npm = Command::new(own.join("npm"));
+        command::run_quietly(
+            npm.current_dir(workspace().join("editors/vscode")).env("PATH", &path).args(line.split(' ')),
+        )?;
+    }
     Ok(())
 }
