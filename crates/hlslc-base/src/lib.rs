@@ -4,6 +4,7 @@
 
 mod diagnostic;
 mod index;
+pub mod search;
 mod source_map;
 mod span;
 mod spelling;

@@ -13,6 +13,6 @@ mod tree;
 mod types;
 
 pub use builtins::{Function as Intrinsic, Method};
-pub use check::{Checking, Legacy, Options, check, check_for_editor};
+pub use check::{Checking, Legacy, Options, TargetTraits, check, check_for_editor};
 pub use tree::*;
 pub use types::*;

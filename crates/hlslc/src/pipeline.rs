@@ -165,7 +165,7 @@ impl<'a> Pipeline<'a> {
 pub(crate) fn check_options(options: &Options) -> Option<hlslc_sema::Options> {
     let target = options.target()?;
     Some(hlslc_sema::Options {
-        target,
+        target: target.into(),
         dialect: options.dialect(),
         row_major_by_default: options.row_major,
         legacy: options.legacy(),

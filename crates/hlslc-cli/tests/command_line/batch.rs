@@ -205,3 +205,25 @@ fn shaders_that_share_a_long_header_keep_their_own_code_and_places() {
         "{warning}"
     );
 }
+
+#[test]
+fn profiles_that_share_a_header_keep_their_own_registers() {
+    let padding: String = (0..600).map(|number| format!("float f{number}(float x) {{ return x; }}\n")).collect();
+    let source = format!(
+        "Texture2D picture : register(ps, t3) : register(vs, t1);\n{padding}
+        float4 v() : SV_Position {{ return picture[int2(0, 0)]; }} float4 p() : SV_Target {{ return picture[int2(1, 1)]; }}"
+    );
+    let lines =
+        ["ps_5_0 -E p", "ps_4_0 -E p", "ps_4_1 -E p", "vs_5_0 -E v", "ps_6_0 -E p", "ps_6_2 -E p", "vs_6_6 -E v"];
+    let list: String = lines.iter().zip(0..).map(|(line, at)| format!("a.hlsl -T {line} -Fo {at}.out\n")).collect();
+    let folder = folder("profiles", &[("a.hlsl", &source), ("list", &list)]);
+    assert_eq!(run(&folder, "batch list -j1 -o .").0, 0);
+    for (line, at) in lines.iter().zip(0..) {
+        assert_eq!(run(&folder, &format!("-T {line} -Fo single a.hlsl")).0, 0);
+        assert_eq!(
+            fs::read(folder.join(format!("{at}.out"))).unwrap(),
+            fs::read(folder.join("single")).unwrap(),
+            "{line}"
+        );
+    }
+}

@@ -40,7 +40,7 @@ impl<'a> Setup<'a> {
             &MemoryFiles::default(),
         );
         let checking = hlslc_sema::Options {
-            target,
+            target: target.into(),
             dialect,
             row_major_by_default: false,
             legacy: hlslc_sema::Legacy::Compatible,

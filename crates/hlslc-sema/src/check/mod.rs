@@ -12,7 +12,9 @@ mod statement;
 mod template;
 mod vulkan;
 
-use hlslc_base::{Diagnostic, Diagnostics, HashMap, HashSet, IndexVec, Interner, Span, Symbol, Target};
+use hlslc_base::{
+    Diagnostic, Diagnostics, Format, HashMap, HashSet, IndexVec, Interner, Profile, Span, Symbol, Target,
+};
 use hlslc_syntax::ast::{Ast, Item};
 use hlslc_syntax::{Dialect, Parser, Parts};
 
@@ -27,12 +29,29 @@ use crate::{Category, Expr, ExprId, ExprKind, FunctionId, Program, Ty, VariableI
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
-    pub target: Target,
+    pub target: TargetTraits,
     pub dialect: Dialect,
     pub row_major_by_default: bool,
     pub legacy: Legacy,
     /// Whether `read` and `write` on the fields of a ray payload count.
     pub checks_payload_access: bool,
+}
+
+/// All that checking knows of the target. It is little, so that a batch can check a header once for many profiles.
+#[derive(Clone, Copy, Debug)]
+pub struct TargetTraits {
+    format: Format,
+    native_16bit: bool,
+    /// One from before model 5.1, where a register can be meant for one profile.
+    old_profile: Option<Profile>,
+    reaches_model_6_9: bool,
+}
+
+impl From<Target> for TargetTraits {
+    fn from(Target { profile, format, native_16bit }: Target) -> Self {
+        let old_profile = Some(profile).filter(|profile| !profile.model.at_least(5, 1));
+        Self { format, native_16bit, old_profile, reaches_model_6_9: profile.model.at_least(6, 9) }
+    }
 }
 
 /// How much of Direct3D 9's HLSL is accepted.
@@ -173,7 +192,7 @@ impl<'a> Checker<'a> {
     }
 
     fn targets_bytecode(&self) -> bool {
-        matches!(self.options.target.format, hlslc_base::Format::Dxbc | hlslc_base::Format::D3d9)
+        matches!(self.options.target.format, Format::Dxbc | Format::D3d9)
     }
 
     #[inline]

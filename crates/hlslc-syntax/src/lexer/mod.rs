@@ -5,8 +5,8 @@ mod replay;
 
 use std::sync::Arc;
 
+use hlslc_base::search::{memchr, memchr2, memchr3};
 use hlslc_base::{Interner, Span};
-use memchr::{memchr, memchr2, memchr3};
 
 pub(crate) use self::replay::Recording;
 use self::replay::Replay;

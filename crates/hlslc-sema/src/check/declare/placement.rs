@@ -27,13 +27,14 @@ impl Checker<'_> {
     }
 
     pub(super) fn heeds_register_profiles(&self) -> bool {
-        self.targets_bytecode() && !self.options.target.profile.model.at_least(5, 1)
+        self.targets_bytecode() && self.options.target.old_profile.is_some()
     }
 
     fn is_for_this_profile(&self, register: ast::Register) -> bool {
-        let profile = self.options.target.profile;
         let wanted = register.profile.map(|wanted| self.text(wanted));
-        wanted.is_none_or(|wanted| Some(wanted) == profile.stage.profile_prefix() || wanted == profile.to_string())
+        wanted
+            .zip(self.options.target.old_profile)
+            .is_none_or(|(wanted, own)| Some(wanted) == own.stage.profile_prefix() || wanted == own.to_string())
     }
 
     /// One declaration cannot have two registers of one letter, unless their profiles tell which one counts.

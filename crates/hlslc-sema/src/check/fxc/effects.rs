@@ -42,7 +42,7 @@ impl Checker<'_> {
     pub(super) fn check_state_blocks(&mut self, ty: Ty, annotations: List<ast::Annotation>) {
         for annotation in &self.ast[annotations] {
             // From model 5.1 on, an array of resources is one range.
-            let is_range = self.options.target.profile.model.at_least(5, 1)
+            let is_range = self.options.target.old_profile.is_none()
                 && matches!(self.program[self.program.types.innermost(ty)], Type::Object(Object::Resource(_)));
             let wanted = self.leaf_count(ty);
             if let AnnotationKind::States(blocks) = annotation.kind

@@ -119,7 +119,7 @@ impl Checker<'_> {
             return self.refuse(span, format!("'{}' is not a scalar type", self.type_name(element.ty)));
         };
         let shape = if builtin == BuiltinType::Vector {
-            let longest = if self.options.target.profile.model.at_least(6, 9) { MAX_LONG_VECTOR } else { 4 };
+            let longest = if self.options.target.reaches_model_6_9 { MAX_LONG_VECTOR } else { 4 };
             Shape::Vector(self.bounded_argument(arguments.get(1), 4, 1..=longest, "a vector's length", span)? as u16)
         } else {
             Shape::Matrix {

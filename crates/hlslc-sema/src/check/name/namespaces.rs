@@ -12,7 +12,7 @@ const HIT_OBJECT_FUNCTIONS: [Intrinsic; 5] =
 
 /// `dx` and `std`, each if the source has a use for it.
 pub(in crate::check) fn builtin_namespaces(names: &Interner, options: &Options) -> [Option<Symbol>; 2] {
-    let has_hit_objects = options.target.format == Format::Dxil && options.target.profile.model.at_least(6, 9);
+    let has_hit_objects = options.target.format == Format::Dxil && options.target.reaches_model_6_9;
     // Otherwise `std` is more likely a standard deviation.
     let mentions_traits = ["is_same", "true_type", "false_type"].iter().any(|name| names.get(name).is_some());
     [
