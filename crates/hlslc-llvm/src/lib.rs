@@ -5,5 +5,6 @@
 pub mod bitcode;
 mod error;
 pub mod model;
+pub mod text;
 
 pub use error::{Error, Result, SourceLine};
