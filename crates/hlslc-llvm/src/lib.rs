@@ -4,6 +4,7 @@
 
 pub mod bitcode;
 mod error;
+pub mod import;
 pub mod model;
 pub mod text;
 

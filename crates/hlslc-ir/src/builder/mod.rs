@@ -164,6 +164,12 @@ impl<'a> Builder<'a> {
         self.add_to_region(op, ty, operands, immediate, self.depth())
     }
 
+    /// A variable that is in scope from here to the end of the function.
+    pub fn outer_variable(&mut self, ty: TypeId) -> Value {
+        let pointer = self.types.pointer(ty);
+        self.add_to_region(Op::Variable, pointer, &[], 0, 0)
+    }
+
     /// A constant, undefined value, specialisation constant, global or parameter.
     pub fn floating(&mut self, op: Op, ty: TypeId, immediate: u64) -> Value {
         let add = || {

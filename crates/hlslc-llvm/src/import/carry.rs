@@ -84,7 +84,10 @@ impl Importer<'_> {
     }
 
     fn slot_variable(&mut self, slot: Slot, position: usize, ty: TypeId) -> Value {
-        *self.variables.entry((self.activation.id, slot, position, ty)).or_insert_with(|| self.builder.outer_variable(ty))
+        *self
+            .variables
+            .entry((self.activation.id, slot, position, ty))
+            .or_insert_with(|| self.builder.outer_variable(ty))
     }
 
     /// Makes `form` hold `datum` too, and returns whether that changed it.
@@ -135,7 +138,9 @@ fn unflatten(form: &Form, values: &mut std::vec::IntoIter<Value>) -> Datum {
         Form::Undefined => Datum::Undefined,
         Form::Value(_) => values.next().map_or(Datum::Undefined, Datum::Value),
         Form::Words(count) => Datum::Words(values.take(*count).collect()),
-        Form::Pointer(reach) => reach.pointer(reach.needs().map(|needs| if needs { values.next() } else { None })).into(),
+        Form::Pointer(reach) => {
+            reach.pointer(reach.needs().map(|needs| if needs { values.next() } else { None })).into()
+        }
         Form::Parts(parts) => Datum::Parts(parts.iter().map(|part| unflatten(part, values)).collect()),
     }
 }

@@ -32,7 +32,8 @@ pub(super) fn operation(module: &Module, operation: Operation, operands: &[Value
     let is_address = |ty| is_pointer(ty) && !is_vector(ty);
     let is_index = |ty| is_integer(ty) && !is_vector(ty);
     let part = |whole, path| {
-        let step = |ty, &index: &u32| types.part(ty, index.into()).filter(|_| Some(index.into()) < types.part_count(ty));
+        let step =
+            |ty, &index: &u32| types.part(ty, index.into()).filter(|_| Some(index.into()) < types.part_count(ty));
         module.indices[path].iter().try_fold(whole, step)
     };
     let fits = match (operation, &given[..]) {
@@ -79,7 +80,12 @@ pub(super) fn operation(module: &Module, operation: Operation, operands: &[Value
             is_vector(vector) && is_index(index) && vector == result && types.lanes(vector).0 == new
         }
         (Operation::ShuffleVector, &[a, b, mask]) => {
-            is_vector(a) && a == b && is_vector(mask) && is_integer(mask) && are_alike(mask, result) && lane(a) == lane(result)
+            is_vector(a)
+                && a == b
+                && is_vector(mask)
+                && is_integer(mask)
+                && are_alike(mask, result)
+                && lane(a) == lane(result)
         }
         (Operation::Call { .. }, &[callee, ..]) => is_address(callee),
         (Operation::Alloca { .. }, [] | [_]) => is_address(result) && given.iter().all(|&count| is_index(count)),
@@ -96,7 +102,9 @@ pub(super) fn operation(module: &Module, operation: Operation, operands: &[Value
         (Operation::Phi, _) => given.iter().all(|&each| each == result),
         (Operation::Fence | Operation::Unreachable, []) | (Operation::Return, [] | [_]) => true,
         (Operation::Branch, [] | [TypeId::I1]) => true,
-        (Operation::Switch, &[selector, ref cases @ ..]) => is_index(selector) && cases.iter().all(|&each| each == selector),
+        (Operation::Switch, &[selector, ref cases @ ..]) => {
+            is_index(selector) && cases.iter().all(|&each| each == selector)
+        }
         _ => false,
     };
     if !fits {

@@ -63,16 +63,21 @@ impl<'a> Importer<'a> {
     }
 
     /// What an instruction and a constant expression can both be.
-    pub(super) fn operation(&mut self, operation: Operation, operands: &[ValueId], ty: TypeId, is_fast: bool) -> Result<Datum> {
+    pub(super) fn operation(
+        &mut self,
+        operation: Operation,
+        operands: &[ValueId],
+        ty: TypeId,
+        is_fast: bool,
+    ) -> Result<Datum> {
         let source = self.source;
         let mut typed = smallvec::SmallVec::<[(Datum, TypeId); 3]>::new();
         for &operand in operands {
             typed.push((self.operand(operand)?, source.type_of(operand)));
         }
         match operation {
-            Operation::Binary(operator) => {
-                self.lanewise(&typed, ty, &|this, lanes, ty| this.binary(operator, &lanes[0].0, &lanes[1].0, ty, is_fast))
-            }
+            Operation::Binary(operator) => self
+                .lanewise(&typed, ty, &|this, lanes, ty| this.binary(operator, &lanes[0].0, &lanes[1].0, ty, is_fast)),
             Operation::Negate => self.lanewise(&typed, ty, &|this, lanes, ty| {
                 let value = this.value_of(&lanes[0].0, ty)?;
                 Ok(this.float_arithmetic(Op::Negate, &[value], is_fast).into())

@@ -27,8 +27,8 @@ use hlslc_ir::{self as ir, Builder, Value};
 
 use self::carry::{Form, Slot};
 use self::control::{Activation, ActivationId, Plan};
+pub use self::memory::{Field, Pointer, Shape, ShapeId};
 use self::memory::{Memory, Roots};
-pub use self::memory::{Pointer, Shape, ShapeId};
 pub use self::sizes::Sizes;
 pub use self::values::Datum;
 use crate::model::{FunctionId, GlobalId, Instruction, Module, TypeId, ValueId};
@@ -86,11 +86,15 @@ pub struct Call<'a> {
 }
 
 /// Adds the functions to `module`, which has its interface. Each root's position is its `FunctionId`.
-pub fn import(source: &Module, mut module: ir::Module, roots: &[Root], conventions: &dyn Conventions) -> Result<ir::Module> {
+pub fn import(
+    source: &Module,
+    mut module: ir::Module,
+    roots: &[Root],
+    conventions: &dyn Conventions,
+) -> Result<ir::Module> {
     let (sizes, mut types) = (Sizes::of(source), std::mem::take(&mut module.types));
     let settings = conventions.settings();
     let mut lessons = Lessons { has_int64: settings.has_int64, ..Lessons::default() };
-    let no_plan = Rc::new(Plan::empty());
     loop {
         lessons.memory.settle_shapes(&mut types);
         let mut first_error = None;
@@ -106,7 +110,7 @@ pub fn import(source: &Module, mut module: ir::Module, roots: &[Root], conventio
                 conventions,
                 settings,
                 lessons: &mut lessons,
-                activation: Activation::new(id, None, no_plan.clone(), 0),
+                activation: Activation::new(id, None, Rc::default(), 0),
                 callers: Vec::new(),
                 current: None,
                 variables: HashMap::default(),
@@ -126,8 +130,9 @@ pub fn import(source: &Module, mut module: ir::Module, roots: &[Root], conventio
             module.functions.push(function);
         }
         if lessons.wants_int64 && !lessons.has_int64 {
-            let Lessons { plans, memory, steps, .. } = lessons;
-            lessons = Lessons { has_int64: true, plans, memory: memory.restarted(), steps, ..Lessons::default() };
+            lessons.has_int64 = true;
+            lessons.forms.clear();
+            lessons.memory.forget_uses();
         } else if !std::mem::take(&mut lessons.is_new) {
             return first_error.map_or(Ok(ir::Module { types, ..module }), Err);
         }
@@ -182,7 +187,8 @@ pub struct Importer<'a> {
 impl Importer<'_> {
     fn write_root(&mut self, position: usize) {
         let (conventions, arguments) = (self.conventions, self.function.lists[self.function.body.parameters].to_vec());
-        match self.initialize_globals().and_then(|()| conventions.enter(self, position, &arguments)) {
+        self.initialize_globals();
+        match conventions.enter(self, position, &arguments) {
             Ok(result) => _ = self.emit(ir::Op::Return, interface::TypeId::VOID, &[result]),
             Err(error) => self.report(error),
         }

@@ -84,15 +84,21 @@ impl Sizes {
             Type::Target { .. } => leaf(layout.pointer(0)),
             Type::Vector { element, count: count @ 1.. } => {
                 let lane = self.facts[element].filter(|lane| lane.nesting == 0)?;
-                let bits = if let Type::Integer(bits) = module.types[element] { bits.into() } else { lane.extent.size * 8 };
-                repeated(lane, count.into(), layout.vector(bits.checked_mul(count.into()).filter(|&all| all < MAX_SIZE)?, lane.extent))
+                let bits =
+                    if let Type::Integer(bits) = module.types[element] { bits.into() } else { lane.extent.size * 8 };
+                repeated(
+                    lane,
+                    count.into(),
+                    layout.vector(bits.checked_mul(count.into()).filter(|&all| all < MAX_SIZE)?, lane.extent),
+                )
             }
             Type::Array { element, count } => {
                 let element = self.facts[element]?;
                 repeated(element, count, Extent { size: element.extent.size.checked_mul(count)?, ..element.extent })
             }
             Type::Struct { ref fields, is_packed, .. } => {
-                let (mut all, mut offsets) = (repeated(leaf(Extent { size: 0, alignment: 1 }), 0, Extent { size: 0, alignment: 1 }), Vec::new());
+                let (mut all, mut offsets) =
+                    (repeated(leaf(Extent { size: 0, alignment: 1 }), 0, Extent { size: 0, alignment: 1 }), Vec::new());
                 for &field in fields {
                     let Facts { extent, nesting, parts } = self.facts[field]?;
                     let alignment = if is_packed { 1 } else { extent.alignment };

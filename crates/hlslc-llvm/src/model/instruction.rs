@@ -100,6 +100,37 @@ pub enum Operation {
 }
 
 impl Operation {
+    /// As assembly spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Binary(operator) => operator.name(),
+            Self::Negate => "fneg",
+            Self::Freeze => "freeze",
+            Self::Compare(Predicate(..Predicate::FIRST_INTEGER)) => "fcmp",
+            Self::Compare(_) => "icmp",
+            Self::Cast(cast) => cast.name(),
+            Self::Select => "select",
+            Self::ExtractValue(_) => "extractvalue",
+            Self::InsertValue(_) => "insertvalue",
+            Self::ExtractElement => "extractelement",
+            Self::InsertElement => "insertelement",
+            Self::ShuffleVector => "shufflevector",
+            Self::Call { .. } => "call",
+            Self::Alloca { .. } => "alloca",
+            Self::ElementPointer { .. } => "getelementptr",
+            Self::Load { .. } => "load",
+            Self::Store { .. } => "store",
+            Self::Atomic(_) => "atomicrmw",
+            Self::CompareExchange => "cmpxchg",
+            Self::Fence => "fence",
+            Self::Phi => "phi",
+            Self::Branch => "br",
+            Self::Switch => "switch",
+            Self::Return => "ret",
+            Self::Unreachable => "unreachable",
+        }
+    }
+
     pub fn is_terminator(self) -> bool {
         matches!(self, Self::Branch | Self::Switch | Self::Return | Self::Unreachable)
     }

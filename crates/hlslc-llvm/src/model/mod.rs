@@ -181,6 +181,10 @@ impl Module {
         self.values[value].ty
     }
 
+    pub fn result_type(&self, instruction: &Instruction) -> TypeId {
+        instruction.result.map_or(TypeId::VOID, |result| self.type_of(result))
+    }
+
     /// Empty if it has none.
     pub fn name_of(&self, value: ValueId) -> &str {
         self.values[value].name.map_or("", |name| self.names.text(name))

@@ -70,7 +70,9 @@ impl Reader<'_> {
             "false" => ValueKind::Integer(0),
             "null" | "none" | "zeroinitializer" => ValueKind::Zero,
             "undef" | "poison" => ValueKind::Undefined,
-            "c" => ValueKind::Data(self.take(Kind::String, "a string")?.unescaped().into_iter().map(u64::from).collect()),
+            "c" => {
+                ValueKind::Data(self.take(Kind::String, "a string")?.unescaped().into_iter().map(u64::from).collect())
+            }
             "splat" => {
                 self.expect("(")?;
                 let lane = self.typed_value()?;

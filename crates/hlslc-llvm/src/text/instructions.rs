@@ -146,7 +146,8 @@ impl Reader<'_> {
                 let mut space = 0;
                 while self.has_next_item() {
                     self.advance();
-                    space = if self.eat("align") { self.number::<u64>().map(|_| space)? } else { self.address_space()? };
+                    space =
+                        if self.eat("align") { self.number::<u64>().map(|_| space)? } else { self.address_space()? };
                 }
                 (Operation::Alloca { ty }, self.pointer_type(space))
             }
@@ -295,7 +296,8 @@ impl Reader<'_> {
         while self.has_next_item() {
             self.advance();
             let index: u32 = self.number()?;
-            part = self.module.types.part(part, index.into()).ok_or_else(|| Error::new("the value has no such part"))?;
+            part =
+                self.module.types.part(part, index.into()).ok_or_else(|| Error::new("the value has no such part"))?;
             path.push(index);
         }
         Ok((self.module.indices.add(&path), part))

@@ -31,7 +31,8 @@ pub fn is_assembly(text: &[u8]) -> bool {
         (_, "target") => matches!(second.spelling(), "datalayout" | "triple"),
         (_, "define" | "declare") => {
             let rest = std::iter::repeat_with(|| lexer.next());
-            rest.take_while(|token| token.kind != Kind::End && !token.starts_line).any(|token| token.kind == Kind::Global)
+            rest.take_while(|token| token.kind != Kind::End && !token.starts_line)
+                .any(|token| token.kind == Kind::Global)
         }
         _ => false,
     }
@@ -224,7 +225,9 @@ impl<'a> Reader<'a> {
             match (self.token.kind, self.token.spelling()) {
                 (Kind::End | Kind::Broken, _) => return Err(self.expected("a closing bracket")),
                 (_, "(" | "{" | "[") => depth += 1,
-                (_, ")" | "}" | "]") => depth = depth.checked_sub(1).ok_or_else(|| self.expected("an opening bracket"))?,
+                (_, ")" | "}" | "]") => {
+                    depth = depth.checked_sub(1).ok_or_else(|| self.expected("an opening bracket"))?
+                }
                 _ => {}
             }
             self.advance();

@@ -97,7 +97,8 @@ impl<'a> Importer<'a> {
 
     pub(in crate::import) fn call_instruction(&mut self, instruction: &'a Instruction) -> Result<Datum> {
         let source = self.source;
-        let (callee, operands) = (source.operands[instruction.operands][0], &source.operands[instruction.operands][1..]);
+        let (callee, operands) =
+            (source.operands[instruction.operands][0], &source.operands[instruction.operands][1..]);
         if matches!(source.values[callee].kind, ValueKind::Assembly) {
             fail!("a shader cannot have inline assembly");
         }
@@ -142,7 +143,7 @@ impl<'a> Importer<'a> {
         Datum::Undefined
     }
 
-    pub(super) fn body(&self) -> &'a Body {
+    pub(in crate::import) fn body(&self) -> &'a Body {
         &self.source.functions[self.activation.function.expect("a wrapper has no blocks")].body
     }
 

@@ -25,6 +25,7 @@ pub(super) struct Edge {
     pub(super) block: BlockId,
 }
 
+#[derive(Default)]
 pub(super) struct Graph {
     /// Each node's distinct edges.
     pub(super) edges: IndexVec<NodeId, Vec<Edge>>,
@@ -183,6 +184,7 @@ fn dominators(
 }
 
 /// Numbers a tree's nodes so that those below each one are a range.
+#[derive(Default)]
 pub(super) struct Intervals(IndexVec<NodeId, std::ops::Range<usize>>);
 
 impl Intervals {

@@ -83,7 +83,7 @@ impl<'a> Importer<'a> {
         // Direct3D 9 must be free to unroll.
         let hint = if self.module.target.format == Format::D3d9 { Hint::None } else { hint };
         self.control(Op::Loop, &[], hint, follow, |this, label| {
-            let entering = std::mem::replace(&mut this.route(Some(header)).jump, Some((Op::Continue, label)));
+            let entering = this.route(Some(header)).jump.replace((Op::Continue, label));
             this.begin_region(&[], &[]);
             if let Some(next) = this.node(header, Some(header)) {
                 this.tree(next, Some(header));
@@ -96,7 +96,14 @@ impl<'a> Importer<'a> {
     }
 
     /// Emits a control instruction that nothing stands between and `follow`, so that leaving it gets there.
-    fn control(&mut self, op: Op, operands: &[Value], hint: Hint, follow: Goal, regions: impl FnOnce(&mut Self, Label)) {
+    fn control(
+        &mut self,
+        op: Op,
+        operands: &[Value],
+        hint: Hint,
+        follow: Goal,
+        regions: impl FnOnce(&mut Self, Label),
+    ) {
         let label = self.open(op, operands, hint);
         let outer = *self.route(follow);
         self.route(follow).jump = Some((Op::Exit, label));

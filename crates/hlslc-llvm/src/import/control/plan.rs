@@ -15,6 +15,7 @@ use crate::import::{Sizes, describe};
 use crate::model::{BlockId, Body, FunctionId, Instruction, InstructionId, Module, Operation, ValueId, ValueKind};
 use crate::{Result, fail};
 
+#[derive(Default)]
 pub(in crate::import) struct Plan {
     pub(super) graph: Graph,
     pub(super) nodes: IndexVec<NodeId, Node>,
@@ -48,7 +49,8 @@ impl Plan {
             range.for_each(|position| homes[InstructionId::new(position)] = NodeId::new(block.index()));
         }
         for (id, instruction) in body.instructions.iter().filter(|&(id, _)| graph.rank[homes[id]].is_some()) {
-            check_instruction(module, sizes, body, id).map_err(|error| describe(error, module, function, instruction))?;
+            check_instruction(module, sizes, body, id)
+                .map_err(|error| describe(error, module, function, instruction))?;
         }
 
         let loops = Loops::of(&graph, &token_users(module, body, &homes, &graph));
@@ -57,7 +59,8 @@ impl Plan {
         for &node in &graph.order[1..] {
             let (latches, ways_in): (Vec<NodeId>, Vec<_>) =
                 graph.predecessors[node].iter().partition(|&&from| graph.goes_back(from, node));
-            let is_kept = latches.iter().filter_map(|&latch| terminator(body, latch)).any(|each| keeps_loop(module, each));
+            let is_kept =
+                latches.iter().filter_map(|&latch| terminator(body, latch)).any(|each| keeps_loop(module, each));
             nodes[node].loop_hint = (!latches.is_empty()).then_some(if is_kept { Hint::Loop } else { Hint::None });
             match loops.outermost_left(&graph, graph.dominator[node], node) {
                 Some(header) => {
@@ -68,7 +71,8 @@ impl Plan {
                 None => nodes[node].is_inline = true,
             }
         }
-        let is_return = |&node: &NodeId| terminator(body, node).is_some_and(|each| matches!(each.operation, Operation::Return));
+        let is_return =
+            |&node: &NodeId| terminator(body, node).is_some_and(|each| matches!(each.operation, Operation::Return));
         Ok(Self {
             subtrees: Intervals::of(&graph.order, &parents),
             returns: graph.order.iter().copied().filter(is_return).collect(),
@@ -201,12 +205,15 @@ fn constant_variables(
     graph: &Graph,
 ) -> HashMap<ValueId, ValueId> {
     let is_variable = |value: ValueId| match module.values[value].kind {
-        ValueKind::Result(id) => body.instructions.get(id).is_some_and(|each| matches!(each.operation, Operation::Alloca { .. })),
+        ValueKind::Result(id) => {
+            body.instructions.get(id).is_some_and(|each| matches!(each.operation, Operation::Alloca { .. }))
+        }
         _ => false,
     };
     let mut stores = HashMap::default();
     for (id, instruction) in body.instructions.iter() {
-        if let (Operation::Store { .. }, &[pointer, value]) = (instruction.operation, &module.operands[instruction.operands])
+        if let (Operation::Store { .. }, &[pointer, value]) =
+            (instruction.operation, &module.operands[instruction.operands])
             && is_variable(pointer)
         {
             stores.insert(pointer, (id, value));

@@ -56,7 +56,14 @@ pub(super) fn is_known(name: &str) -> bool {
 
 impl Importer<'_> {
     /// `field` says which part is wanted of a result that has two.
-    pub(super) fn on_floats(&mut self, name: &str, operands: &[(Datum, TypeId)], result: TypeId, field: usize, is_fast: bool) -> Result<Datum> {
+    pub(super) fn on_floats(
+        &mut self,
+        name: &str,
+        operands: &[(Datum, TypeId)],
+        result: TypeId,
+        field: usize,
+        is_fast: bool,
+    ) -> Result<Datum> {
         let Some((floats, others)) = operand_count(name).and_then(|count| operands.split_at_checked(count)) else {
             fail!("the operands do not fit the operation");
         };
@@ -68,7 +75,8 @@ impl Importer<'_> {
         self.flags.set(Flags::PRECISE, !is_fast);
         let value = match name {
             _ if let Some(row) = PLAIN.iter().find(|row| row.0 == name) => self.arithmetic(row.1, &values),
-            "fma" => self.arithmetic(if self.scalar(a) == Scalar::F64 { Op::FusedMultiplyAdd } else { Op::MultiplyAdd }, &values),
+            "fma" if self.scalar(a) == Scalar::F64 => self.arithmetic(Op::FusedMultiplyAdd, &values),
+            "fma" => self.arithmetic(Op::MultiplyAdd, &values),
             "sincos" => self.arithmetic(if field == 0 { Op::Sin } else { Op::Cos }, &[a]),
             "exp10" => {
                 let exponent = self.with_number(Op::Multiply, a, LOG2_10);
@@ -94,7 +102,8 @@ impl Importer<'_> {
                 let exponent = self.integer(&others[0].0, others[0].1)?;
                 let exponent = self.resize(&exponent, 32, true).words[0];
                 let (exponent, lanes) = (self.convert(exponent, Scalar::I32), self.types.lanes(self.ty(a)));
-                let exponent = if self.types.lanes(self.ty(exponent)) == lanes { exponent } else { self.splat(exponent, lanes) };
+                let exponent =
+                    if self.types.lanes(self.ty(exponent)) == lanes { exponent } else { self.splat(exponent, lanes) };
                 if name == "powi" { self.integer_power(a, exponent) } else { self.scale(a, exponent) }
             }
             "copysign" => {
@@ -106,7 +115,11 @@ impl Importer<'_> {
                 let Some(classes) = self.function.constant_bits(classes) else { fail!("the classes are not constant") };
                 self.is_of_class(a, self.lane_width(operands[0].1), classes)
             }
-            _ => self.float_extreme(if name.starts_with("min") { Op::Min } else { Op::Max }, [a, b], !name.ends_with("num")),
+            _ => self.float_extreme(
+                if name.starts_with("min") { Op::Min } else { Op::Max },
+                [a, b],
+                !name.ends_with("num"),
+            ),
         };
         Ok(value.into())
     }
@@ -124,7 +137,9 @@ impl Importer<'_> {
         let ty = self.ty(value);
         let operands = [value, self.number(ty, number)];
         match op {
-            Op::Equal | Op::NotEqual | Op::Less | Op::LessEqual | Op::Greater | Op::GreaterEqual => self.test(op, &operands),
+            Op::Equal | Op::NotEqual | Op::Less | Op::LessEqual | Op::Greater | Op::GreaterEqual => {
+                self.test(op, &operands)
+            }
             _ => self.arithmetic(op, &operands),
         }
     }
@@ -188,7 +203,8 @@ impl Importer<'_> {
     /// Multiplies by a power of two, in as many exact steps as can matter.
     fn scale(&mut self, mut value: Value, mut exponent: Value) -> Value {
         let scalar = self.scalar(value);
-        let (steps, most) = if scalar == Scalar::F64 { (17, 126) } else { (3, if scalar == Scalar::F16 { 14 } else { 126 }) };
+        let (steps, most) =
+            if scalar == Scalar::F64 { (17, 126) } else { (3, if scalar == Scalar::F16 { 14 } else { 126 }) };
         for _ in 0..steps {
             let step = self.with_number(Op::Min, exponent, most.into());
             let step = self.with_number(Op::Max, step, (-most).into());
@@ -196,7 +212,8 @@ impl Importer<'_> {
             let bits = self.with_word(Op::ShiftLeft, biased, 23);
             let factor = self.bitcast(bits, Scalar::F32);
             let factor = self.convert(factor, scalar);
-            (value, exponent) = (self.arithmetic(Op::Multiply, &[value, factor]), self.arithmetic(Op::Subtract, &[exponent, step]));
+            (value, exponent) =
+                (self.arithmetic(Op::Multiply, &[value, factor]), self.arithmetic(Op::Subtract, &[exponent, step]));
         }
         value
     }
@@ -217,7 +234,14 @@ impl Importer<'_> {
         }
         let (normal, infinity) = (1 << fraction_bits, sign - (1 << fraction_bits));
         let quiet = infinity + normal / 2;
-        let kinds = [(infinity + 1, quiet, 0, 0), (quiet, sign, 1, 1), (infinity, infinity + 1, 9, 2), (normal, infinity, 8, 3), (1, normal, 7, 4), (0, 1, 6, 5)];
+        let kinds = [
+            (infinity + 1, quiet, 0, 0),
+            (quiet, sign, 1, 1),
+            (infinity, infinity + 1, 9, 2),
+            (normal, infinity, 8, 3),
+            (1, normal, 7, 4),
+            (0, 1, 6, 5),
+        ];
         let mut result = self.with_word(Op::Less, top, 0);
         for (start, end, positive, negative) in kinds {
             for (_, base) in [(positive, 0), (negative, sign)].into_iter().filter(|each| classes >> each.0 & 1 != 0) {

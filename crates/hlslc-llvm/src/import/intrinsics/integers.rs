@@ -15,7 +15,8 @@ fn operand_count(name: &str) -> Option<usize> {
         "abs" | "ctpop" | "ctlz" | "cttz" | "bswap" | "bitreverse" => 1,
         "fshl" | "fshr" => 3,
         _ => match name.strip_prefix(['s', 'u'])? {
-            "min" | "max" | "cmp" | "add.sat" | "sub.sat" | "add.with.overflow" | "sub.with.overflow" | "mul.with.overflow" => 2,
+            "min" | "max" | "cmp" | "add.sat" | "sub.sat" | "add.with.overflow" | "sub.with.overflow"
+            | "mul.with.overflow" => 2,
             _ => return None,
         },
     })
@@ -27,9 +28,18 @@ pub(super) fn is_known(name: &str) -> bool {
 
 impl Importer<'_> {
     /// `field` says which part is wanted of a result that has two.
-    pub(super) fn on_integers(&mut self, name: &str, operands: &[(Datum, TypeId)], result: TypeId, field: usize) -> Result<Datum> {
+    pub(super) fn on_integers(
+        &mut self,
+        name: &str,
+        operands: &[(Datum, TypeId)],
+        result: TypeId,
+        field: usize,
+    ) -> Result<Datum> {
         let ty = operands[0].1;
-        let Some(operands) = operand_count(name).and_then(|count| operands.get(..count)).filter(|all| all.iter().all(|each| each.1 == ty)) else {
+        let Some(operands) = operand_count(name)
+            .and_then(|count| operands.get(..count))
+            .filter(|all| all.iter().all(|each| each.1 == ty))
+        else {
             fail!("the operands do not fit the operation");
         };
         let operands = operands.iter().map(|(datum, ty)| self.integer(datum, *ty)).collect::<Result<Vec<_>>>()?;
@@ -70,12 +80,14 @@ impl Importer<'_> {
                 return self.with_word(Op::Add, negated, integer.bits);
             }
             "cttz" => {
-                let (before, opposite) = (self.apply_number(Sub, integer, 1), self.apply_number(Xor, integer, u128::MAX));
+                let (before, opposite) =
+                    (self.apply_number(Sub, integer, 1), self.apply_number(Xor, integer, u128::MAX));
                 self.apply(And, &before, &opposite)
             }
             _ => integer.clone(),
         };
-        let counts: Vec<_> = self.in_words(&counted).into_iter().map(|word| self.arithmetic(Op::CountBits, &[word])).collect();
+        let counts: Vec<_> =
+            self.in_words(&counted).into_iter().map(|word| self.arithmetic(Op::CountBits, &[word])).collect();
         counts[1..].iter().fold(counts[0], |sum, &count| self.arithmetic(Op::Add, &[sum, count]))
     }
 
@@ -88,7 +100,8 @@ impl Importer<'_> {
                 continue;
             }
             for (distance, mask) in [(8, 0x00ff_00ff), (16, 0xffff)] {
-                let (low, high) = (self.with_word(Op::And, *word, mask), self.with_word(Op::ShiftRight, *word, distance));
+                let (low, high) =
+                    (self.with_word(Op::And, *word, mask), self.with_word(Op::ShiftRight, *word, distance));
                 let moved = [self.with_word(Op::ShiftLeft, low, distance), self.with_word(Op::And, high, mask)];
                 *word = self.arithmetic(Op::Or, &moved);
             }
@@ -105,7 +118,8 @@ impl Importer<'_> {
         let (count, last) = (self.apply_number(URem, count, high.bits.into()), self.like(high, (high.bits - 1).into()));
         let rest = self.apply(Sub, &last, &count);
         // The other side moves in two steps, so that none is as long as the integer.
-        let ((near, towards), (far, away)) = if is_left { ((high, Shl), (low, LShr)) } else { ((low, LShr), (high, Shl)) };
+        let ((near, towards), (far, away)) =
+            if is_left { ((high, Shl), (low, LShr)) } else { ((low, LShr), (high, Shl)) };
         let (near, far) = (self.apply(towards, near, &count), self.apply_number(away, far, 1));
         let far = self.apply(away, &far, &rest);
         self.apply(Or, &near, &far)
@@ -120,7 +134,8 @@ impl Importer<'_> {
             (false, Add) => self.less(&result, a, false),
             (false, _) => self.less(a, b, false),
             (true, _) => {
-                let has_fallen = if operator == Add { self.less(&result, a, true) } else { self.less(a, &result, true) };
+                let has_fallen =
+                    if operator == Add { self.less(&result, a, true) } else { self.less(a, &result, true) };
                 let should_fall = self.is_negative(b);
                 self.arithmetic(Op::Xor, &[has_fallen, should_fall])
             }
@@ -165,7 +180,9 @@ impl Importer<'_> {
         let (start, least) = if is_signed { (-end, !most) } else { (0.0, 0) };
         let mut result = self.float_to_integer(value, bits, is_signed);
         let [start, end] = [start, end].map(|limit| self.number(ty, limit));
-        for (op, other, replacement) in [(Op::LessEqual, start, least), (Op::GreaterEqual, end, most), (Op::NotEqual, value, 0)] {
+        for (op, other, replacement) in
+            [(Op::LessEqual, start, least), (Op::GreaterEqual, end, most), (Op::NotEqual, value, 0)]
+        {
             let (is_outside, replacement) = (self.test(op, &[value, other]), self.like(&result, replacement));
             result = self.pick(is_outside, &replacement, &result);
         }

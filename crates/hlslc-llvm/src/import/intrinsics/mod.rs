@@ -71,8 +71,16 @@ impl Importer<'_> {
         let datum = match name {
             _ if call.name.starts_with("llvm.") && NOTES.iter().any(|note| name.starts_with(note)) => Datum::Undefined,
             "trap" | "ubsantrap" | "debugtrap" => self.end_thread(),
-            "expect" | "expect.with.probability" | "launder.invariant.group" | "strip.invariant.group" | "threadlocal.address"
-            | "ssa.copy" | "annotation" | "ptr.annotation" | "canonicalize" | "arithmetic.fence" => self.same_as_first(call)?,
+            "expect"
+            | "expect.with.probability"
+            | "launder.invariant.group"
+            | "strip.invariant.group"
+            | "threadlocal.address"
+            | "ssa.copy"
+            | "annotation"
+            | "ptr.annotation"
+            | "canonicalize"
+            | "arithmetic.fence" => self.same_as_first(call)?,
             "is.constant" | "allow.runtime.check" | "allow.ubsan.check" => self.zero_datum(call.result)?,
             "objectsize" => {
                 let (wants_least, zero) = (self.word_argument(call, 1)?, self.zero_datum(call.result)?);
@@ -80,10 +88,14 @@ impl Importer<'_> {
                 let most = self.like(&zero, u128::MAX);
                 self.pick(wants_most, &most, &zero).into()
             }
-            "memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline" | "memcmp" | "bcmp" => self.on_bytes(name, call)?,
+            "memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline" | "memcmp" | "bcmp" => {
+                self.on_bytes(name, call)?
+            }
             _ if let Some(operation) = name.strip_prefix("vector.reduce.") => return self.reduction(operation, call),
             _ => {
-                let operands = (0..call.operands.len()).map(|position| self.argument(call, position)).collect::<Result<Vec<_>>>()?;
+                let operands = (0..call.operands.len())
+                    .map(|position| self.argument(call, position))
+                    .collect::<Result<Vec<_>>>()?;
                 return self.on_numbers(name, &operands, call.result, call.instruction.flags.is_fast);
             }
         };
@@ -126,7 +138,13 @@ impl Importer<'_> {
     }
 
     /// One that works on each lane by itself.
-    fn on_numbers(&mut self, name: &str, operands: &[(Datum, TypeId)], result: TypeId, is_fast: bool) -> Result<Option<Datum>> {
+    fn on_numbers(
+        &mut self,
+        name: &str,
+        operands: &[(Datum, TypeId)],
+        result: TypeId,
+        is_fast: bool,
+    ) -> Result<Option<Datum>> {
         let types = &self.source.types;
         let Some(&(_, first)) = operands.first() else { return Ok(None) };
         let is_integer = matches!(types[types.lanes(first).0], Type::Integer(_));
@@ -134,7 +152,8 @@ impl Importer<'_> {
             return Ok(None);
         }
         // Some give two things, each of which has the operands' lanes.
-        let fields = if let Type::Struct { fields, .. } = &types[result] { fields } else { std::slice::from_ref(&result) };
+        let fields =
+            if let Type::Struct { fields, .. } = &types[result] { fields } else { std::slice::from_ref(&result) };
         let mut results = Vec::new();
         for (position, &field) in fields.iter().enumerate() {
             let is_alike = |ty| types.lanes(ty).1 == types.lanes(first).1;
@@ -142,7 +161,11 @@ impl Importer<'_> {
                 fail!("the operands do not fit the operation");
             }
             results.push(self.lanewise(operands, field, &|this, lanes, ty| {
-                let datum = if is_integer { this.on_integers(name, lanes, ty, position) } else { this.on_floats(name, lanes, ty, position, is_fast) }?;
+                let datum = if is_integer {
+                    this.on_integers(name, lanes, ty, position)
+                } else {
+                    this.on_floats(name, lanes, ty, position, is_fast)
+                }?;
                 this.checked(datum, ty)
             })?);
         }
@@ -159,7 +182,8 @@ impl Importer<'_> {
 
     fn reduction(&mut self, operation: &str, call: &Call<'_>) -> Result<Option<Datum>> {
         let has_start = matches!(operation, "fadd" | "fmul");
-        let ((vector, ty), lane, is_fast) = (self.argument(call, has_start.into())?, call.result, call.instruction.flags.is_fast);
+        let ((vector, ty), lane, is_fast) =
+            (self.argument(call, has_start.into())?, call.result, call.instruction.flags.is_fast);
         let mut lanes = self.parts_of(&vector, ty)?;
         if has_start {
             lanes.insert(0, self.same_as_first(call)?);
@@ -167,7 +191,10 @@ impl Importer<'_> {
         let Some((first, others)) = lanes.split_first().filter(|_| self.source.types.lanes(ty).0 == lane) else {
             fail!("the operands do not fit the operation");
         };
-        let name = [("fmin", "minnum"), ("fmax", "maxnum")].iter().find(|row| row.0 == operation).map_or(operation.trim_start_matches('f'), |row| row.1);
+        let name = [("fmin", "minnum"), ("fmax", "maxnum")]
+            .iter()
+            .find(|row| row.0 == operation)
+            .map_or(operation.trim_start_matches('f'), |row| row.1);
         let mut total = first.clone();
         for next in others {
             total = match BinaryOperator::from_name(operation) {

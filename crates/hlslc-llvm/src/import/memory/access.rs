@@ -72,7 +72,12 @@ impl Importer<'_> {
             let (size, is_atomic) = (unit.lane().size, matches!(action, Action::Update(_)));
             for lane in 0..unit.lanes {
                 let at = pointer.offset.congruence().plus(Congruence::new((start + lane * size).into(), 0));
-                self.note_use(pointer, layer, Use { at, size, scalar: Some(unit.scalar), is_atomic }, matches!(action, Action::Write(_)));
+                self.note_use(
+                    pointer,
+                    layer,
+                    Use { at, size, scalar: Some(unit.scalar), is_atomic },
+                    matches!(action, Action::Write(_)),
+                );
             }
         }
         self.act(pointer, layer, steps)
@@ -100,12 +105,15 @@ impl Importer<'_> {
     }
 
     fn act_on_some(&mut self, targets: &[ObjectId], pointer: &Pointer, layer: Layer, steps: &[Step]) -> Values {
-        let is_empty = |target: &ObjectId| matches!(self.lessons.memory.objects[*target], Object::Null | Object::Function(_));
+        let is_empty =
+            |target: &ObjectId| matches!(self.lessons.memory.objects[*target], Object::Null | Object::Function(_));
         let targets: Vec<_> = targets.iter().filter(|target| !is_empty(target)).copied().collect();
         if targets.len() > 1 && self.spend(steps.len()) {
             let ((low, high), tag) = (targets.split_at(targets.len() / 2), self.tag_of(pointer));
             let is_low = self.with_word(Op::Less, tag, high[0].index() as u32);
-            return self.either(is_low, &mut |this, is_low| this.act_on_some(if is_low { low } else { high }, pointer, layer, steps));
+            return self.either(is_low, &mut |this, is_low| {
+                this.act_on_some(if is_low { low } else { high }, pointer, layer, steps)
+            });
         }
         let writes = steps.iter().any(|step| !matches!(step.2, Action::Read));
         let place = targets.first().map_or(Ok(Place::Nowhere), |&target| self.place(target, pointer, layer, writes));
@@ -113,7 +121,10 @@ impl Importer<'_> {
             self.report(error);
             Place::Nowhere
         });
-        steps.iter().map(|&(start, unit, action)| self.act_at(place, &pointer.offset.plus(start.into()), unit, action)).collect()
+        steps
+            .iter()
+            .map(|&(start, unit, action)| self.act_at(place, &pointer.offset.plus(start.into()), unit, action))
+            .collect()
     }
 
     fn place(&mut self, object: ObjectId, pointer: &Pointer, layer: Layer, writes: bool) -> Result<Place> {
@@ -128,9 +139,11 @@ impl Importer<'_> {
                 (Storage::Constant, _) if writes => return read_only(),
                 (Storage::Constant, shape) => Place::Constant(object, layer, shape),
                 (_, None) => Place::Nowhere,
-                (storage, Some(shape)) => {
-                    Place::Memory { root: self.owned_root(object, layer, shape), shape, is_shared: storage == Storage::Shared }
-                }
+                (storage, Some(shape)) => Place::Memory {
+                    root: self.owned_root(object, layer, shape),
+                    shape,
+                    is_shared: storage == Storage::Shared,
+                },
             },
             &Object::Typed { floating, shape } if layer == Layer::Data => {
                 let Some(root) = self.root_pointer(object, floating, self.shape_type(shape)) else {
@@ -155,7 +168,11 @@ impl Importer<'_> {
                         let contents = if kind.is_structured() { self.types.intern(array) } else { resource.element };
                         let contents = self.types.pointer(contents);
                         let root = self.emit(Op::Contents, contents, &[handle]);
-                        Place::Memory { root: member.map_or(root, |member| self.access_part(root, member)), shape, is_shared: true }
+                        Place::Memory {
+                            root: member.map_or(root, |member| self.access_part(root, member)),
+                            shape,
+                            is_shared: true,
+                        }
                     }
                     (_, None) => fail!("a {} has no memory to point into", resource.name()),
                 }
@@ -178,19 +195,31 @@ impl Importer<'_> {
             Place::Constant(..) if unit.lanes == 1 => Value::ABSENT,
             Place::Memory { root, shape, is_shared } if self.fits(shape, offset, unit) => {
                 self.follow(root, shape, offset, unit, &mut |this, pointer, shape, offset| {
-                    let cell = Cell { address: Address::Pointer(pointer), unit: this.unit_of(shape).unwrap_or(unit), is_shared };
+                    let cell = Cell {
+                        address: Address::Pointer(pointer),
+                        unit: this.unit_of(shape).unwrap_or(unit),
+                        is_shared,
+                    };
                     let byte = this.total(offset);
                     this.act_on_cell(cell, byte, unit, action)
                 })
             }
-            Place::Raw(handle) if at.is_multiple_of(4) && (unit.width() == 32 || unit.width() == 64 && matches!(action, Action::Update(_))) => {
+            Place::Raw(handle)
+                if at.is_multiple_of(4)
+                    && (unit.width() == 32 || unit.width() == 64 && matches!(action, Action::Update(_))) =>
+            {
                 let (address, byte) = (Address::Raw(handle, self.total(offset)), self.u32(0));
                 self.act_on_cell(Cell { address, unit, is_shared: true }, byte, unit, action)
             }
             Place::Raw(handle) if unit.lanes == 1 && unit.size < 4 && at.is_multiple_of(unit.size) => {
                 let total = self.total(offset);
                 let (word, byte) = (self.with_word(Op::And, total, !3), self.with_word(Op::And, total, 3));
-                self.act_on_cell(Cell { address: Address::Raw(handle, word), unit: Unit::WORD, is_shared: true }, byte, unit, action)
+                self.act_on_cell(
+                    Cell { address: Address::Raw(handle, word), unit: Unit::WORD, is_shared: true },
+                    byte,
+                    unit,
+                    action,
+                )
             }
             Place::Texels(handle, shape)
                 if let Some(texel) = self.unit_of(shape)
@@ -245,7 +274,11 @@ impl Importer<'_> {
                 continue;
             }
             let value = self.act_at(place, &offset.plus(start.into()), part, action);
-            pieces.extend(value.present().map(|value| Piece { value, offset: (8 * start).into(), width: part.width() }));
+            pieces.extend(value.present().map(|value| Piece {
+                value,
+                offset: (8 * start).into(),
+                width: part.width(),
+            }));
         }
         if pieces.is_empty() { Value::ABSENT } else { self.gather_unit(&pieces, 0, unit) }
     }

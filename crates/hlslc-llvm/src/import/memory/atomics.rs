@@ -23,7 +23,11 @@ pub(super) struct Update {
 }
 
 impl Importer<'_> {
-    pub(in crate::import) fn atomic(&mut self, operator: Option<AtomicOperator>, operands: &[ValueId]) -> Result<Datum> {
+    pub(in crate::import) fn atomic(
+        &mut self,
+        operator: Option<AtomicOperator>,
+        operands: &[ValueId],
+    ) -> Result<Datum> {
         let (ty, pointer) = (self.source.type_of(operands[1]), self.pointer_operand(operands[0])?);
         let width = self.lane_width(ty);
         if width == 64 {
@@ -41,7 +45,8 @@ impl Importer<'_> {
         let update = Update { operator, value: self.value_of(&last, ty)?, comparand };
         let is_signed = matches!(operator, Some(AtomicOperator::Max | AtomicOperator::Min)) && width >= 32;
         let in_memory = with_sign(if width == 64 { Scalar::U64 } else { Scalar::U32 }, is_signed);
-        let (pointer, unit) = (self.aligned(&pointer, width / 8), Unit { size: width / 8, scalar: in_memory, lanes: 1 });
+        let (pointer, unit) =
+            (self.aligned(&pointer, width / 8), Unit { size: width / 8, scalar: in_memory, lanes: 1 });
         let old = self.note_and_act(&pointer, Layer::Data, &[(0, unit, Action::Update(update))])[0];
         let old = old.present().unwrap_or_else(|| self.undefined(IrType::scalar(in_memory)));
         let old = self.reinterpret(old, width, scalar);
@@ -70,8 +75,12 @@ impl Importer<'_> {
             self.report(Error::new("an atomic operation needs memory that is declared as a 32- or 64-bit integer"));
             return Value::ABSENT;
         }
-        if let Some(op) = native(update.operator, cell.unit.scalar.is_signed()).filter(|_| cell.unit.size == unit.size && unit.size >= 4) {
-            let mut operand = |value: Value| value.present().map_or(value, |value| self.reinterpret(value, unit.width(), cell.unit.scalar));
+        if let Some(op) = native(update.operator, cell.unit.scalar.is_signed())
+            .filter(|_| cell.unit.size == unit.size && unit.size >= 4)
+        {
+            let mut operand = |value: Value| {
+                value.present().map_or(value, |value| self.reinterpret(value, unit.width(), cell.unit.scalar))
+            };
             let (mut value, comparand) = (operand(update.value), operand(update.comparand));
             if update.operator == Some(AtomicOperator::Sub) {
                 value = self.arithmetic(Op::Negate, &[value]);
@@ -117,7 +126,8 @@ impl Importer<'_> {
             A::Max | A::UMax => self.extreme(Op::Max, &a, &b, operator == A::Max),
             A::Min | A::UMin => self.extreme(Op::Min, &a, &b, operator == A::Min),
             A::UIncWrap => {
-                let (has_room, next, zero) = (self.less(&a, &b, false), self.apply_number(BinaryOperator::Add, &a, 1), self.like(&a, 0));
+                let (has_room, next, zero) =
+                    (self.less(&a, &b, false), self.apply_number(BinaryOperator::Add, &a, 1), self.like(&a, 0));
                 self.pick(has_room, &next, &zero)
             }
             A::UDecWrap => {

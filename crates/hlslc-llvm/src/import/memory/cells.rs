@@ -65,8 +65,12 @@ impl Importer<'_> {
     pub(super) fn store_cell(&mut self, cell: Cell, value: Value) {
         match cell.address {
             Address::Pointer(pointer) => self.store(pointer, value),
-            Address::Raw(handle, offset) => _ = self.emit(Op::RawStore, TypeId::VOID, &[handle, Value::ABSENT, offset, value]),
-            Address::Texel(handle, at) => _ = self.emit(Op::TexelStore, TypeId::VOID, &[handle, at, Value::ABSENT, value]),
+            Address::Raw(handle, offset) => {
+                _ = self.emit(Op::RawStore, TypeId::VOID, &[handle, Value::ABSENT, offset, value])
+            }
+            Address::Texel(handle, at) => {
+                _ = self.emit(Op::TexelStore, TypeId::VOID, &[handle, at, Value::ABSENT, value])
+            }
         }
     }
 
@@ -74,7 +78,9 @@ impl Importer<'_> {
         let (ty, op) = (self.ty(value), op as u64);
         match cell.address {
             Address::Pointer(pointer) => self.emit_with(Op::Atomic, ty, &[pointer, value, comparand], op),
-            Address::Raw(handle, offset) => self.emit_with(Op::RawAtomic, ty, &[handle, Value::ABSENT, offset, value, comparand], op),
+            Address::Raw(handle, offset) => {
+                self.emit_with(Op::RawAtomic, ty, &[handle, Value::ABSENT, offset, value, comparand], op)
+            }
             Address::Texel(handle, at) => self.emit_with(Op::TexelAtomic, ty, &[handle, at, value, comparand], op),
         }
     }

@@ -43,8 +43,11 @@ impl<'a> Importer<'a> {
         for (relative, reach) in &found {
             to.targets.iter().for_each(|&target| self.hold(target, to.offset.congruence().plus(*relative), reach));
         }
-        for layer in Layer::OF_POINTERS.into_iter().filter(|_| found.iter().any(|each| each.1.targets[..] != [NUMBER])) {
-            let is_read = |&target| self.lessons.memory.owned(target).is_some_and(|owned| !owned.layers[layer as usize].uses.is_empty());
+        for layer in Layer::OF_POINTERS.into_iter().filter(|_| found.iter().any(|each| each.1.targets[..] != [NUMBER]))
+        {
+            let is_read = |&target| {
+                self.lessons.memory.owned(target).is_some_and(|owned| !owned.layers[layer as usize].uses.is_empty())
+            };
             if to.targets.iter().any(is_read) {
                 self.copy_layer(to, from, size, layer, may_overlap);
             }
@@ -59,7 +62,10 @@ impl<'a> Importer<'a> {
         self.in_runs([to, from], size, layer, is_backwards, &mut |this, [to, from], units| {
             let reads: Vec<Step> = units.iter().map(|&(start, unit)| (start, unit, Action::Read)).collect();
             let values = this.act(from, layer, &reads);
-            let writes = units.iter().zip(values).filter_map(|(&(start, unit), value)| Some((start, unit, Action::Write(value.present()?))));
+            let writes = units
+                .iter()
+                .zip(values)
+                .filter_map(|(&(start, unit), value)| Some((start, unit, Action::Write(value.present()?))));
             this.act(to, layer, &writes.collect::<Vec<_>>());
         });
     }
@@ -87,14 +93,19 @@ impl<'a> Importer<'a> {
         for &target in &to.targets {
             let held = self.lessons.memory.owned(target).into_iter().flat_map(|owned| &owned.held);
             let is_covered = |place: &Congruence| place.minus(to.offset.congruence()).within(0, limit).is_some();
-            let places: Vec<_> = held.filter(|each| each.1.targets[..] != [NUMBER]).map(|each| *each.0).filter(is_covered).collect();
+            let places: Vec<_> =
+                held.filter(|each| each.1.targets[..] != [NUMBER]).map(|each| *each.0).filter(is_covered).collect();
             places.into_iter().for_each(|place| self.hold(target, place, &Pointer::null().reach()));
         }
         for layer in Layer::OF_POINTERS {
-            let is_read = |&target| self.lessons.memory.owned(target).is_some_and(|owned| !owned.layers[layer as usize].uses.is_empty());
+            let is_read = |&target| {
+                self.lessons.memory.owned(target).is_some_and(|owned| !owned.layers[layer as usize].uses.is_empty())
+            };
             if to.targets.iter().any(is_read) {
                 self.in_runs([to], size, layer, None, &mut |this, [to], units| {
-                    let zero = |&(start, unit): &(u32, Unit)| (start, unit, Action::Write(this.number(TypeId::short_vector(unit.scalar, unit.lanes), 0.0)));
+                    let zero = |&(start, unit): &(u32, Unit)| {
+                        (start, unit, Action::Write(this.number(TypeId::short_vector(unit.scalar, unit.lanes), 0.0)))
+                    };
                     let writes: Vec<_> = units.iter().map(zero).collect();
                     this.act(to, layer, &writes);
                 });
@@ -110,7 +121,9 @@ impl<'a> Importer<'a> {
             let bytes = units.iter().flat_map(|&(start, unit)| start..start + unit.size);
             let reads: Vec<Step> = bytes.map(|start| (start, Unit::bytes(1), Action::Read)).collect();
             let [left, right] = pair.map(|pointer| this.act(pointer, Layer::Data, &reads));
-            for (left, right) in left.into_iter().zip(right).filter_map(|(left, right)| left.present().zip(right.present())) {
+            for (left, right) in
+                left.into_iter().zip(right).filter_map(|(left, right)| left.present().zip(right.present()))
+            {
                 let (earlier, here) = (this.load(result), this.arithmetic(Op::Subtract, &[left, right]));
                 let is_open = this.with_word(Op::Equal, earlier, 0);
                 let outcome = this.select(is_open, here, earlier);
@@ -152,20 +165,35 @@ impl<'a> Importer<'a> {
     }
 
     /// The run is cut where one of the objects has its scalars, and for choice where the conventions have put them.
-    fn in_one_run<const N: usize>(&mut self, pointers: [&Pointer; N], size: u32, layer: Layer, visit: Visit<'_, 'a, N>) {
+    fn in_one_run<const N: usize>(
+        &mut self,
+        pointers: [&Pointer; N],
+        size: u32,
+        layer: Layer,
+        visit: Visit<'_, 'a, N>,
+    ) {
         if size == 0 || !self.spend(size as usize / 4) {
             return;
         }
         for pointer in pointers {
-            self.note_use(pointer, layer, Use { at: pointer.offset.congruence(), size, scalar: None, is_atomic: false }, false);
+            self.note_use(
+                pointer,
+                layer,
+                Use { at: pointer.offset.congruence(), size, scalar: None, is_atomic: false },
+                false,
+            );
         }
         let shapes = pointers.into_iter().filter_map(|pointer| Some((pointer, self.shape_behind(pointer, layer)?)));
         let guide = shapes.max_by_key(|(_, (_, is_given))| *is_given);
         let (mut units, mut done) = (Vec::new(), 0);
         while done < size {
-            let own = guide.and_then(|(pointer, (shape, _))| self.unit_at(shape, &pointer.offset.plus(done.into()), size - done));
+            let own = guide
+                .and_then(|(pointer, (shape, _))| self.unit_at(shape, &pointer.offset.plus(done.into()), size - done));
             let position = (guide.map_or(pointers[0], |guide| guide.0).offset.constant as u32).wrapping_add(done);
-            let unit = own.unwrap_or(Unit { scalar: Scalar::U32, ..Unit::bytes(1 << (size - done).ilog2().min(position.trailing_zeros()).min(2)) });
+            let unit = own.unwrap_or(Unit {
+                scalar: Scalar::U32,
+                ..Unit::bytes(1 << (size - done).ilog2().min(position.trailing_zeros()).min(2))
+            });
             units.push((done, unit));
             done += unit.size;
         }

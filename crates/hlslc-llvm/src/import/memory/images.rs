@@ -21,7 +21,8 @@ impl Importer<'_> {
                     && let Some(shape) = owned.layers[layer as usize].shape
                     && !owned.layers[layer as usize].image.is_empty()
                 {
-                    let (variable, value) = (self.owned_root(object, layer, shape), self.first_value(object, layer, shape, 0));
+                    let (variable, value) =
+                        (self.owned_root(object, layer, shape), self.first_value(object, layer, shape, 0));
                     self.store(variable, value);
                 }
             }
@@ -38,7 +39,7 @@ impl Importer<'_> {
         let id = known.map_or(self.module.globals.next_id(), |known| known.0);
         if known != Some((id, shape)) {
             owned.layers[layer as usize].global = Some((id, shape));
-            let name = owned.global.map_or("", |global| source.name_of(source.globals[global].value));
+            let name = owned.global.map_or("shared", |global| source.name_of(source.globals[global].value));
             let suffix = ["", ".tag", ".index", ".offset"][layer as usize];
             let storage = if is_shared {
                 ir::Storage::Shared
@@ -62,18 +63,28 @@ impl Importer<'_> {
     }
 
     fn first_value(&mut self, object: ObjectId, layer: Layer, shape: ShapeId, offset: u32) -> Value {
-        let mut part = |this: &mut Self, shape, start| this.first_value(object, layer, shape, offset + start);
+        let part = |this: &mut Self, shape, start| this.first_value(object, layer, shape, offset + start);
         let (ty, parts): (_, Vec<_>) = match self.lessons.memory.shapes[shape].clone() {
             Shape::Scalar { scalar, size } => return self.first_scalar(object, layer, offset.into(), size, scalar),
-            Shape::Array { ty, element, stride } => {
-                (ty, (0..self.types.part_count(ty).unwrap_or(0)).map(|index| part(self, element, index * stride)).collect())
+            Shape::Array { ty, element, stride } => (
+                ty,
+                (0..self.types.part_count(ty).unwrap_or(0)).map(|index| part(self, element, index * stride)).collect(),
+            ),
+            Shape::Struct { ty, fields, .. } => {
+                (ty, fields.iter().map(|field| part(self, field.shape, field.offset)).collect())
             }
-            Shape::Struct { ty, fields, .. } => (ty, fields.iter().map(|field| part(self, field.shape, field.offset)).collect()),
         };
         self.construct(ty, &parts)
     }
 
-    pub(super) fn first_scalar(&mut self, object: ObjectId, layer: Layer, offset: i64, size: u32, scalar: Scalar) -> Value {
+    pub(super) fn first_scalar(
+        &mut self,
+        object: ObjectId,
+        layer: Layer,
+        offset: i64,
+        size: u32,
+        scalar: Scalar,
+    ) -> Value {
         let image = self.lessons.memory.owned(object).map_or(&[][..], |owned| &owned.layers[layer as usize].image);
         let byte = |at: i64| usize::try_from(at).ok().and_then(|at| image.get(at)).map_or(0, |&byte| u64::from(byte));
         let bits = (offset..offset + i64::from(size)).rev().fold(0, |bits, at| bits << 8 | byte(at));
@@ -88,13 +99,24 @@ impl Importer<'_> {
     /// Reads a global's initializer, when it is first needed.
     pub(super) fn paint(&mut self, object: ObjectId) {
         let Some(owned) = self.lessons.memory.owned(object).filter(|owned| !owned.is_painted) else { return };
-        let (global, is_shared) = (owned.global.map(|global| &self.source.globals[global]), owned.storage == Storage::Shared);
+        let (global, is_shared) =
+            (owned.global.map(|global| &self.source.globals[global]), owned.storage == Storage::Shared);
         let painted = match global.and_then(|global| Some((global.initializer?, global.ty))) {
             None => Ok(()),
             // Compilers write zero where the source has no initializer.
-            Some((value, _)) if is_shared && matches!(self.source.values[value].kind, ValueKind::Zero | ValueKind::Undefined | ValueKind::Integer(0) | ValueKind::Float(0)) => Ok(()),
+            Some((value, _))
+                if is_shared
+                    && matches!(
+                        self.source.values[value].kind,
+                        ValueKind::Zero | ValueKind::Undefined | ValueKind::Integer(0) | ValueKind::Float(0)
+                    ) =>
+            {
+                Ok(())
+            }
             Some(_) if is_shared => Err(crate::Error::new("memory that a group shares cannot have an initializer")),
-            Some((value, ty)) if self.source.type_of(value) != ty => Err(crate::Error::new("an initializer is not of its variable's type")),
+            Some((value, ty)) if self.source.type_of(value) != ty => {
+                Err(crate::Error::new("an initializer is not of its variable's type"))
+            }
             Some((value, _)) => self.paint_constant(object, value, 0),
         };
         match (painted, self.lessons.memory.owned(object)) {
@@ -124,7 +146,13 @@ impl Importer<'_> {
             ValueKind::Data(scalars) if !is_packed => {
                 for (&bits, index) in scalars.iter().zip(0..) {
                     let (start, element) = self.bit_offset(ty, index)?;
-                    self.paint_bits(object, Layer::Data, offset + start, check::bit_width(source, element).unwrap_or(0), bits);
+                    self.paint_bits(
+                        object,
+                        Layer::Data,
+                        offset + start,
+                        check::bit_width(source, element).unwrap_or(0),
+                        bits,
+                    );
                 }
             }
             _ => {

@@ -21,10 +21,17 @@ pub(super) struct Use {
 }
 
 /// `None` if no use is within the object.
-pub(super) fn infer(shapes: &mut Shapes, types: &mut Types, uses: &[Use], size: u32, is_shared: bool) -> Option<ShapeId> {
+pub(super) fn infer(
+    shapes: &mut Shapes,
+    types: &mut Types,
+    uses: &[Use],
+    size: u32,
+    is_shared: bool,
+) -> Option<ShapeId> {
     let stride = uses.iter().fold(0, |stride, each| gcd(stride, each.at.stride));
     // A byte to a cell would be slow for wider uses, and would take four times the room that a group has.
-    let needs_words = !stride.is_multiple_of(4) && (is_shared || uses.iter().any(|each| each.scalar.is_some() && each.size >= 4));
+    let needs_words =
+        !stride.is_multiple_of(4) && (is_shared || uses.iter().any(|each| each.scalar.is_some() && each.size >= 4));
     let (record, cells) = match stride {
         _ if needs_words => (4, vec![(0, 4, Scalar::U32)]),
         0 => (size, cells(uses, size, false)),
@@ -33,7 +40,8 @@ pub(super) fn infer(shapes: &mut Shapes, types: &mut Types, uses: &[Use], size: 
     let scalar_shape = |&(_, size, scalar): &(u32, u32, Scalar)| shapes.add(types, Shape::Scalar { scalar, size });
     let parts: Vec<_> = cells.iter().map(scalar_shape).collect();
     let &(_, step, scalar) = cells.first().filter(|_| size > 0)?;
-    let is_even = parts.iter().all(|&part| part == parts[0]) && cells.iter().zip(0..).all(|(cell, position)| cell.0 == position * step);
+    let is_even = parts.iter().all(|&part| part == parts[0])
+        && cells.iter().zip(0..).all(|(cell, position)| cell.0 == position * step);
     let element = match cells.len() as u32 {
         1 if is_even => parts[0],
         count @ 2..=4 if is_even && stride != 0 => {
@@ -41,9 +49,11 @@ pub(super) fn infer(shapes: &mut Shapes, types: &mut Types, uses: &[Use], size: 
             shapes.add(types, Shape::Array { ty, element: parts[0], stride: step })
         }
         _ => {
-            let members = cells.iter().zip(&parts).map(|(cell, &part)| Member::new(format!("at{}", cell.0), shapes.ty(part)));
+            let members =
+                cells.iter().zip(&parts).map(|(cell, &part)| Member::new(format!("at{}", cell.0), shapes.ty(part)));
             let ty = types.add_struct(Struct { name: "record".into(), members: members.collect(), gaps: Vec::new() });
-            let fields = cells.iter().zip(parts).zip(0..).map(|((cell, shape), member)| Field { offset: cell.0, member, shape });
+            let fields =
+                cells.iter().zip(parts).zip(0..).map(|((cell, shape), member)| Field { offset: cell.0, member, shape });
             shapes.add(types, Shape::Struct { ty, size: record, fields: fields.collect() })
         }
     };
@@ -88,7 +98,9 @@ fn cells(uses: &[Use], record: u32, wraps: bool) -> Vec<(u32, u32, Scalar)> {
             Some((true, None)) if end - start == 8 => cells.push((start, 8, Scalar::U64)),
             _ => {
                 let starts = [start].into_iter().chain(((start + 1).next_multiple_of(4)..end).step_by(4));
-                cells.extend(starts.take(1 << 18).map(|at| (at, (at + 1).next_multiple_of(4).min(end) - at, Scalar::U32)));
+                cells.extend(
+                    starts.take(1 << 18).map(|at| (at, (at + 1).next_multiple_of(4).min(end) - at, Scalar::U32)),
+                );
             }
         }
     }

@@ -43,7 +43,8 @@ impl Importer<'_> {
                 pieces.push(Piece { value: self.lane(value, lane), offset, width: unit.width() });
             }
         }
-        let pointers: Vec<_> = parts.pointers.iter().map(|&(start, _)| self.load_pointer(&pointer.plus(start.into())).into()).collect();
+        let pointers: Vec<_> =
+            parts.pointers.iter().map(|&(start, _)| self.load_pointer(&pointer.plus(start.into())).into()).collect();
         self.assemble(ty, 0, &pieces, &mut pointers.into_iter())
     }
 
@@ -67,23 +68,31 @@ impl Importer<'_> {
 
     /// Loads a scalar or a short vector of the IR's, from a pointer that is aligned for it.
     pub fn load_value(&mut self, pointer: &Pointer, scalar: Scalar, lanes: u32) -> Value {
-        let (pointer, unit) = (self.aligned(pointer, scalar.size()), Unit { size: scalar.size() * lanes, scalar, lanes });
+        let (pointer, unit) =
+            (self.aligned(pointer, scalar.size()), Unit { size: scalar.size() * lanes, scalar, lanes });
         let value = self.note_and_act(&pointer, Layer::Data, &[(0, unit, Action::Read)])[0];
         value.present().unwrap_or_else(|| self.undefined(IrType::short_vector(scalar, lanes)))
     }
 
     pub fn store_value(&mut self, pointer: &Pointer, value: Value) {
         let (scalar, lanes) = (self.scalar(value), self.types.lanes(self.ty(value)));
-        let (pointer, unit) = (self.aligned(pointer, scalar.size()), Unit { size: scalar.size() * lanes, scalar, lanes });
+        let (pointer, unit) =
+            (self.aligned(pointer, scalar.size()), Unit { size: scalar.size() * lanes, scalar, lanes });
         self.note_and_act(&pointer, Layer::Data, &[(0, unit, Action::Write(value))]);
     }
 
-    pub(in crate::import) fn store_instruction(&mut self, pointer: ValueId, value: ValueId, alignment: u32) -> Result<Datum> {
+    pub(in crate::import) fn store_instruction(
+        &mut self,
+        pointer: ValueId,
+        value: ValueId,
+        alignment: u32,
+    ) -> Result<Datum> {
         let (source, ty) = (self.source, self.source.type_of(value));
         let (pointer, datum) = (self.pointer_operand(pointer)?, self.operand(value)?);
         self.store_datum(&pointer, &datum, ty, alignment)?;
         let size = self.sizes.size(ty)?;
-        if let (Type::Integer(_), ValueKind::Result(id)) = (&source.types[source.types.lanes(ty).0], &source.values[value].kind)
+        if let (Type::Integer(_), ValueKind::Result(id)) =
+            (&source.types[source.types.lanes(ty).0], &source.values[value].kind)
             && size >= self.sizes.size(TypeId::POINTER)?
         {
             self.hold_in_each(&pointer, &Pointer::to(NUMBER).reach());

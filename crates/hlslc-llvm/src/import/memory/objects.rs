@@ -29,6 +29,7 @@ pub(super) const NUMBER: ObjectId = ObjectId::new(1);
 enum Origin {
     Function(FunctionId),
     Global(GlobalId),
+    Shared(GlobalId),
     Local(ActivationId, ValueId),
     Resource(ResourceId, Option<u32>, Option<ShapeId>),
     Floating(Op, u64, ShapeId),
@@ -43,9 +44,16 @@ pub(super) enum Object {
     Broken(Error),
     Owned(Box<Owned>),
     /// Its contents, or one member of them.
-    Resource { id: ResourceId, member: Option<u32>, shape: Option<ShapeId> },
+    Resource {
+        id: ResourceId,
+        member: Option<u32>,
+        shape: Option<ShapeId>,
+    },
     /// What an IR pointer points to.
-    Typed { floating: Option<(Op, u64)>, shape: ShapeId },
+    Typed {
+        floating: Option<(Op, u64)>,
+        shape: ShapeId,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -107,8 +115,13 @@ pub(in crate::import) struct Roots {
 
 impl Default for Memory {
     fn default() -> Self {
-        let number = Error::new("this follows a pointer that was stored as a number, which logical addressing cannot do");
-        Self { objects: vec![Object::Null, Object::Broken(number)].into(), origins: HashMap::default(), shapes: Shapes::default() }
+        let number =
+            Error::new("this follows a pointer that was stored as a number, which logical addressing cannot do");
+        Self {
+            objects: vec![Object::Null, Object::Broken(number)].into(),
+            origins: HashMap::default(),
+            shapes: Shapes::default(),
+        }
     }
 }
 
@@ -142,7 +155,10 @@ impl Importer<'_> {
     /// A resource's handle, and its contents. A structured or constant buffer's have `shape`, which is that of what
     /// `contents` points to, and a typed buffer's elements have it. `index` is needed for an array of resources.
     pub fn resource_pointer(&mut self, id: ResourceId, index: Option<Value>, shape: Option<ShapeId>) -> Pointer {
-        Pointer { index, ..self.object(Origin::Resource(id, None, shape), Object::Resource { id, member: None, shape }) }
+        Pointer {
+            index,
+            ..self.object(Origin::Resource(id, None, shape), Object::Resource { id, member: None, shape })
+        }
     }
 
     /// A member of a constant buffer, as an object of its own.
@@ -168,6 +184,11 @@ impl Importer<'_> {
         self.owned_object(origin, size.into(), Storage::Private, None)
     }
 
+    /// Memory that the group shares, for the conventions' own use. It is the same for the same `global`.
+    pub fn shared_pointer(&mut self, global: GlobalId, size: u32) -> Result<Pointer> {
+        self.owned_object(Origin::Shared(global), size.into(), Storage::Shared, None)
+    }
+
     /// The IR's handle for a pointer from [`resource_pointer`](Self::resource_pointer).
     pub fn handle(&mut self, pointer: &Pointer) -> Result<Value> {
         let mut chosen = None;
@@ -186,7 +207,9 @@ impl Importer<'_> {
 
     /// The resources that a pointer may be the handle of.
     pub fn resources_behind(&self, pointer: &Pointer) -> Vec<ResourceId> {
-        let resource = |&target| if let Object::Resource { id, .. } = self.lessons.memory.objects[target] { Some(id) } else { None };
+        let resource = |&target| {
+            if let Object::Resource { id, .. } = self.lessons.memory.objects[target] { Some(id) } else { None }
+        };
         pointer.targets.iter().filter_map(resource).collect()
     }
 
@@ -234,7 +257,12 @@ impl Importer<'_> {
         self.owned_object(Origin::Global(id), self.sizes.size(global.ty)?.into(), storage, Some(id))
     }
 
-    pub(in crate::import) fn allocate(&mut self, variable: ValueId, ty: TypeId, count: Option<ValueId>) -> Result<Datum> {
+    pub(in crate::import) fn allocate(
+        &mut self,
+        variable: ValueId,
+        ty: TypeId,
+        count: Option<ValueId>,
+    ) -> Result<Datum> {
         let Some(count) = count.map_or(Some(1), |count| self.source.integer(count)) else {
             fail!("a shader cannot allocate memory of a size that is not constant");
         };
@@ -243,7 +271,12 @@ impl Importer<'_> {
     }
 
     /// What a `byval` parameter is.
-    pub(in crate::import) fn private_copy(&mut self, parameter: ValueId, ty: TypeId, argument: &Datum) -> Result<Datum> {
+    pub(in crate::import) fn private_copy(
+        &mut self,
+        parameter: ValueId,
+        ty: TypeId,
+        argument: &Datum,
+    ) -> Result<Datum> {
         let (copy, size) = (self.allocate(parameter, ty, None)?, self.sizes.size(ty)?);
         let (to, from, size) = (self.pointer_of(&copy)?, self.pointer_of(argument)?, self.u32(size));
         self.copy(&to, &from, size, false);
@@ -275,7 +308,13 @@ impl Importer<'_> {
         Origin::Site(place.0, place.1, *count)
     }
 
-    fn owned_object(&mut self, origin: Origin, size: u64, storage: Storage, global: Option<GlobalId>) -> Result<Pointer> {
+    fn owned_object(
+        &mut self,
+        origin: Origin,
+        size: u64,
+        storage: Storage,
+        global: Option<GlobalId>,
+    ) -> Result<Pointer> {
         if size > MAX_SIZE {
             fail!("a variable has more than {MAX_SIZE} bytes, which is too large for a shader");
         }

@@ -45,7 +45,10 @@ pub(super) fn gcd(a: u32, b: u32) -> u32 {
 
 impl Congruence {
     pub(super) fn new(constant: i64, stride: u32) -> Self {
-        Self { constant: if stride == 0 { (constant as i32).into() } else { constant.rem_euclid(stride.into()) }, stride }
+        Self {
+            constant: if stride == 0 { (constant as i32).into() } else { constant.rem_euclid(stride.into()) },
+            stride,
+        }
     }
 
     pub(super) fn joined(self, other: Self) -> Self {
@@ -64,7 +67,10 @@ impl Congruence {
     pub(super) fn within(self, start: i64, end: i64) -> Option<(i64, i64)> {
         let (first, last) = match i64::from(self.stride) {
             0 => (self.constant, self.constant),
-            stride => (start + (self.constant - start).rem_euclid(stride), end - 1 - (end - 1 - self.constant).rem_euclid(stride)),
+            stride => (
+                start + (self.constant - start).rem_euclid(stride),
+                end - 1 - (end - 1 - self.constant).rem_euclid(stride),
+            ),
         };
         (start <= first && first < end).then_some((first, last))
     }
@@ -95,7 +101,9 @@ impl Offset {
 
     /// How far above `constant` it can be, if it cannot be below.
     pub(super) fn range(&self) -> Option<i64> {
-        self.terms.iter().try_fold(0i64, |sum, term| sum.checked_add(i64::from(term.max?).checked_mul(term.stride.into())?))
+        self.terms
+            .iter()
+            .try_fold(0i64, |sum, term| sum.checked_add(i64::from(term.max?).checked_mul(term.stride.into())?))
     }
 }
 
@@ -105,7 +113,9 @@ impl Importer<'_> {
             offset.constant = offset.constant.wrapping_add((bits as u32).wrapping_mul(term.stride) as i32);
             return;
         }
-        if term.stride == 1 && let zeros @ 1.. = self.trailing_zeros(term.value, 4).min(8) {
+        if term.stride == 1
+            && let zeros @ 1.. = self.trailing_zeros(term.value, 4).min(8)
+        {
             term = Term::new(self.exact_quotient(term.value, 1 << zeros), 1 << zeros);
         }
         let possible = self.possible_bits(term.value) as u32;

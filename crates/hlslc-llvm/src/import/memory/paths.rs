@@ -28,7 +28,7 @@ pub(super) fn split(offset: &Offset, stride: u32) -> Split {
         let outer = Offset { constant: 0, terms: smallvec::smallvec![inner.terms.remove(position)] };
         return Split { outer, inner, is_divided: false };
     }
-    let (outer, inner) = offset.terms.iter().partition(|term| term.stride.is_multiple_of(stride));
+    let (outer, inner) = offset.terms.iter().copied().partition(|term| term.stride.is_multiple_of(stride));
     let inner = Offset { constant: i64::from(offset.constant).rem_euclid(stride.into()) as i32, terms: inner };
     if inner.range().is_some_and(|range| range < i64::from(stride) - i64::from(inner.constant)) {
         let outer = Offset { constant: offset.constant.wrapping_sub(inner.constant), terms: outer };
@@ -82,7 +82,9 @@ impl<'a> Importer<'a> {
 
     /// The scalar or vector that starts at `offset`, if that is sure, and it has no more than `room` bytes.
     pub(super) fn unit_at(&self, shape: ShapeId, offset: &Offset, room: u32) -> Option<Unit> {
-        if let Some(unit) = self.unit_of(shape).filter(|unit| unit.size <= room && offset.congruence() == Congruence::default()) {
+        if let Some(unit) =
+            self.unit_of(shape).filter(|unit| unit.size <= room && offset.congruence() == Congruence::default())
+        {
             let scalar = if unit.scalar == Scalar::Bool { Scalar::U32 } else { unit.scalar };
             return (unit.size / unit.lanes).is_power_of_two().then_some(Unit { scalar, ..unit });
         }
@@ -103,9 +105,13 @@ impl<'a> Importer<'a> {
         let mut fields = fields;
         if let Some(range) = offset.range() {
             fields = &fields[fields.partition_point(|field| end(field) <= least)..];
-            fields = &fields[..fields.partition_point(|field| i64::from(field.offset) - least - i64::from(size) < range)];
+            fields =
+                &fields[..fields.partition_point(|field| i64::from(field.offset) - least - i64::from(size) < range)];
         }
-        let is_touched = |field: &&Field| shapes.size(field.shape) > 0 && at.within(i64::from(field.offset) + 1 - i64::from(size), end(field)).is_some();
+        let is_touched = |field: &&Field| {
+            shapes.size(field.shape) > 0
+                && at.within(i64::from(field.offset) + 1 - i64::from(size), end(field)).is_some()
+        };
         let mut found: Vec<_> = fields.iter().filter(is_touched).copied().collect();
         let has_arrays = |field: &Field| offset.terms.iter().all(|term| shapes.has_array(field.shape, term.stride));
         if is_subscripted(offset) && found.iter().any(has_arrays) {
@@ -115,20 +121,32 @@ impl<'a> Importer<'a> {
     }
 
     /// Visits the part that a unit which [fits](Self::fits) is in. Returns what `visit` does, or nothing for padding.
-    pub(super) fn follow(&mut self, pointer: Value, shape: ShapeId, offset: &Offset, unit: Unit, visit: Visit<'_, 'a>) -> Value {
+    pub(super) fn follow(
+        &mut self,
+        pointer: Value,
+        shape: ShapeId,
+        offset: &Offset,
+        unit: Unit,
+        visit: Visit<'_, 'a>,
+    ) -> Value {
         let size = self.lessons.memory.shapes.size(shape);
         let Some((first, last)) = offset.congruence().within(0, size.into()) else { return Value::ABSENT };
         let only = Offset { constant: first as i32, ..Offset::default() };
         let offset = if first == last { &only } else { offset };
         match self.lessons.memory.shapes[shape].clone() {
-            _ if self.unit_of(shape).is_some_and(|own| own.lanes == 1 || unit.lanes > 1) => visit(self, pointer, shape, offset),
+            _ if self.unit_of(shape).is_some_and(|own| own.lanes == 1 || unit.lanes > 1) => {
+                visit(self, pointer, shape, offset)
+            }
             Shape::Scalar { .. } => Value::ABSENT,
             Shape::Array { element, stride, .. } => {
                 let (index, inner) = self.element_at(offset, stride);
                 let pointer = self.access(pointer, index);
-                self.guarded(element, &inner, self.has_padding(&[Field { offset: 0, member: 0, shape: element }], stride, &inner), &mut |this| {
-                    this.follow(pointer, element, &inner, unit, visit)
-                })
+                self.guarded(
+                    element,
+                    &inner,
+                    self.has_padding(&[Field { offset: 0, member: 0, shape: element }], stride, &inner),
+                    &mut |this| this.follow(pointer, element, &inner, unit, visit),
+                )
             }
             Shape::Struct { fields, .. } => {
                 let fields = self.candidates(&fields, offset, 1);
@@ -149,7 +167,15 @@ impl<'a> Importer<'a> {
     }
 
     /// Where the field is not known until run time, it is found by halving.
-    fn follow_fields(&mut self, pointer: Value, fields: &[Field], offset: &Offset, has_padding: bool, unit: Unit, visit: Visit<'_, 'a>) -> Value {
+    fn follow_fields(
+        &mut self,
+        pointer: Value,
+        fields: &[Field],
+        offset: &Offset,
+        has_padding: bool,
+        unit: Unit,
+        visit: Visit<'_, 'a>,
+    ) -> Value {
         if let [field] = *fields {
             let inner = offset.plus(-i64::from(field.offset));
             return self.guarded(field.shape, &inner, has_padding, &mut |this| {
@@ -162,25 +188,39 @@ impl<'a> Importer<'a> {
         let total = self.total(offset);
         let is_low = self.with_word(Op::Less, total, middle.offset);
         self.either(is_low, &mut |this, is_low| {
-            Values::from_elem(this.follow_fields(pointer, if is_low { low } else { high }, offset, has_padding, unit, visit), 1)
+            Values::from_elem(
+                this.follow_fields(pointer, if is_low { low } else { high }, offset, has_padding, unit, visit),
+                1,
+            )
         })[0]
     }
 
     /// Whether `offset` may lie among `size` bytes, but in none of `fields`.
     fn has_padding(&self, fields: &[Field], size: u32, offset: &Offset) -> bool {
         let (shapes, at) = (&self.lessons.memory.shapes, offset.congruence());
-        let inside = |field: &Field| at.count_within(field.offset.into(), i64::from(field.offset) + i64::from(shapes.size(field.shape)));
+        let inside = |field: &Field| {
+            at.count_within(field.offset.into(), i64::from(field.offset) + i64::from(shapes.size(field.shape)))
+        };
         !is_subscripted(offset) && fields.iter().map(inside).sum::<i64>() < at.count_within(0, size.into())
     }
 
     /// Emits `code`, and if `is_needed` only for an offset within `shape`.
-    fn guarded(&mut self, shape: ShapeId, offset: &Offset, is_needed: bool, code: &mut dyn FnMut(&mut Self) -> Value) -> Value {
+    fn guarded(
+        &mut self,
+        shape: ShapeId,
+        offset: &Offset,
+        is_needed: bool,
+        code: &mut dyn FnMut(&mut Self) -> Value,
+    ) -> Value {
         if !is_needed {
             return code(self);
         }
-        let (total, size) = (self.total(offset), self.u32(self.lessons.memory.shapes.size(shape)));
+        let size = self.lessons.memory.shapes.size(shape);
+        let (total, size) = (self.total(offset), self.u32(size));
         let is_inside = self.below([total, size]);
-        self.either(is_inside, &mut |this, is_inside| Values::from_elem(if is_inside { code(this) } else { Value::ABSENT }, 1))[0]
+        self.either(is_inside, &mut |this, is_inside| {
+            Values::from_elem(if is_inside { code(this) } else { Value::ABSENT }, 1)
+        })[0]
     }
 
     /// Emits an `if`. Its arms give as many values as each other, and one that is absent in an arm is undefined there.
@@ -202,7 +242,10 @@ impl<'a> Importer<'a> {
             self.end_region();
         }
         self.close(&[]);
-        variables.into_iter().map(|variable| variable.present().map_or(Value::ABSENT, |variable| self.load(variable))).collect()
+        variables
+            .into_iter()
+            .map(|variable| variable.present().map_or(Value::ABSENT, |variable| self.load(variable)))
+            .collect()
     }
 }
 

@@ -74,7 +74,12 @@ impl Reach {
 
     pub(in crate::import) fn pointer(&self, [tag, index, steps]: [Option<Value>; 3]) -> Pointer {
         let terms = steps.map(|steps| Term::new(steps, self.offset.stride)).into_iter().collect();
-        Pointer { targets: self.targets.clone(), tag, index, offset: Offset { constant: self.offset.constant as i32, terms } }
+        Pointer {
+            targets: self.targets.clone(),
+            tag,
+            index,
+            offset: Offset { constant: self.offset.constant as i32, terms },
+        }
     }
 }
 

@@ -100,24 +100,35 @@ impl Importer<'_> {
         let (source, sizes) = (self.source, self.sizes);
         let (size, count) = (sizes.size(ty)?, self.types.part_count(ir).map(u64::from));
         let shape = match (&source.types[ty], self.types[ir]) {
-            (_, IrKind::Array { element, len: None }) => Shape::Array { ty: ir, element: self.shape_of(ty, element)?, stride: size },
+            (_, IrKind::Array { element, len: None }) => {
+                Shape::Array { ty: ir, element: self.shape_of(ty, element)?, stride: size }
+            }
             (Type::Struct { fields, .. }, IrKind::Struct(_)) if count == Some(fields.len() as u64) => {
                 let field = |((&field, &offset), member): ((&TypeId, &u32), u32)| {
                     Ok(Field { offset, member, shape: self.shape_of(field, self.builder.types.part(ir, member))? })
                 };
-                
-                Shape::Struct { ty: ir, size, fields: fields.iter().zip(sizes.offsets(ty)).zip(0..).map(field).collect::<Result<_>>()? }
+
+                Shape::Struct {
+                    ty: ir,
+                    size,
+                    fields: fields.iter().zip(sizes.offsets(ty)).zip(0..).map(field).collect::<Result<_>>()?,
+                }
             }
-            (&(Type::Array { element, .. } | Type::Vector { element, .. }), IrKind::Array { .. } | IrKind::Vector(..) | IrKind::Matrix { .. })
-                if count == source.types.part_count(ty) =>
-            {
+            (
+                &(Type::Array { element, .. } | Type::Vector { element, .. }),
+                IrKind::Array { .. } | IrKind::Vector(..) | IrKind::Matrix { .. },
+            ) if count == source.types.part_count(ty) => {
                 let stride = self.sizes.size(element)?;
                 Shape::Array { ty: ir, element: self.shape_of(element, self.types.part(ir, 0))?, stride }
             }
-            (Type::Integer(_) | Type::Half | Type::Float | Type::Double, IrKind::Scalar(scalar)) if size <= scalar.size() => {
+            (Type::Integer(_) | Type::Half | Type::Float | Type::Double, IrKind::Scalar(scalar))
+                if size <= scalar.size() =>
+            {
                 Shape::Scalar { scalar, size }
             }
-            _ if let (Some(1), Some(only)) = (source.types.part_count(ty), source.types.part(ty, 0)) => return self.shape_of(only, ir),
+            _ if let (Some(1), Some(only)) = (source.types.part_count(ty), source.types.part(ty, 0)) => {
+                return self.shape_of(only, ir);
+            }
             _ => fail!("memory does not have the type that its use needs"),
         };
         let shape = self.add_shape(shape);

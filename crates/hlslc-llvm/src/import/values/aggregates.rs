@@ -43,7 +43,13 @@ impl Importer<'_> {
         }
     }
 
-    pub(in crate::import) fn with_part(&mut self, whole: &Datum, ty: TypeId, path: &[u32], new: &Datum) -> Result<Datum> {
+    pub(in crate::import) fn with_part(
+        &mut self,
+        whole: &Datum,
+        ty: TypeId,
+        path: &[u32],
+        new: &Datum,
+    ) -> Result<Datum> {
         let Some((&index, rest)) = path.split_first() else { return Ok(new.clone()) };
         let ((old, part_type), mut parts) = (self.part(whole, ty, index)?, self.parts_of(whole, ty)?);
         if let Some(part) = parts.get_mut(index as usize) {
@@ -57,7 +63,7 @@ impl Importer<'_> {
         &mut self,
         operands: &[Typed],
         result: TypeId,
-        operation: &dyn Fn(&mut Self, &[Typed], TypeId) -> Result<Datum>,
+        operation: &impl Fn(&mut Self, &[Typed], TypeId) -> Result<Datum>,
     ) -> Result<Datum> {
         let is_vector = |ty| matches!(self.source.types[ty], Type::Vector { .. });
         let mut types = operands.iter().map(|operand| operand.1).chain([result]);
@@ -92,7 +98,12 @@ impl Importer<'_> {
         }))
     }
 
-    pub(in crate::import) fn insert_element(&mut self, (vector, ty): &Typed, new: &Datum, index: &Typed) -> Result<Datum> {
+    pub(in crate::import) fn insert_element(
+        &mut self,
+        (vector, ty): &Typed,
+        new: &Datum,
+        index: &Typed,
+    ) -> Result<Datum> {
         let (index, mut lanes) = (self.index_of(index, false)?, self.parts_of(vector, *ty)?);
         for (lane, position) in lanes.iter_mut().zip(0..) {
             let is_chosen = self.with_word(Op::Equal, index, position);

@@ -10,7 +10,14 @@ use crate::model::{BinaryOperator, Cast, Predicate, Type, TypeId};
 use crate::{Result, fail};
 
 impl Importer<'_> {
-    pub(in crate::import) fn binary(&mut self, operator: BinaryOperator, a: &Datum, b: &Datum, ty: TypeId, is_fast: bool) -> Result<Datum> {
+    pub(in crate::import) fn binary(
+        &mut self,
+        operator: BinaryOperator,
+        a: &Datum,
+        b: &Datum,
+        ty: TypeId,
+        is_fast: bool,
+    ) -> Result<Datum> {
         let op = match operator {
             BinaryOperator::FAdd => Op::Add,
             BinaryOperator::FSub => Op::Subtract,
@@ -32,15 +39,22 @@ impl Importer<'_> {
         self.arithmetic(op, operands)
     }
 
-    pub(in crate::import) fn compare(&mut self, predicate: Predicate, a: &Datum, b: &Datum, ty: TypeId, is_fast: bool) -> Result<Value> {
+    pub(in crate::import) fn compare(
+        &mut self,
+        predicate: Predicate,
+        a: &Datum,
+        b: &Datum,
+        ty: TypeId,
+        is_fast: bool,
+    ) -> Result<Value> {
         let Some(number) = predicate.0.checked_sub(Predicate::FIRST_INTEGER) else {
             let pair = [self.value_of(a, ty)?, self.value_of(b, ty)?];
             self.flags.set(Flags::PRECISE, !is_fast);
             return Ok(self.compare_floats(predicate.0, pair));
         };
-        let (a, b, is_signed) = match self.class(ty) {
-            Class::Pointer => (self.rank(a)?, self.rank(b)?, true),
-            _ => (self.integer(a, ty)?, self.integer(b, ty)?, number >= 6),
+        let ([a, b], is_signed) = match self.class(ty) {
+            Class::Pointer => (self.ranks(a, b)?, true),
+            _ => ([self.integer(a, ty)?, self.integer(b, ty)?], number >= 6),
         };
         // After `eq` and `ne` come `gt`, `ge`, `lt` and `le`, for unsigned and for signed.
         let (result, is_negated) = match (number, number % 4) {
@@ -76,7 +90,9 @@ impl Importer<'_> {
     pub(in crate::import) fn cast(&mut self, cast: Cast, operand: &(Datum, TypeId), to: TypeId) -> Result<Datum> {
         let (datum, from) = operand;
         match (cast, self.class(*from), self.class(to)) {
-            _ if matches!(self.source.types[self.source.types.lanes(to).0], Type::Pointer { .. }) && cast != Cast::IntToPtr => {
+            _ if matches!(self.source.types[self.source.types.lanes(to).0], Type::Pointer { .. })
+                && cast != Cast::IntToPtr =>
+            {
                 Ok(datum.clone())
             }
             (Cast::Bitcast, Class::Value(_, lanes), Class::Value(scalar, count)) if lanes == count => {
@@ -88,7 +104,8 @@ impl Importer<'_> {
                 self.add_pieces(datum, *from, 0, &mut pieces)?;
                 self.assemble(to, 0, &pieces, &mut Vec::new().into_iter())
             }
-            _ => self.lanewise(std::slice::from_ref(operand), to, &|this, lanes, to| this.conversion(cast, &lanes[0], to)),
+            _ => self
+                .lanewise(std::slice::from_ref(operand), to, &|this, lanes, to| this.conversion(cast, &lanes[0], to)),
         }
     }
 

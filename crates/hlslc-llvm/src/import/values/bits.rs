@@ -32,13 +32,19 @@ impl Importer<'_> {
     }
 
     /// Appends them in the order of their offsets. A pointer gives the number that stands for its address.
-    pub(in crate::import) fn add_pieces(&mut self, datum: &Datum, ty: TypeId, offset: u64, pieces: &mut Vec<Piece>) -> Result<()> {
+    pub(in crate::import) fn add_pieces(
+        &mut self,
+        datum: &Datum,
+        ty: TypeId,
+        offset: u64,
+        pieces: &mut Vec<Piece>,
+    ) -> Result<()> {
         if matches!(datum, Datum::Undefined) {
             return Ok(());
         }
         if let Some(count) = self.source.types.part_count(ty) {
             return (0..count as u32).try_for_each(|index| {
-                let (part, ty, start) = (self.part(datum, ty, index)?.0, self.bit_offset(ty, index)?.1, self.bit_offset(ty, index)?.0);
+                let ((part, _), (start, ty)) = (self.part(datum, ty, index)?, self.bit_offset(ty, index)?);
                 self.add_pieces(&part, ty, offset + start, pieces)
             });
         }
@@ -52,7 +58,11 @@ impl Importer<'_> {
             }
         };
         let starts = (0..width).step_by(32);
-        pieces.extend(starts.zip(words).map(|(at, value)| Piece { value, offset: offset + u64::from(at), width: (width - at).min(32) }));
+        pieces.extend(starts.zip(words).map(|(at, value)| Piece {
+            value,
+            offset: offset + u64::from(at),
+            width: (width - at).min(32),
+        }));
         Ok(())
     }
 
@@ -92,7 +102,9 @@ impl Importer<'_> {
         pieces.retain(|piece| self.function[piece.value].op != Op::Undefined);
         match pieces[..] {
             [] => return self.undefined(IrType::scalar(scalar)),
-            [only] if only.offset == offset && only.width == width => return self.reinterpret(only.value, width, scalar),
+            [only] if only.offset == offset && only.width == width => {
+                return self.reinterpret(only.value, width, scalar);
+            }
             _ => {}
         }
         let low = self.gather_word(&pieces, offset, width.min(32));
@@ -145,7 +157,7 @@ impl Importer<'_> {
     }
 
     /// The low or the high 32 of a value's `width` bits.
-    pub(super) fn word_of(&mut self, value: Value, width: u32, half: u32) -> Value {
+    pub(in crate::import) fn word_of(&mut self, value: Value, width: u32, half: u32) -> Value {
         let ty = self.ty(value);
         let (words, from) = (self.types.with_scalar(ty, Scalar::U32), self.scalar(value));
         match from {
@@ -166,7 +178,7 @@ impl Importer<'_> {
         }
     }
 
-    pub(super) fn join_words(&mut self, low: Value, high: Option<Value>, width: u32, to: Scalar) -> Value {
+    pub(in crate::import) fn join_words(&mut self, low: Value, high: Option<Value>, width: u32, to: Scalar) -> Value {
         let words = self.ty(low);
         let ty = self.types.with_scalar(words, to);
         match (to, high) {
@@ -202,7 +214,9 @@ impl Importer<'_> {
         let lane = self.constant(scalar, bits);
         let operands = [value, self.splat(lane, lanes)];
         match op {
-            Op::Equal | Op::NotEqual | Op::Less | Op::LessEqual | Op::Greater | Op::GreaterEqual => self.test(op, &operands),
+            Op::Equal | Op::NotEqual | Op::Less | Op::LessEqual | Op::Greater | Op::GreaterEqual => {
+                self.test(op, &operands)
+            }
             _ => self.arithmetic(op, &operands),
         }
     }

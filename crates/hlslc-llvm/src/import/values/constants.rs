@@ -30,11 +30,15 @@ impl Importer<'_> {
             ValueKind::Alias(target) => self.constant_datum(target),
             ValueKind::Undefined | ValueKind::Metadata(_) | ValueKind::Assembly => Ok(Datum::Undefined),
             ValueKind::Zero => self.zero_datum(ty),
-            ValueKind::Integer(bits) => self.from_bits(ty, bits),
-            ValueKind::Float(bits) => self.from_bits(ty, bits.into()),
+            ValueKind::Integer(bits) => self.number_datum(ty, bits),
+            ValueKind::Float(bits) => self.number_datum(ty, bits.into()),
             ValueKind::Aggregate(parts) => {
                 let parts = &source.operands[parts];
-                if parts.iter().zip(0..).any(|(&part, index)| source.types.part(ty, index) != Some(source.type_of(part))) {
+                if parts
+                    .iter()
+                    .zip(0..)
+                    .any(|(&part, index)| source.types.part(ty, index) != Some(source.type_of(part)))
+                {
                     fail!("a constant does not have the parts of its type");
                 }
                 let parts = parts.iter().map(|&part| self.constant_datum(part)).collect::<Result<_>>()?;
@@ -42,7 +46,8 @@ impl Importer<'_> {
             }
             ValueKind::Data(ref scalars) => {
                 let element = source.types.part(ty, 0).unwrap_or(TypeId::VOID);
-                let parts = scalars.iter().map(|&bits| self.from_bits(element, bits.into())).collect::<Result<_>>()?;
+                let parts =
+                    scalars.iter().map(|&bits| self.number_datum(element, bits.into())).collect::<Result<_>>()?;
                 self.aggregate(ty, parts)
             }
             ValueKind::Expression(operation, operands) => {
@@ -62,16 +67,15 @@ impl Importer<'_> {
                 let parts = (0..count.into()).filter_map(|index| types.part(ty, index));
                 parts.map(|part| self.zero_datum(part)).collect::<Result<_>>().map(Datum::Parts)
             }
-            Class::Value(..) | Class::Words(_) => self.from_bits(ty, 0),
+            Class::Value(..) | Class::Words(_) => self.number_datum(ty, 0),
         }
     }
 
     /// A number, or a vector with it in each lane.
-    #[expect(clippy::wrong_self_convention, reason = "it is the datum that comes from bits")]
-    fn from_bits(&mut self, ty: TypeId, bits: u128) -> Result<Datum> {
+    fn number_datum(&mut self, ty: TypeId, bits: u128) -> Result<Datum> {
         Ok(match (&self.source.types[ty], self.class(ty)) {
             (&Type::Vector { element, count }, _) => {
-                let lane = self.from_bits(element, bits)?;
+                let lane = self.number_datum(element, bits)?;
                 self.aggregate(ty, vec![lane; count as usize])?
             }
             (&Type::Integer(width), _) => self.integer_constant(width, 1, bits).into(),

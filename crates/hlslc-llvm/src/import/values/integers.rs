@@ -33,7 +33,7 @@ impl From<Integer> for Datum {
     }
 }
 
-pub(super) fn with_sign(scalar: Scalar, is_signed: bool) -> Scalar {
+pub(in crate::import) fn with_sign(scalar: Scalar, is_signed: bool) -> Scalar {
     use Scalar::*;
     let pair = [[U16, I16], [U32, I32], [U64, I64], [MinU16, MinI16]].into_iter().find(|pair| pair.contains(&scalar));
     pair.map_or(scalar, |pair| pair[usize::from(is_signed)])
@@ -41,10 +41,14 @@ pub(super) fn with_sign(scalar: Scalar, is_signed: bool) -> Scalar {
 
 impl Importer<'_> {
     pub(in crate::import) fn integer(&mut self, datum: &Datum, ty: TypeId) -> Result<Integer> {
-        let Type::Integer(bits) = self.source.types[self.source.types.lanes(ty).0] else { fail!("an integer is needed here") };
+        let Type::Integer(bits) = self.source.types[self.source.types.lanes(ty).0] else {
+            fail!("an integer is needed here")
+        };
         let words = match (self.class(ty), datum) {
             (Class::Words(count), Datum::Words(words)) if words.len() == count as usize => words.clone(),
-            (Class::Words(count), Datum::Undefined) => smallvec![self.undefined(hlslc_interface::TypeId::U32); count as usize],
+            (Class::Words(count), Datum::Undefined) => {
+                smallvec![self.undefined(hlslc_interface::TypeId::U32); count as usize]
+            }
             _ => smallvec![self.value_of(datum, ty)?],
         };
         Ok(Integer { words, bits })
@@ -201,7 +205,7 @@ impl Importer<'_> {
         is_less.unwrap_or(Value::ABSENT)
     }
 
-    pub(super) fn below(&mut self, pair: [Value; 2]) -> Value {
+    pub(in crate::import) fn below(&mut self, pair: [Value; 2]) -> Value {
         let is_bool = self.scalar(pair[0]) == Scalar::Bool;
         if !is_bool && self.module.target.format != Format::D3d9 {
             return self.test(Op::Less, &pair);
@@ -219,7 +223,10 @@ impl Importer<'_> {
     }
 
     pub(in crate::import) fn pick(&mut self, condition: Value, a: &Integer, b: &Integer) -> Integer {
-        Integer { words: a.words.iter().zip(&b.words).map(|(&a, &b)| self.select(condition, a, b)).collect(), bits: a.bits }
+        Integer {
+            words: a.words.iter().zip(&b.words).map(|(&a, &b)| self.select(condition, a, b)).collect(),
+            bits: a.bits,
+        }
     }
 
     pub(in crate::import) fn negated_if(&mut self, condition: Value, integer: &Integer) -> Integer {

@@ -17,7 +17,7 @@ use hlslc_ir::Value;
 use smallvec::SmallVec;
 
 pub(super) use self::bits::Piece;
-pub(super) use self::integers::Integer;
+pub(super) use self::integers::{Integer, with_sign};
 use super::{Importer, Pointer};
 use crate::model::{Type, TypeId};
 use crate::{Result, fail};
@@ -73,7 +73,9 @@ impl Datum {
 impl Importer<'_> {
     pub(super) fn class(&self, ty: TypeId) -> Class {
         match self.source.types[ty] {
-            Type::Integer(bits) => self.container(bits).map_or(Class::Words(bits.div_ceil(32)), |each| Class::Value(each, 1)),
+            Type::Integer(bits) => {
+                self.container(bits).map_or(Class::Words(bits.div_ceil(32)), |each| Class::Value(each, 1))
+            }
             Type::Half => Class::Value(self.short(Scalar::F16, Scalar::MinF16).unwrap_or(Scalar::F32), 1),
             Type::Float => Class::Value(Scalar::F32, 1),
             Type::Double => Class::Value(Scalar::F64, 1),
@@ -98,7 +100,11 @@ impl Importer<'_> {
     }
 
     fn short(&self, real: Scalar, minimum: Scalar) -> Option<Scalar> {
-        if self.module.target.native_16bit { Some(real) } else { self.settings.has_minimum_precision.then_some(minimum) }
+        if self.module.target.native_16bit {
+            Some(real)
+        } else {
+            self.settings.has_minimum_precision.then_some(minimum)
+        }
     }
 
     /// A datum of a scalar or short vector type, as the value that it is.
@@ -137,7 +143,8 @@ impl Importer<'_> {
 
     /// The other way round from [`to_ir`](Self::to_ir).
     pub fn to_datum(&mut self, value: Value, ty: TypeId) -> Result<Datum> {
-        if let (Class::Value(scalar, count), interface::Type::Vector(from, lanes)) = (self.class(ty), self.types[self.ty(value)])
+        if let (Class::Value(scalar, count), interface::Type::Vector(from, lanes)) =
+            (self.class(ty), self.types[self.ty(value)])
             && count == lanes
             && from.bits() == scalar.bits()
         {
@@ -178,9 +185,14 @@ impl Importer<'_> {
         }
     }
 
-    fn build_value(&mut self, ty: interface::TypeId, leaves: &mut std::vec::IntoIter<(Datum, TypeId)>) -> Result<Value> {
+    fn build_value(
+        &mut self,
+        ty: interface::TypeId,
+        leaves: &mut std::vec::IntoIter<(Datum, TypeId)>,
+    ) -> Result<Value> {
         if let Some(count) = self.types.part_count(ty) {
-            let parts: Result<Vec<_>> = (0..count).map(|index| self.build_value(self.types.part(ty, index), leaves)).collect();
+            let parts: Result<Vec<_>> =
+                (0..count).map(|index| self.build_value(self.types.part(ty, index), leaves)).collect();
             return Ok(self.construct(ty, &parts?));
         }
         let Some(((leaf, leaf_type), scalar)) = leaves.next().zip(self.types.scalar_of(ty)) else {
@@ -195,23 +207,33 @@ impl Importer<'_> {
     fn build_datum(&mut self, ty: TypeId, scalars: &mut std::vec::IntoIter<Value>) -> Result<Datum> {
         let types = &self.source.types;
         if let Some(count) = types.part_count(ty) {
-            let parts: Result<Vec<_>> = (0..count).filter_map(|index| types.part(ty, index)).map(|part| self.build_datum(part, scalars)).collect();
+            let parts: Result<Vec<_>> = (0..count)
+                .filter_map(|index| types.part(ty, index))
+                .map(|part| self.build_datum(part, scalars))
+                .collect();
             return self.aggregate(ty, parts?);
         }
-        let Some((value, scalar)) = scalars.next().and_then(|value| Some((value, self.types.scalar_of(self.ty(value))?))) else {
+        let Some((value, scalar)) =
+            scalars.next().and_then(|value| Some((value, self.types.scalar_of(self.ty(value))?)))
+        else {
             fail!("a value does not have the scalars that its use needs");
         };
         match self.source.types[ty] {
             Type::Integer(1) => Ok(self.convert(value, Scalar::Bool).into()),
             Type::Integer(bits) if !scalar.is_float() => {
-                let unsigned = self.convert(value, integers::with_sign(scalar, false));
+                let unsigned = self.convert(value, with_sign(scalar, false));
                 let own_bits = if scalar.is_min_precision() { 16 } else { scalar.bits() };
                 if own_bits == 64 {
                     self.want_int64();
                 }
                 Ok(self.resize(&Integer::of(unsigned, own_bits), bits, scalar.is_signed()).into())
             }
-            _ => self.assemble(ty, 0, &[Piece { value, offset: 0, width: self.lane_width(ty) }], &mut Vec::new().into_iter()),
+            _ => self.assemble(
+                ty,
+                0,
+                &[Piece { value, offset: 0, width: self.lane_width(ty) }],
+                &mut Vec::new().into_iter(),
+            ),
         }
     }
 }

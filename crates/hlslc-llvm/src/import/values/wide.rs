@@ -67,7 +67,8 @@ impl Importer<'_> {
 
     /// The upper word of the product of two words, from the products of their halves.
     fn high_product(&mut self, a: Value, b: Value) -> Value {
-        let halves = |this: &mut Self, word| [this.with_word(Op::And, word, 0xffff), this.with_word(Op::ShiftRight, word, 16)];
+        let halves =
+            |this: &mut Self, word| [this.with_word(Op::And, word, 0xffff), this.with_word(Op::ShiftRight, word, 16)];
         let product_plus = |this: &mut Self, factors: [Value; 2], term| {
             let product = this.arithmetic(Op::Multiply, &factors);
             this.arithmetic(Op::Add, &[product, term])
@@ -88,7 +89,8 @@ impl Importer<'_> {
         if is_signed {
             let top = self.signed_top(integer);
             let sign = self.with_word(Op::ShiftRight, top, 31);
-            (words[integer.words.len() - 1], filling) = (self.convert(top, Scalar::U32), self.convert(sign, Scalar::U32));
+            (words[integer.words.len() - 1], filling) =
+                (self.convert(top, Scalar::U32), self.convert(sign, Scalar::U32));
         }
         // In this order, bits move towards the first word.
         if op == Op::ShiftLeft {
@@ -128,7 +130,9 @@ impl Importer<'_> {
             words[0] = self.arithmetic(op, &[a.words[0], b.words[0]]);
             return words;
         }
-        if let Some(divisor) = self.function.constant_bits(b.words[0]).filter(|each| each.is_power_of_two() && self.is_short(b)) {
+        if let Some(divisor) =
+            self.function.constant_bits(b.words[0]).filter(|each| each.is_power_of_two() && self.is_short(b))
+        {
             let (operator, number) = match op {
                 Op::Divide => (BinaryOperator::LShr, divisor.trailing_zeros().into()),
                 _ => (BinaryOperator::And, divisor - 1),
@@ -147,10 +151,12 @@ impl Importer<'_> {
         let (count, one) = (self.u32(32 * len as u32), self.u32(1));
         self.repeat(zero, count, Hint::Loop, &mut |this, _| {
             let words: Words = variables.iter().map(|&variable| this.load(variable)).collect();
-            let mut words = this.long_shift(Op::ShiftLeft, false, &Integer { bits: 32 * words.len() as u32, words }, one);
+            let mut words =
+                this.long_shift(Op::ShiftLeft, false, &Integer { bits: 32 * words.len() as u32, words }, one);
             let rest = Integer { words: words.drain(len..).collect(), bits: divisor.bits };
             let is_less = this.less(&rest, &divisor, false);
-            let (reduced, marked) = (this.long_sum(Op::Subtract, &rest.words, &divisor.words), this.with_word(Op::Or, words[0], 1));
+            let (reduced, marked) =
+                (this.long_sum(Op::Subtract, &rest.words, &divisor.words), this.with_word(Op::Or, words[0], 1));
             words[0] = this.select(is_less, words[0], marked);
             words.extend(this.pick(is_less, &rest, &Integer { words: reduced, bits: rest.bits }).words);
             variables.iter().zip(words).for_each(|(&variable, word)| this.store(variable, word));
@@ -212,7 +218,13 @@ impl Importer<'_> {
     }
 
     /// Emits a loop that runs `body` for each `u32` from `first` up to `end`.
-    pub(in crate::import) fn repeat(&mut self, first: Value, end: Value, hint: Hint, body: &mut dyn FnMut(&mut Self, Value)) {
+    pub(in crate::import) fn repeat(
+        &mut self,
+        first: Value,
+        end: Value,
+        hint: Hint,
+        body: &mut dyn FnMut(&mut Self, Value),
+    ) {
         let counter = self.outer_variable(TypeId::U32);
         self.store(counter, first);
         let label = self.open(Op::Loop, &[], hint);
