@@ -32,6 +32,8 @@ pub trait FileSystem {
 /// What a file holds.
 pub struct FileText {
     pub(crate) text: Arc<String>,
+    /// Only if they are bitcode, which is no text.
+    bytes: Option<Vec<u8>>,
     /// Only if many compiles may read it.
     recording: Option<OnceLock<Arc<Recording>>>,
 }
@@ -39,7 +41,9 @@ pub struct FileText {
 impl FileText {
     /// From UTF-8, or UTF-16 with a byte order mark.
     pub fn new(bytes: Vec<u8>) -> Self {
-        Self { text: Arc::new(decode(bytes)), recording: None }
+        let kept =
+            matches!(bytes[..], [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..]).then(|| bytes.clone());
+        Self { text: Arc::new(decode(bytes)), bytes: kept, recording: None }
     }
 
     /// The same, for a file that is to be lexed only once, however many compiles read it.
@@ -49,6 +53,11 @@ impl FileText {
 
     pub fn text(&self) -> &Arc<String> {
         &self.text
+    }
+
+    /// The text, or the bitcode that it was made from.
+    pub fn bytes(&self) -> &[u8] {
+        self.bytes.as_deref().unwrap_or(self.text.as_bytes())
     }
 
     pub(crate) fn is_shared(&self) -> bool {

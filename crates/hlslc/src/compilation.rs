@@ -53,6 +53,14 @@ pub(crate) fn compile_with(
     files: &dyn FileSystem,
     sharing: Option<&Sharing>,
 ) -> Compilation {
+    #[cfg(feature = "llvm")]
+    if hlslc_llvm::is_module(file.bytes()) {
+        return crate::llvm::compile(name, file, options, files);
+    }
+    if options.profile.is_none() && !options.preprocesses_only {
+        let message = "this is not LLVM IR that this build can read, so it needs a profile; add one such as -T ps_6_0";
+        return conclude(Err(message.into()), name, options, files, &[]);
+    }
     let (source, mut pipeline) = (Source { name, file }, Pipeline::new(options, files));
     // Debug information holds each permutation's own macros and places.
     let shared = sharing.filter(|_| !options.debug.is_written);
@@ -87,7 +95,18 @@ pub(crate) fn compile_with(
             verdict(product, &mut pipeline, name, options)
         }
     });
-    let mut compilation = conclude(verdict, name, options, files, &names_read);
+    conclude_pipeline(verdict, pipeline, name, options, files, &names_read)
+}
+
+pub(crate) fn conclude_pipeline(
+    verdict: Result<Verdict, String>,
+    pipeline: Pipeline<'_>,
+    name: &str,
+    options: &Options,
+    files: &dyn FileSystem,
+    names_read: &[Arc<str>],
+) -> Compilation {
+    let mut compilation = conclude(verdict, name, options, files, names_read);
     let trace = (!pipeline.trace.is_empty()).then(|| Output::new(OutputKind::Trace, &None, pipeline.trace));
     compilation.outputs.extend(trace);
     Compilation { phase_times: pipeline.phase_times, ..compilation }
@@ -128,7 +147,7 @@ fn conclude(
     Compilation { succeeded, outputs, reflection, diagnostics, phase_times: Vec::new(), is_shared }
 }
 
-fn verdict(product: Option<Vec<u8>>, pipeline: &mut Pipeline<'_>, name: &str, options: &Options) -> Verdict {
+pub(crate) fn verdict(product: Option<Vec<u8>>, pipeline: &mut Pipeline<'_>, name: &str, options: &Options) -> Verdict {
     if options.ignores_line_directives {
         pipeline.sources.forget_line_directives();
     }

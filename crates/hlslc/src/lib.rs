@@ -14,7 +14,7 @@
 //! ```
 //!
 //! A compile reads files only through [`Includes`], and has no global state, so any number of compiles can run side by side. Each back end is a
-//! Cargo feature: `dxil`, `spirv` and `d3dbc`, all on by default.
+//! Cargo feature: `dxil`, `spirv` and `d3dbc`. With `llvm`, the source may also be LLVM IR. All are on by default.
 
 #![warn(missing_docs)]
 
@@ -34,6 +34,8 @@ pub mod editor;
 mod fault;
 mod header;
 mod includes;
+#[cfg(feature = "llvm")]
+mod llvm;
 mod options;
 mod parts;
 mod pdb;

@@ -42,6 +42,11 @@ impl<'a> Pipeline<'a> {
         }
     }
 
+    #[cfg(feature = "llvm")]
+    pub(crate) fn with_options(self, options: &'a Options) -> Self {
+        Self { options, ..self }
+    }
+
     /// Preprocesses, if what follows needs tokens.
     pub(crate) fn parser(&mut self, source: Source<'_>) -> Option<Parser> {
         self.options

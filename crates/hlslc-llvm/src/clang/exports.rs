@@ -16,7 +16,10 @@ use crate::{Error, Result, fail};
 pub(super) fn exported(source: &Module) -> impl Iterator<Item = FunctionId> {
     source.functions.ids().filter(|&id| {
         let function = &source.functions[id];
-        !function.body.is_empty() && function.linkage == model::Linkage::External && !function.is_hidden && stage_of(source, id).is_none()
+        !function.body.is_empty()
+            && function.linkage == model::Linkage::External
+            && !function.is_hidden
+            && stage_of(source, id).is_none()
     })
 }
 
@@ -43,11 +46,16 @@ fn parameters(source: &Module, function: FunctionId) -> Result<Vec<(TypeId, Opti
         if !matches!(source.types[ty], Type::Pointer { .. }) {
             return Ok((ty, None, is_signed));
         }
-        let size = if let Some(AttributeValue::Integer(size)) = attribute(position, "dereferenceable") { u32::try_from(size).ok() } else { None };
-        let pointee = match ["byval", "sret", "byref", "elementtype"].into_iter().find_map(|name| attribute(position, name)) {
-            Some(AttributeValue::Type(ty)) => Some(Pointee::Known(ty)),
-            _ => mangled.and_then(|mangled| pointee(source, mangled, size)),
+        let size = if let Some(AttributeValue::Integer(size)) = attribute(position, "dereferenceable") {
+            u32::try_from(size).ok()
+        } else {
+            None
         };
+        let pointee =
+            match ["byval", "sret", "byref", "elementtype"].into_iter().find_map(|name| attribute(position, name)) {
+                Some(AttributeValue::Type(ty)) => Some(Pointee::Known(ty)),
+                _ => mangled.and_then(|mangled| pointee(source, mangled, size)),
+            };
         let unknown = || Error::new(format!("nothing says what parameter {} of '{name}' points to", position + 1));
         Ok((ty, Some(pointee.ok_or_else(unknown)?), is_signed))
     };
@@ -104,14 +112,25 @@ impl Converter<'_> {
         let source = self.source;
         let (name, members) = match *pointee {
             Pointee::Number(scalar, lanes) => return Ok(IrType::short_vector(scalar, lanes)),
-            Pointee::Array(ref element, len) => return self.pointee(element).map(|element| self.types.array(element, len)),
-            Pointee::Dropped(ref name, size) => (&name[..], vec![self.types.array(IrType::U32, size.div_ceil(4).max(1))]),
-            Pointee::Known(ty) if self.sizes.part_count(ty).is_none_or(|count| count > 1 << 16) => fail!("a parameter is too large"),
+            Pointee::Array(ref element, len) => {
+                return self.pointee(element).map(|element| self.types.array(element, len));
+            }
+            Pointee::Dropped(ref name, size) => {
+                (&name[..], vec![self.types.array(IrType::U32, size.div_ceil(4).max(1))])
+            }
+            Pointee::Known(ty) if self.sizes.part_count(ty).is_none_or(|count| count > 1 << 16) => {
+                fail!("a parameter is too large")
+            }
             Pointee::Known(ty) => match source.types[ty] {
-                Type::Array { element, count } => return self.pointee(&Pointee::Array(Box::new(Pointee::Known(element)), count as u32)),
+                Type::Array { element, count } => {
+                    return self.pointee(&Pointee::Array(Box::new(Pointee::Known(element)), count as u32));
+                }
                 Type::Struct { ref fields, .. } => {
                     let fields = fields.iter().filter(|&&field| !is_padding(source, field));
-                    (struct_name(source, ty), fields.map(|&field| self.pointee(&Pointee::Known(field))).collect::<Result<_>>()?)
+                    (
+                        struct_name(source, ty),
+                        fields.map(|&field| self.pointee(&Pointee::Known(field))).collect::<Result<_>>()?,
+                    )
                 }
                 _ => return self.number(ty, false),
             },
@@ -121,7 +140,8 @@ impl Converter<'_> {
                 && self.types.members(ty).iter().map(|member| member.ty).eq(members.iter().copied())
         };
         let known = self.types.ids().find(is_it);
-        let members = members.into_iter().zip(0..).map(|(ty, position)| Member::new(format!("member{position}"), ty)).collect();
+        let members =
+            members.into_iter().zip(0..).map(|(ty, position)| Member::new(format!("member{position}"), ty)).collect();
         Ok(known.unwrap_or_else(|| self.types.add_struct(Struct { name: name.into(), members, ..Struct::default() })))
     }
 }
@@ -134,7 +154,10 @@ fn shape(importer: &mut Importer<'_>, pointee: &Pointee, ir: IrType) -> Result<(
         Pointee::Number(scalar, lanes) => {
             let (element, stride) = shape(importer, &Pointee::Number(scalar, 1), first)?;
             let lane = crate::model::Extent { size: stride.into(), alignment: stride.into() };
-            (Shape::Array { ty: ir, element, stride }, source.layout.vector(u64::from(8 * stride * lanes), lane).size as u32)
+            (
+                Shape::Array { ty: ir, element, stride },
+                source.layout.vector(u64::from(8 * stride * lanes), lane).size as u32,
+            )
         }
         Pointee::Array(ref element, len) => {
             let (element, stride) = shape(importer, element, first)?;
@@ -146,7 +169,9 @@ fn shape(importer: &mut Importer<'_>, pointee: &Pointee, ir: IrType) -> Result<(
             (Shape::Struct { ty: ir, size, fields: [Field { offset: 0, member: 0, shape }].into() }, size)
         }
         Pointee::Known(ty) => match source.types[ty] {
-            Type::Array { element, count } => return shape(importer, &Pointee::Array(Box::new(Pointee::Known(element)), count as u32), ir),
+            Type::Array { element, count } => {
+                return shape(importer, &Pointee::Array(Box::new(Pointee::Known(element)), count as u32), ir);
+            }
             Type::Struct { ref fields, .. } => {
                 let placed = fields.iter().zip(sizes.offsets(ty)).filter(|field| !is_padding(source, *field.0));
                 let field = |((&field, &offset), member)| {
@@ -170,7 +195,12 @@ fn memory(importer: &mut Importer<'_>, pointer: Value, pointee: &Pointee) -> Res
 }
 
 impl Clang<'_> {
-    pub(super) fn enter_export(&self, importer: &mut Importer<'_>, function: FunctionId, arguments: &[Value]) -> Result<Value> {
+    pub(super) fn enter_export(
+        &self,
+        importer: &mut Importer<'_>,
+        function: FunctionId,
+        arguments: &[Value],
+    ) -> Result<Value> {
         for constructor in self.constructors() {
             importer.call(constructor, &[])?;
         }
@@ -178,7 +208,8 @@ impl Clang<'_> {
             Some(pointee) => Ok(memory(importer, argument, &pointee)?.0.into()),
             None => importer.to_datum(argument, ty),
         };
-        let data = parameters(self.source, function)?.into_iter().zip(arguments).map(convert).collect::<Result<Vec<_>>>()?;
+        let data =
+            parameters(self.source, function)?.into_iter().zip(arguments).map(convert).collect::<Result<Vec<_>>>()?;
         let (result, wanted) = (importer.call(function, &data)?, importer.function.result);
         match self.source.types.signature(self.source.functions[function].ty) {
             Some((ty, _)) if wanted != IrType::VOID => importer.to_ir(&result, ty, wanted),
@@ -189,7 +220,9 @@ impl Clang<'_> {
     /// They make the handles and initialise the statics. An entry point calls them itself.
     fn constructors(&self) -> Vec<FunctionId> {
         let source = self.source;
-        let parts = |value| if let ValueKind::Aggregate(parts) = source.values[value].kind { &source.operands[parts] } else { &[][..] };
+        let parts = |value| {
+            if let ValueKind::Aggregate(parts) = source.values[value].kind { &source.operands[parts] } else { &[][..] }
+        };
         let list = source.globals.values().find(|global| source.name_of(global.value) == "llvm.global_ctors");
         let rows = list.and_then(|global| global.initializer).map_or(&[][..], parts);
         rows.iter().filter_map(|&row| source.as_function(*parts(row).get(1)?)).collect()
@@ -201,9 +234,12 @@ impl Clang<'_> {
         if !is_import || self.options.target.profile.stage != Stage::Library {
             return Ok(None);
         }
-        let linkage = linkage(self.source, importer.sizes, importer.types, call.function)?;
+        let sizes = importer.sizes;
+        let linkage = linkage(self.source, sizes, importer.types, call.function)?;
         let (mut operands, mut copies) = (Vec::new(), Vec::new());
-        for (((ty, pointee, _), &(ir, _)), datum) in parameters(self.source, call.function)?.into_iter().zip(&linkage.parameters).zip(&call.arguments) {
+        for (((ty, pointee, _), &(ir, _)), datum) in
+            parameters(self.source, call.function)?.into_iter().zip(&linkage.parameters).zip(&call.arguments)
+        {
             let Some(pointee) = pointee else {
                 operands.push(importer.to_ir(datum, ty, ir)?);
                 continue;
@@ -223,6 +259,10 @@ impl Clang<'_> {
         let id: ImportId = known.unwrap_or_else(|| imports.push(linkage));
         let value = importer.emit_with(Op::CallImport, result, &operands, id.index() as u64);
         copies.iter().for_each(|(original, copy, size)| importer.copy(original, copy, *size, false));
-        if result == IrType::VOID { Ok(Some(Datum::Undefined)) } else { importer.to_datum(value, call.result).map(Some) }
+        if result == IrType::VOID {
+            Ok(Some(Datum::Undefined))
+        } else {
+            importer.to_datum(value, call.result).map(Some)
+        }
     }
 }

@@ -76,7 +76,9 @@ fn plain(name: &str) -> Option<(Op, u64, Takes, Gives)> {
         "ddx.fine" => return derivative(Op::DerivativeX, Precision::Fine),
         "ddy.fine" => return derivative(Op::DerivativeY, Precision::Fine),
         "wave.getlaneindex" | "subgroup.local.invocation.id" => (Op::WaveLaneIndex, Nothing, Just(IrType::U32)),
-        "wave.get.lane.count" | "subgroup.size" | "subgroup.max.size" => (Op::WaveLaneCount, Nothing, Just(IrType::U32)),
+        "wave.get.lane.count" | "subgroup.size" | "subgroup.max.size" => {
+            (Op::WaveLaneCount, Nothing, Just(IrType::U32))
+        }
         "wave.is.first.lane" => (Op::WaveIsFirstLane, Nothing, Just(IrType::BOOL)),
         "wave.any" => (Op::WaveAny, Bools, Same),
         "wave.all" => (Op::WaveAll, Bools, Same),
@@ -99,7 +101,11 @@ pub(super) fn emit(importer: &mut Importer<'_>, name: &str, call: &Call<'_>) -> 
             let operands = operands(importer, call, takes)?;
             let value = operation(importer, op, immediate, &operands, gives)?;
             // DirectX counts from the highest bit.
-            if op == Op::FirstBitHigh && call.name.starts_with("llvm.dx.") { from_the_top(importer, value, operands[0]) } else { value }
+            if op == Op::FirstBitHigh && call.name.starts_with("llvm.dx.") {
+                from_the_top(importer, value, operands[0])
+            } else {
+                value
+            }
         }
         None if name == "splitdouble" => return split_double(importer, call).map(Some),
         None => match formula(importer, name, call)? {
@@ -107,7 +113,11 @@ pub(super) fn emit(importer: &mut Importer<'_>, name: &str, call: &Call<'_>) -> 
             None => return Ok(None),
         },
     };
-    if call.result == TypeId::VOID { Ok(Some(Datum::Undefined)) } else { importer.to_datum(value, call.result).map(Some) }
+    if call.result == TypeId::VOID {
+        Ok(Some(Datum::Undefined))
+    } else {
+        importer.to_datum(value, call.result).map(Some)
+    }
 }
 
 fn argument(importer: &mut Importer<'_>, call: &Call<'_>, position: usize, is_signed: bool) -> Result<Value> {
@@ -115,7 +125,9 @@ fn argument(importer: &mut Importer<'_>, call: &Call<'_>, position: usize, is_si
     let (lane, lanes @ 1..=4) = importer.source.types.lanes(ty) else { fail!("a vector has more than four lanes") };
     let scalar = match scalar_of(importer.source, lane, is_signed)? {
         Scalar::F16 if !importer.module.target.native_16bit => Scalar::F32,
-        scalar if scalar.size() == 2 && !importer.module.target.native_16bit => fail!("16-bit integers need -enable-16bit-types"),
+        scalar if scalar.size() == 2 && !importer.module.target.native_16bit => {
+            fail!("16-bit integers need -enable-16bit-types")
+        }
         scalar => scalar,
     };
     importer.to_ir(&datum, ty, IrType::short_vector(scalar, lanes))
@@ -130,7 +142,8 @@ fn operands(importer: &mut Importer<'_>, call: &Call<'_>, takes: Takes) -> Resul
         Takes::Nothing => return Ok(Vec::new()),
     };
     let is_signed = !matches!(takes, Takes::Unsigned(_));
-    let values = (0..count).map(|position| argument(importer, call, position, is_signed)).collect::<Result<Vec<_>>>()?;
+    let values =
+        (0..count).map(|position| argument(importer, call, position, is_signed)).collect::<Result<Vec<_>>>()?;
     let ty = importer.ty(values[0]);
     if !importer.types.scalar_of(ty).is_some_and(is_right) || values.iter().any(|&value| importer.ty(value) != ty) {
         fail!("the operands do not fit the operation");
@@ -154,7 +167,9 @@ fn operation(importer: &mut Importer<'_>, op: Op, immediate: u64, operands: &[Va
             let length = importer.arithmetic(Op::Abs, operands);
             importer.arithmetic(Op::Divide, &[operands[0], length])
         }
-        (Op::Distance | Op::Reflect, 1) | (Op::Cross, ..3 | 4) | (Op::WaveAny | Op::WaveAll | Op::WaveBallot, 2..) => {
+        (Op::Distance | Op::Reflect, 1)
+        | (Op::Cross, 1 | 2 | 4)
+        | (Op::WaveAny | Op::WaveAll | Op::WaveBallot, 2..) => {
             fail!("the operands do not fit the operation")
         }
         (Op::MakeDouble | Op::UnpackHalf, _) if scalar != Scalar::U32 => fail!("the operands do not fit the operation"),
@@ -164,7 +179,8 @@ fn operation(importer: &mut Importer<'_>, op: Op, immediate: u64, operands: &[Va
 
 fn from_the_top(importer: &mut Importer<'_>, position: Value, operand: Value) -> Value {
     let width = importer.types.scalar_of(importer.ty(operand)).map_or(32, Scalar::bits);
-    let (mirrored, is_none) = (importer.with_word(Op::Xor, position, width - 1), importer.with_word(Op::Equal, position, u32::MAX));
+    let (mirrored, is_none) =
+        (importer.with_word(Op::Xor, position, width - 1), importer.with_word(Op::Equal, position, u32::MAX));
     importer.select(is_none, position, mirrored)
 }
 
@@ -182,11 +198,15 @@ fn split_double(importer: &mut Importer<'_>, call: &Call<'_>) -> Result<Datum> {
 
 fn formula(importer: &mut Importer<'_>, name: &str, call: &Call<'_>) -> Result<Option<Value>> {
     Ok(Some(match name {
-        "group.memory.barrier.with.group.sync" => {
-            importer.emit_with(Op::Barrier, IrType::VOID, &[], (BarrierFlags::SHARED_MEMORY | BarrierFlags::GROUP_SYNC).bits())
-        }
+        "group.memory.barrier.with.group.sync" => importer.emit_with(
+            Op::Barrier,
+            IrType::VOID,
+            &[],
+            (BarrierFlags::SHARED_MEMORY | BarrierFlags::GROUP_SYNC).bits(),
+        ),
         "discard" => {
-            let condition = if call.operands.is_empty() { importer.bool(true) } else { operands(importer, call, Takes::Bools)?[0] };
+            let condition =
+                if call.operands.is_empty() { importer.bool(true) } else { operands(importer, call, Takes::Bools)?[0] };
             let condition = importer.lane(condition, 0);
             importer.emit(Op::Discard, IrType::VOID, &[condition])
         }
@@ -210,7 +230,8 @@ fn formula(importer: &mut Importer<'_>, name: &str, call: &Call<'_>) -> Result<O
         "faceforward" => {
             let values = operands(importer, call, Takes::Float(3))?;
             let cosine = operation(importer, Op::Dot, 0, &values[1..], Gives::Lane)?;
-            let (is_facing, opposite) = (importer.with_number(Op::Less, cosine, 0.0), importer.arithmetic(Op::Negate, &values[..1]));
+            let (is_facing, opposite) =
+                (importer.with_number(Op::Less, cosine, 0.0), importer.arithmetic(Op::Negate, &values[..1]));
             importer.select(is_facing, values[0], opposite)
         }
         "refract" => {
@@ -246,7 +267,8 @@ fn formula(importer: &mut Importer<'_>, name: &str, call: &Call<'_>) -> Result<O
         }
         "unpackhalf2x16" => {
             let word = importer.word_argument(call, 0)?;
-            let halves = [word, importer.with_word(Op::ShiftRight, word, 16)].map(|half| importer.emit(Op::UnpackHalf, IrType::F32, &[half]));
+            let halves = [word, importer.with_word(Op::ShiftRight, word, 16)]
+                .map(|half| importer.emit(Op::UnpackHalf, IrType::F32, &[half]));
             importer.vector(&halves)
         }
         "wave.readlane" => {

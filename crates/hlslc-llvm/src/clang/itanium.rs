@@ -32,7 +32,10 @@ const SCALARS: [(&str, Scalar); 14] = [
 
 /// The name without its namespaces. One that is not mangled stays as it is.
 pub(super) fn last_name(symbol: &str) -> &str {
-    symbol.strip_prefix("_Z").and_then(|rest| Parser { rest, earlier: Vec::new() }.name(false)).map_or(symbol, |name| name.1)
+    symbol
+        .strip_prefix("_Z")
+        .and_then(|rest| Parser { rest, earlier: Vec::new() }.name(false))
+        .map_or(symbol, |name| name.1)
 }
 
 /// References and qualifiers are dropped. `None` for a template, or another name that is not understood.
@@ -128,7 +131,10 @@ mod tests {
     fn substitutions_count_every_compound_type() {
         let (named, floats) = (|name: &str| Mangled::Named(name.into()), Mangled::Number(Scalar::F32, 3));
         let array = Mangled::Array(Box::new(Mangled::Number(Scalar::U32, 1)), 2);
-        assert_eq!(parameters("_Z1fR1PS_RDv3_fS1_A2_j"), Some(vec![named("P"), named("P"), floats.clone(), floats, array]));
+        assert_eq!(
+            parameters("_Z1fR1PS_RDv3_fS1_A2_j"),
+            Some(vec![named("P"), named("P"), floats.clone(), floats, array])
+        );
         assert_eq!(parameters("_ZN2ns4drawERNS_3RayES0_"), Some(vec![named("ns::Ray"), named("ns::Ray")]));
         assert_eq!((last_name("_ZN2ns4drawEv"), last_name("plain"), parameters("_Z1fIiEvT_")), ("draw", "plain", None));
     }

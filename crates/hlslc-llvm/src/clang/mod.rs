@@ -42,15 +42,23 @@ pub(crate) fn translate(source: &Module, options: &Options<'_>) -> Result<Transl
     let mut functions = entry_points(source, options)?;
     for (position, &function) in functions.iter().enumerate() {
         let point = describe(source, function)?;
-        module.entries.push(ir::Entry { point, function: ir::FunctionId::new(position), patch_constant_function: None });
+        module.entries.push(ir::Entry {
+            point,
+            function: ir::FunctionId::new(position),
+            patch_constant_function: None,
+        });
     }
-    let name = |&function| source.function_name(function).to_owned();
-    let mut roots: Vec<_> = functions.iter().map(|function| Root { name: name(function), parameters: Vec::new(), result: IrType::VOID }).collect();
+    let name = |function| source.function_name(function).to_owned();
+    let mut roots: Vec<_> = functions
+        .iter()
+        .map(|&function| Root { name: name(function), parameters: Vec::new(), result: IrType::VOID })
+        .collect();
     if options.target.profile.stage == Stage::Library {
+        let sizes = import::Sizes::of(source);
         for function in exports::exported(source) {
-            let linkage = exports::linkage(source, &mut module.types, function)?;
+            let linkage = exports::linkage(source, &sizes, &mut module.types, function)?;
             let parameters = linkage.parameters.iter().map(|parameter| parameter.0).collect();
-            roots.push(Root { name: name(&function), parameters, result: linkage.result.0 });
+            roots.push(Root { name: name(function), parameters, result: linkage.result.0 });
             module.exports.push(ir::Export { linkage, function: ir::FunctionId::new(functions.len()) });
             functions.push(function);
         }
@@ -60,7 +68,9 @@ pub(crate) fn translate(source: &Module, options: &Options<'_>) -> Result<Transl
         options,
         roots: functions,
         current_root: Cell::new(0),
-        keeps_offsets: options.target.format == Format::Spirv && source.triple.starts_with("spirv") && !options.has_layout,
+        keeps_offsets: options.target.format == Format::Spirv
+            && source.triple.starts_with("spirv")
+            && !options.has_layout,
         members: resources::constant_buffer_members(source),
         shapes: RefCell::default(),
         declarations: RefCell::default(),
@@ -79,7 +89,8 @@ fn has_16bit_types(source: &Module) -> bool {
         }),
         _ => false,
     };
-    source.types.iter().any(has_short) || source.values.values().any(|value| source.types.lanes(value.ty).0 == TypeId::HALF)
+    source.types.iter().any(has_short)
+        || source.values.values().any(|value| source.types.lanes(value.ty).0 == TypeId::HALF)
 }
 
 fn stage_of(source: &Module, function: FunctionId) -> Option<&str> {
@@ -101,7 +112,11 @@ fn entry_points(source: &Module, options: &Options<'_>) -> Result<Vec<FunctionId
     };
     match stage_of(source, function) {
         Some(stage) if stage != wanted.name() => {
-            fail!("'{}' is a {stage} shader, but the profile is for a {} shader", source.function_name(function), wanted.name())
+            fail!(
+                "'{}' is a {stage} shader, but the profile is for a {} shader",
+                source.function_name(function),
+                wanted.name()
+            )
         }
         _ => Ok(vec![function]),
     }
@@ -148,10 +163,15 @@ impl Conventions for Clang<'_> {
     fn call<'a>(&self, importer: &mut Importer<'a>, call: &Call<'a>) -> Result<Option<Datum>> {
         let own = call.intrinsic_name().and_then(|name| name.strip_prefix("dx.").or(name.strip_prefix("spv.")));
         match own {
-            Some(name) if let Some(name) = name.strip_prefix("resource.") => self.resource_intrinsic(importer, name, call),
+            Some(name) if let Some(name) = name.strip_prefix("resource.") => {
+                self.resource_intrinsic(importer, name, call)
+            }
             Some(name) if let Some(datum) = self.stage_intrinsic(importer, name, call)? => Ok(Some(datum)),
             Some(name) => intrinsics::emit(importer, name, call),
-            None if call.name.starts_with("_Z20__spirv_SpecConstant") => stages::specialization(importer, call).map(Some),
+            None if call.name == "__hlsl_wave_get_lane_index" => intrinsics::emit(importer, "wave.getlaneindex", call),
+            None if call.name.starts_with("_Z20__spirv_SpecConstant") => {
+                stages::specialization(importer, call).map(Some)
+            }
             None => self.call_import(importer, call),
         }
     }

@@ -18,7 +18,8 @@ const UNIFORM_STORAGE: u32 = 2;
 const BUFFER_DIMENSION: u32 = 5;
 
 /// The formats of SPIR-V that Clang chooses, by their number of channels.
-const CHANNELS: [(u32, &[u32]); 3] = [(1, &[3, 9, 24, 28, 33, 38, 40, 41]), (2, &[6, 7, 25, 26, 35, 36]), (4, &[1, 2, 21, 22, 30, 31])];
+const CHANNELS: [(u32, &[u32]); 3] =
+    [(1, &[3, 9, 24, 28, 33, 38, 40, 41]), (2, &[6, 7, 25, 26, 35, 36]), (4, &[1, 2, 21, 22, 30, 31])];
 
 #[derive(Default)]
 pub(super) struct Declarations {
@@ -45,7 +46,9 @@ impl Declarations {
         order.iter().zip(0..).for_each(|(&id, position)| positions[id] = position);
         module.resources = order.iter().map(|&id| module.resources[id].clone()).collect();
         let instructions = module.functions.values_mut().flat_map(|function| function.instructions.values_mut());
-        instructions.filter(|each| each.op == Op::Resource).for_each(|each| each.immediate = positions[each.id::<ResourceId>()]);
+        instructions
+            .filter(|each| each.op == Op::Resource)
+            .for_each(|each| each.immediate = positions[each.id::<ResourceId>()]);
     }
 }
 
@@ -71,7 +74,12 @@ fn constant_argument(importer: &mut Importer<'_>, call: &Call<'_>, position: usi
 }
 
 impl Clang<'_> {
-    pub(super) fn resource_intrinsic(&self, importer: &mut Importer<'_>, name: &str, call: &Call<'_>) -> Result<Option<Datum>> {
+    pub(super) fn resource_intrinsic(
+        &self,
+        importer: &mut Importer<'_>,
+        name: &str,
+        call: &Call<'_>,
+    ) -> Result<Option<Datum>> {
         match name {
             "handlefrombinding" | "handlefromimplicitbinding" => {
                 return self.bind(importer, call, name.contains("implicit")).map(|handle| Some(handle.into()));
@@ -86,10 +94,15 @@ impl Clang<'_> {
         let buffer = importer.pointer_argument(call, 0)?;
         let (handle, resources) = (importer.handle(&buffer)?, importer.resources_behind(&buffer));
         let stride = self.declarations.borrow().facts[resources[0]].stride;
-        let kind = importer.types.resource(importer.ty(handle)).map_or(ResourceKind::RawBuffer, |resource| resource.kind);
+        let kind =
+            importer.types.resource(importer.ty(handle)).map_or(ResourceKind::RawBuffer, |resource| resource.kind);
         let element = |importer: &mut Importer<'_>| {
             let index = importer.word_argument(call, 1)?;
-            let pointer = if stride > 1 { importer.buffer_element(&buffer, index, stride) } else { importer.advanced(&buffer, index, 1) };
+            let pointer = if stride > 1 {
+                importer.buffer_element(&buffer, index, stride)
+            } else {
+                importer.advanced(&buffer, index, 1)
+            };
             let has_offset = name.ends_with("rawbuffer") && kind.is_structured();
             let offset = if has_offset { importer.word_argument(call, 2)? } else { importer.u32(0) };
             Ok::<_, Error>(importer.advanced(&pointer, offset, 1))
@@ -99,7 +112,8 @@ impl Clang<'_> {
             // A counter is part of its buffer.
             "counterhandlefrombinding" | "counterhandlefromimplicitbinding" | "casthandle" => {
                 if name == "counterhandlefrombinding" {
-                    importer.module.resources[resources[0]].vulkan.counter_binding = Some(constant_argument(importer, call, 2)?);
+                    importer.module.resources[resources[0]].vulkan.counter_binding =
+                        Some(constant_argument(importer, call, 2)?);
                 }
                 return Ok(Some(buffer.into()));
             }
@@ -107,7 +121,9 @@ impl Clang<'_> {
                 let is_up = constant_argument(importer, call, 1)? == 1;
                 importer.emit_with(Op::UpdateCounter, IrType::U32, &[handle], is_up.into())
             }
-            "getdimensions.x" if kind != ResourceKind::ConstantBuffer => importer.emit(Op::Size, IrType::U32, &[handle, Value::ABSENT]),
+            "getdimensions.x" if kind != ResourceKind::ConstantBuffer => {
+                importer.emit(Op::Size, IrType::U32, &[handle, Value::ABSENT])
+            }
             "load.typedbuffer" | "load.rawbuffer" => {
                 let pointer = element(importer)?;
                 return self.load_with_status(importer, &pointer, call.result).map(Some);
@@ -136,7 +152,9 @@ impl Clang<'_> {
         let (datum, mut is_mapped) = (importer.load_datum(pointer, data, 0)?, importer.bool(true));
         for load in (first..importer.function.instructions.len()).map(Value::new) {
             let reads_buffer = match importer.function[load].op {
-                Op::Load => importer.function[importer.function.root_of(importer.function.operands(load)[0])].op == Op::Contents,
+                Op::Load => {
+                    importer.function[importer.function.root_of(importer.function.operands(load)[0])].op == Op::Contents
+                }
                 op => matches!(op, Op::TexelLoad | Op::RawLoad),
             };
             if reads_buffer && importer.is_in_scope(load) {
@@ -152,8 +170,12 @@ impl Clang<'_> {
     /// the index into it, and the name.
     fn bind(&self, importer: &mut Importer<'_>, call: &Call<'_>, is_implicit: bool) -> Result<Pointer> {
         let [first, second, len] = [0, 1, 2].map(|position| constant_argument(importer, call, position));
-        let (order, space, register) = if is_implicit { (Some(first?), second?, None) } else { (None, first?, Some(second?)) };
-        let name = importer.pointer_argument(call, call.operands.len() - 1).ok().and_then(|name| importer.global_behind(&name));
+        let (order, space, register) =
+            if is_implicit { (Some(first?), second?, None) } else { (None, first?, Some(second?)) };
+        let name = importer
+            .pointer_argument(call, call.operands.len() - 1)
+            .ok()
+            .and_then(|name| importer.global_behind(&name));
         let name = name.and_then(|global| self.source.string(self.source.globals[global].value));
         let name = name.unwrap_or_else(|| format!("resource{}_{space}", register.or(order).unwrap_or(0)));
         let id = self.declare(importer, call.result, &name, len?, (space, register, order))?;
@@ -165,13 +187,18 @@ impl Clang<'_> {
         Ok(importer.resource_pointer(id, index, self.declarations.borrow().facts[id].shape))
     }
 
-    pub(super) fn constant_buffer_member(&self, importer: &mut Importer<'_>, buffer: GlobalId, position: u32) -> Result<Pointer> {
+    pub(super) fn constant_buffer_member(
+        &self,
+        importer: &mut Importer<'_>,
+        buffer: GlobalId,
+        position: u32,
+    ) -> Result<Pointer> {
         let global = &self.source.globals[buffer];
         let name = self.source.name_of(global.value).trim_end_matches(".cb");
         let id = self.declare(importer, global.ty, name, 1, Default::default())?;
         let shape = self.declarations.borrow().facts[id].shape.map(|shape| importer.shape(shape));
         match shape {
-            Some(Shape::Struct { fields, .. }) if let Some(field) = fields.get(position as usize) => {
+            Some(Shape::Struct { ref fields, .. }) if let Some(field) = fields.get(position as usize) => {
                 Ok(importer.member_pointer(id, field.member, field.shape))
             }
             _ => fail!("the constant buffer '{name}' has fewer members than '!hlsl.cbs' lists"),
@@ -187,14 +214,37 @@ impl Clang<'_> {
         }
         let known = self.declarations.borrow().known.get(&key).copied();
         let id = known.unwrap_or_else(|| {
-            let ty = ResourceType { kind: ResourceKind::ConstantBuffer, access: Access::Read, element, qualifiers: Qualifiers::default() };
-            let origin = if self.options.target.format == hlslc_base::Format::Spirv { Origin::PushConstant } else { Origin::Variable };
-            self.add(importer, key, name, (ty, 1), origin, Facts { shape: Some(shape), stride: 1, order: Some(u32::MAX) })
+            let ty = ResourceType {
+                kind: ResourceKind::ConstantBuffer,
+                access: Access::Read,
+                element,
+                qualifiers: Qualifiers::default(),
+            };
+            let origin = if self.options.target.format == hlslc_base::Format::Spirv {
+                Origin::PushConstant
+            } else {
+                Origin::Variable
+            };
+            self.add(
+                importer,
+                key,
+                name,
+                (ty, 1),
+                origin,
+                Facts { shape: Some(shape), stride: 1, order: Some(u32::MAX) },
+            )
         });
         Ok(importer.resource_pointer(id, None, Some(shape)))
     }
 
-    fn declare(&self, importer: &mut Importer<'_>, ty: TypeId, name: &str, len: u32, place: (u32, Option<u32>, Option<u32>)) -> Result<ResourceId> {
+    fn declare(
+        &self,
+        importer: &mut Importer<'_>,
+        ty: TypeId,
+        name: &str,
+        len: u32,
+        place: (u32, Option<u32>, Option<u32>),
+    ) -> Result<ResourceId> {
         let is_block = self.block_layout(ty).is_some();
         let key = (ty, if is_block { String::new() } else { format!("{name} {place:?}") });
         if let Some(&id) = self.declarations.borrow().known.get(&key) {
@@ -209,7 +259,15 @@ impl Clang<'_> {
         Ok(self.add(importer, key, name, (resource, if is_block { 1 } else { len }), origin, facts))
     }
 
-    fn add(&self, importer: &mut Importer<'_>, key: (TypeId, String), name: &str, (ty, len): (ResourceType, u32), origin: Origin, facts: Facts) -> ResourceId {
+    fn add(
+        &self,
+        importer: &mut Importer<'_>,
+        key: (TypeId, String),
+        name: &str,
+        (ty, len): (ResourceType, u32),
+        origin: Origin,
+        facts: Facts,
+    ) -> ResourceId {
         let element = importer.types.intern(IrKind::Resource(ty));
         let ty = match len {
             1 => element,
@@ -259,7 +317,9 @@ impl Clang<'_> {
                 let (kind, contents) = self.buffer(importer, element)?;
                 (kind, access(is_writable, is_ordered), contents)
             }
-            ("spirv.VulkanBuffer", &[array], &[_, is_writable]) if let Type::Array { element, count: 0 } = source.types[array] => {
+            ("spirv.VulkanBuffer", &[array], &[_, is_writable])
+                if let Type::Array { element, count: 0 } = source.types[array] =>
+            {
                 let (kind, contents) = self.buffer(importer, element)?;
                 (kind, access(is_writable, 0), contents)
             }
@@ -278,7 +338,10 @@ impl Clang<'_> {
         };
         let whole = shape.map_or(IrType::VOID, |shape| importer.shape_type(shape));
         let element = if kind.is_structured() { importer.types.part(whole, 0) } else { whole };
-        Ok((ResourceType { kind, access, element, qualifiers: Qualifiers::default() }, Facts { shape, stride, order: None }))
+        Ok((
+            ResourceType { kind, access, element, qualifiers: Qualifiers::default() },
+            Facts { shape, stride, order: None },
+        ))
     }
 
     fn block(&self, importer: &mut Importer<'_>, handle: TypeId, layout: TypeId) -> Result<ShapeId> {
@@ -286,8 +349,11 @@ impl Clang<'_> {
         if !matches!(source.types[layout], Type::Struct { name: Some(_), .. }) {
             fail!("a constant buffer's layout is not a struct, as it is from Clang 22 on");
         }
-        let globals = constant_buffers(source).find(|globals| matches!(globals[..], [Some(first), ..] if source.globals[first].ty == handle));
-        let name = |member: &Option<GlobalId>| member.map_or("", |member| super::itanium::last_name(source.name_of(source.globals[member].value)));
+        let globals = constant_buffers(source)
+            .find(|globals| matches!(globals[..], [Some(first), ..] if source.globals[first].ty == handle));
+        let name = |member: &Option<GlobalId>| {
+            member.map_or("", |member| super::itanium::last_name(source.name_of(source.globals[member].value)))
+        };
         let names: Vec<_> = globals.iter().flat_map(|globals| &globals[1..]).map(name).collect();
         self.new_shape(importer, layout, Context::Constants, &names)
     }
@@ -302,13 +368,22 @@ impl Clang<'_> {
         Ok((ResourceKind::StructuredBuffer, (Some(importer.add_shape(Shape::Array { ty, element, stride })), stride)))
     }
 
-    fn texel(&self, importer: &mut Importer<'_>, (lane, lanes): (TypeId, u32), is_signed: bool) -> Result<(Option<ShapeId>, u32)> {
+    fn texel(
+        &self,
+        importer: &mut Importer<'_>,
+        (lane, lanes): (TypeId, u32),
+        is_signed: bool,
+    ) -> Result<(Option<ShapeId>, u32)> {
         let scalar = self.scalar(importer, lane, is_signed)?;
         let (size, mut shape) = (scalar.size(), importer.add_shape(Shape::Scalar { scalar, size: scalar.size() }));
         match lanes {
             1 => {}
             2..=4 if size * lanes <= 16 => {
-                shape = importer.add_shape(Shape::Array { ty: IrType::short_vector(scalar, lanes), element: shape, stride: size });
+                shape = importer.add_shape(Shape::Array {
+                    ty: IrType::short_vector(scalar, lanes),
+                    element: shape,
+                    stride: size,
+                });
             }
             _ => fail!("a typed buffer's element has more than four lanes or 16 bytes"),
         }
@@ -325,7 +400,11 @@ fn lanes_in_use(source: &Module, handle: TypeId, lane: TypeId) -> Option<u32> {
             let operands = body.instructions.get(id).map_or(&[][..], |each| &source.operands[each.operands]);
             matches!(*operands, [callee, buffer, _] if source.type_of(buffer) == handle && source.name_of(callee).contains(".getpointer"))
         };
-        for user in body.instructions.values().filter(|each| source.operands[each.operands].iter().any(|&operand| is_texel(operand))) {
+        for user in body
+            .instructions
+            .values()
+            .filter(|each| source.operands[each.operands].iter().any(|&operand| is_texel(operand)))
+        {
             let ty = match (user.operation, &source.operands[user.operands]) {
                 (Operation::Load { .. }, _) => source.result_type(user),
                 (Operation::Store { .. }, &[_, value]) => source.type_of(value),

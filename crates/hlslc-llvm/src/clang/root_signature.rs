@@ -27,7 +27,8 @@ pub(super) fn of(source: &Module, function: FunctionId) -> Result<Option<Declare
     let Some(&node) = source.named("dx.rootsignatures").iter().find(|&&node| owner(node) == Some(function)) else {
         return Ok(None);
     };
-    let signature = read(source, node).ok_or_else(|| Error::new("the root signature is not one of version 1.0 or 1.1"))?;
+    let signature =
+        read(source, node).ok_or_else(|| Error::new("the root signature is not one of version 1.0 or 1.1"))?;
     signature.check().map_err(|message| Error::new(format!("in the root signature: {message}")))?;
     Ok(Some(Declared::Compiled(signature)))
 }
@@ -38,7 +39,8 @@ fn read(source: &Module, node: MetadataId) -> Option<RootSignature> {
         2 => Version::V1_1,
         _ => return None,
     };
-    let mut signature = RootSignature { version, flags: RootFlags::empty(), parameters: Vec::new(), static_samplers: Vec::new() };
+    let mut signature =
+        RootSignature { version, flags: RootFlags::empty(), parameters: Vec::new(), static_samplers: Vec::new() };
     for &element in source.items(source.item(node, 1)?) {
         let (name, numbers) = fields(source, element?)?;
         let (visibility, kind) = match (name, &numbers[..]) {
@@ -87,12 +89,19 @@ fn class(name: &str) -> Option<RegisterClass> {
 fn range(source: &Module, node: MetadataId) -> Option<DescriptorRange> {
     let (name, numbers) = fields(source, node)?;
     let [count, number, space, offset, flags] = numbers[..] else { return None };
-    Some(DescriptorRange { first: Register { class: class(name)?, space, number }, count, flags: RangeFlags::from_bits(flags)?, offset })
+    Some(DescriptorRange {
+        first: Register { class: class(name)?, space, number },
+        count,
+        flags: RangeFlags::from_bits(flags)?,
+        offset,
+    })
 }
 
 fn sampler(numbers: &[u32]) -> Option<StaticSampler> {
-    let (&[filter, u, v, w, bias, max_anisotropy, comparison, border_color, min_lod, max_lod, number, space, visibility], [] | [0]) =
-        numbers.split_first_chunk()?
+    let (
+        &[filter, u, v, w, bias, max_anisotropy, comparison, border_color, min_lod, max_lod, number, space, visibility],
+        [] | [0],
+    ) = numbers.split_first_chunk()?
     else {
         return None;
     };

@@ -54,10 +54,17 @@ const THREAD_VALUES: [(&str, u64, u32); 7] = [
 ];
 
 impl Clang<'_> {
-    pub(super) fn stage_intrinsic(&self, importer: &mut Importer<'_>, name: &str, call: &Call<'_>) -> Result<Option<Datum>> {
+    pub(super) fn stage_intrinsic(
+        &self,
+        importer: &mut Importer<'_>,
+        name: &str,
+        call: &Call<'_>,
+    ) -> Result<Option<Datum>> {
         let whole = match name {
             "load.input" | "store.output" => {
-                fail!("Clang's dxil triple leaves out the semantics of inputs and outputs; compile for its spirv triple, which can go to every target")
+                fail!(
+                    "Clang's dxil triple leaves out the semantics of inputs and outputs; compile for its spirv triple, which can go to every target"
+                )
             }
             "workgroup.size" => {
                 let entry = importer.module.entries.get(self.current_root.get());
@@ -68,7 +75,8 @@ impl Clang<'_> {
                 importer.vector(&lanes)
             }
             _ if let Some(&(_, number, lanes)) = THREAD_VALUES.iter().find(|row| row.0 == name) => {
-                let pointer = self.built_in(importer, name, number, IrType::short_vector(Scalar::U32, lanes), Role::Input)?;
+                let pointer =
+                    self.built_in(importer, name, number, IrType::short_vector(Scalar::U32, lanes), Role::Input)?;
                 importer.load(pointer)
             }
             _ => return Ok(None),
@@ -83,16 +91,22 @@ impl Clang<'_> {
 
     /// Puts them in the order of the source, and not of their uses.
     pub(super) fn declare_stage_variables(&self, importer: &mut Importer<'_>) -> Result<()> {
-        let mut variables = self.source.globals.ids().filter(|&global| matches!(address_space(self.source, global), INPUT | OUTPUT));
+        let mut variables =
+            self.source.globals.ids().filter(|&global| matches!(address_space(self.source, global), INPUT | OUTPUT));
         let entries = self.source.functions.ids().filter(|&function| super::stage_of(self.source, function).is_some());
         // Nothing says whose they are, in a module that has several shaders.
-        if entries.count() > 1 { Ok(()) } else { variables.try_for_each(|global| self.stage_variable(importer, global).map(drop)) }
+        if entries.count() > 1 {
+            Ok(())
+        } else {
+            variables.try_for_each(|global| self.stage_variable(importer, global).map(drop))
+        }
     }
 
     /// A global that is named for its semantic.
     pub(super) fn stage_variable(&self, importer: &mut Importer<'_>, id: GlobalId) -> Result<Pointer> {
         let (source, global) = (self.source, &self.source.globals[id]);
-        let decorations = source.attached(global.attachments, "spirv.Decorations").map_or(&[][..], |node| source.items(node));
+        let decorations =
+            source.attached(global.attachments, "spirv.Decorations").map_or(&[][..], |node| source.items(node));
         let decoration = |wanted| {
             let number = |node, position| source.metadata_integer(source.item(node, position)?);
             decorations.iter().flatten().find_map(|&node| number(node, 1).filter(|_| number(node, 0) == Some(wanted)))
@@ -107,7 +121,8 @@ impl Clang<'_> {
             None => {
                 // A render target's location follows from its semantic.
                 let has_location = !name.to_ascii_uppercase().starts_with("SV_TARGET") || decoration(INDEX).is_some();
-                let [location, blend_index] = [LOCATION, INDEX].map(|each| decoration(each).filter(|_| has_location).map(|number| number as u32));
+                let [location, blend_index] =
+                    [LOCATION, INDEX].map(|each| decoration(each).filter(|_| has_location).map(|number| number as u32));
                 self.parameter(importer, name, ty, role, Varying { location, blend_index, ..Varying::default() })?
             }
         };
@@ -121,18 +136,27 @@ impl Clang<'_> {
         if self.options.target.format != Format::Spirv {
             fail!("only SPIR-V has the built-in '{name}'");
         }
-        let (words, storage) = (vec![BUILT_IN as u32, number as u32], if role == Role::Input { INPUT_STORAGE } else { OUTPUT_STORAGE });
+        let (words, storage) =
+            (vec![BUILT_IN as u32, number as u32], if role == Role::Input { INPUT_STORAGE } else { OUTPUT_STORAGE });
         let variables = &mut importer.module.inline.variables;
-        let known = variables.iter().find(|(_, each)| (each.ty, each.storage_class) == (ty, storage) && each.decorations[0].words == words);
+        let known =
+            variables.iter().find(|(_, each)| each.storage_class == storage && each.decorations[0].words == words);
         let id = known.map(|known| known.0).unwrap_or_else(|| {
             let decorations = vec![InlineDecoration { words, text: None, takes_ids: false }];
-            variables.push(InlineVariable { name: name.into(), ty, storage_class: storage, decorations })
+            variables.push(InlineVariable { name: name.into(), storage_class: storage, decorations })
         });
         let pointer = importer.types.pointer(ty);
         Ok(importer.emit_with(Op::InlineVariable, pointer, &[], id.index() as u64))
     }
 
-    fn parameter(&self, importer: &mut Importer<'_>, semantic: &str, ty: IrType, role: Role, varying: Varying) -> Result<Value> {
+    fn parameter(
+        &self,
+        importer: &mut Importer<'_>,
+        semantic: &str,
+        ty: IrType,
+        role: Role,
+        varying: Varying,
+    ) -> Result<Value> {
         let Some(entry) = importer.module.entries.get_mut(self.current_root.get()) else {
             fail!("only an entry point can use '{semantic}'");
         };
@@ -163,12 +187,16 @@ pub(super) fn specialization(importer: &mut Importer<'_>, call: &Call<'_>) -> Re
     if importer.module.target.format != Format::Spirv {
         return importer.to_datum(default, call.result);
     }
-    let (Some(id), Some(default_bits)) = (importer.function.constant_bits(id), importer.function.constant_bits(default)) else {
+    let (Some(id), Some(default_bits)) =
+        (importer.function.constant_bits(id), importer.function.constant_bits(default))
+    else {
         fail!("a specialisation constant's number or default is not constant");
     };
     let constants = &mut importer.module.specialization_constants;
     let known = constants.iter().find(|(_, each)| (u64::from(each.id), each.ty) == (id, ty)).map(|known| known.0);
-    let position = known.unwrap_or_else(|| constants.push(SpecializationConstant { name: format!("constant{id}"), id: id as u32, ty, default_bits }));
+    let position = known.unwrap_or_else(|| {
+        constants.push(SpecializationConstant { name: format!("constant{id}"), id: id as u32, ty, default_bits })
+    });
     let value = importer.floating(Op::Specialization, ty, position.index() as u64);
     importer.to_datum(value, call.result)
 }

@@ -55,31 +55,55 @@ impl Clang<'_> {
     }
 
     /// `names` are those of a struct's members, as far as they are known.
-    pub(super) fn new_shape(&self, importer: &mut Importer<'_>, ty: TypeId, context: Context, names: &[&str]) -> Result<ShapeId> {
+    pub(super) fn new_shape(
+        &self,
+        importer: &mut Importer<'_>,
+        ty: TypeId,
+        context: Context,
+        names: &[&str],
+    ) -> Result<ShapeId> {
         let (source, size) = (self.source, importer.sizes.size(ty)?);
         let at_end = if context == Context::Buffer { Context::BufferEnd } else { context };
         let shape = match source.types[ty] {
             _ if let Some((element, padded, len)) = self.array_of_rows(ty) => {
                 self.array(importer, element, importer.sizes.size(padded)?, len, context)?
             }
-            Type::Array { element, count } => self.array(importer, element, importer.sizes.size(element)?, count, at_end)?,
+            Type::Array { element, count } => {
+                self.array(importer, element, importer.sizes.size(element)?, count, at_end)?
+            }
             Type::Vector { element, count: 1 } => return self.shape(importer, element, context),
             Type::Vector { element, count: count @ ..=4 } => {
                 let (stride, scalar) = (importer.sizes.size(element)?, scalar_of(source, element, false)?);
                 // Only a fourth lane can give a vector of three the stride of one.
-                let lanes = if self.keeps_offsets && context == Context::BufferEnd { (size / stride).clamp(count, 4) } else { count };
-                Shape::Array { ty: IrType::short_vector(scalar, lanes), element: self.shape(importer, element, context)?, stride }
+                let lanes = if self.keeps_offsets && context == Context::BufferEnd {
+                    (size / stride).clamp(count, 4)
+                } else {
+                    count
+                };
+                Shape::Array {
+                    ty: IrType::short_vector(scalar, lanes),
+                    element: self.shape(importer, element, context)?,
+                    stride,
+                }
             }
             Type::Struct { ref fields, .. } => {
                 let placed = fields.iter().zip(importer.sizes.offsets(ty));
                 let placed: Vec<_> = placed.filter(|field| !is_padding(source, *field.0)).collect();
                 let (mut members, mut fields) = (Vec::new(), Vec::new());
                 for (position, &(&field, &offset)) in placed.iter().enumerate() {
-                    let inner = if context == Context::BufferEnd && position + 1 < placed.len() { Context::Buffer } else { context };
+                    let inner = if context == Context::BufferEnd && position + 1 < placed.len() {
+                        Context::Buffer
+                    } else {
+                        context
+                    };
                     let shape = self.shape(importer, field, inner)?;
-                    let name = names.get(position).filter(|name| !name.is_empty()).map_or(format!("member{position}"), |&name| name.into());
+                    let name = names
+                        .get(position)
+                        .filter(|name| !name.is_empty())
+                        .map_or(format!("member{position}"), |&name| name.into());
                     let is_exact = self.keeps_offsets && context != Context::Stage;
-                    let is_packed = context == Context::Constants && !(self.options.target.format == Format::Spirv && self.options.has_layout);
+                    let is_packed = context == Context::Constants
+                        && !(self.options.target.format == Format::Spirv && self.options.has_layout);
                     members.push(Member {
                         pack_offset: is_packed.then_some(offset),
                         vulkan_offset: is_exact.then_some(offset),
@@ -103,7 +127,14 @@ impl Clang<'_> {
         Ok(scalar)
     }
 
-    fn array(&self, importer: &mut Importer<'_>, element: TypeId, stride: u32, len: u64, context: Context) -> Result<Shape> {
+    fn array(
+        &self,
+        importer: &mut Importer<'_>,
+        element: TypeId,
+        stride: u32,
+        len: u64,
+        context: Context,
+    ) -> Result<Shape> {
         let Ok(len @ 1..) = u32::try_from(len) else { fail!("an array that the application sees has no elements") };
         let element = self.shape(importer, element, context)?;
         let ty = importer.shape_type(element);

@@ -4,6 +4,7 @@ use hlslc_base::Profile;
 use hlslc_interface::{BindingShift, BufferLayout, Environment, RegisterBinding};
 use hlslc_syntax::Dialect;
 
+use super::triple::Triple;
 use super::{Options, Request};
 use crate::diagnostic::Format;
 
@@ -79,6 +80,10 @@ const INPUT: &[Flag] = &[
     checked("T", "PROFILE", "Stage and shader model, such as vs_6_0, ps_6_6, cs_5_0 or lib_6_3", |o, v| {
         let expected = "a profile such as vs_6_0, ps_6_6, cs_5_0 or lib_6_3";
         Profile::parse(v[0]).map(|profile| o.profile = Some(profile)).ok_or(expected.into())
+    }),
+    checked("target", "TRIPLE", "The profile and the format, as Clang names them", |o, v| {
+        let expected = "a triple such as dxil-pc-shadermodel6.5-compute or spirv-unknown-vulkan1.3-pixel";
+        Triple::parse(v[0]).map(|triple| triple.apply(o)).ok_or(expected.into())
     }),
     text("E", "NAME", "Entry point (default: main)", |o, v| o.entry_point = Some(v)),
     text("D", "NAME[=VALUE]", "Define a macro", |o, v| {
@@ -212,7 +217,7 @@ const PARTS: &[Flag] = &[
 const VULKAN: &[Flag] = &[
     checked("fspv-target-env=", "VERSION", "vulkan1.0 (default) to vulkan1.4, vulkan1.1spirv1.4 or universal1.5", |o, v| {
         let name = one_of(v[0], &Environment::names().collect::<Vec<_>>());
-        name.map(|name| o.vulkan.environment = Environment::from_name(name).unwrap_or_default())
+        name.map(|name| (o.vulkan.environment, o.has_environment) = (Environment::from_name(name).unwrap_or_default(), true))
     }),
     text("fspv-extension=", "NAME", "Allow only the extensions named; KHR stands for all of Khronos's", |o, v| o.vulkan.extensions.push(v)),
     text("fspv-entrypoint-name=", "NAME", "Rename the entry point", |o, v| o.vulkan.entry_point_name = Some(v)),

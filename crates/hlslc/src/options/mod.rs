@@ -5,6 +5,7 @@ mod flags;
 mod help;
 mod imitation;
 mod parse;
+mod triple;
 mod warnings;
 
 use std::fmt;
@@ -56,6 +57,8 @@ pub struct Options {
     pub(crate) parts: PartOptions,
     pub(crate) spirv: bool,
     pub(crate) vulkan: VulkanOptions,
+    /// Vulkan's version is not left to a triple.
+    pub(crate) has_environment: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -138,7 +141,7 @@ pub enum Request {
 
 impl Options {
     /// Reads DXC's arguments, without the program's name. A profile (`-T`) is required, unless the request is for
-    /// help, the version, preprocessing or `-dumpbin`.
+    /// help, the version, preprocessing or `-dumpbin`, or the input is named as LLVM IR is.
     ///
     /// ```
     /// let options = hlslc::Options::from_args(["-T", "cs_6_6", "-E", "blur", "-DRADIUS=4", "blur.hlsl"])?;
@@ -207,6 +210,7 @@ impl Options {
             parts: PartOptions::default(),
             spirv: false,
             vulkan: VulkanOptions::default(),
+            has_environment: false,
         }
     }
 

@@ -6,7 +6,8 @@ use hlslc_syntax::Dialect;
 use super::flags::{Effect, Flag, GROUPS, Group, OUTPUT_TITLE, VULKAN_TITLE};
 use super::{Options, Request, help};
 
-const SOURCE_EXTENSIONS: &[&str] = &[".hlsl", ".hlsli", ".fx", ".fxh", ".vert", ".frag", ".comp", ".usf", ".h"];
+const SOURCE_EXTENSIONS: &[&str] =
+    &[".hlsl", ".hlsli", ".fx", ".fxh", ".vert", ".frag", ".comp", ".usf", ".h", ".ll", ".bc"];
 
 pub(super) fn parse(mut arguments: &[&str], is_for_any_target: bool) -> Result<Options, String> {
     let mut options = Options::new();
@@ -59,7 +60,8 @@ pub(super) fn parse(mut arguments: &[&str], is_for_any_target: bool) -> Result<O
             return Err(format!("there can be one input file, but '{first}' and '{second}' are named"));
         }
     };
-    if let Some(flag) = vulkan_flag.filter(|_| !options.spirv && !is_for_any_target) {
+    let is_format_open = is_for_any_target || options.profile.is_none() && options.names_module();
+    if let Some(flag) = vulkan_flag.filter(|_| !options.spirv && !is_format_open) {
         return Err(format!("'{flag}' needs -spirv"));
     }
     options.vulkan.default_set = options.direct3d.auto_binding_space.unwrap_or(0);
@@ -149,7 +151,7 @@ fn apply(found: &Found<'_>, values: &[&str], options: &mut Options) -> Result<()
     Ok(())
 }
 
-fn check_combinations(options: &Options) -> Result<(), &'static str> {
+pub(super) fn check_combinations(options: &Options) -> Result<(), &'static str> {
     if options.parts.extracts_root_signature && options.files.object.is_none() && options.files.header.is_none() {
         return Err("-extractrootsignature needs a file to write; name one with -Fo");
     }
@@ -161,7 +163,11 @@ fn check_combinations(options: &Options) -> Result<(), &'static str> {
         };
     }
     let Some(target) = options.target() else {
-        return if options.preprocesses_only { Ok(()) } else { Err("no profile is given; add one such as -T ps_6_0") };
+        return if options.preprocesses_only || options.names_module() {
+            Ok(())
+        } else {
+            Err("no profile is given; add one such as -T ps_6_0")
+        };
     };
     let (model, stage) = (target.profile.model, target.profile.stage);
     let (direct3d, vulkan) = (&options.direct3d, &options.vulkan);

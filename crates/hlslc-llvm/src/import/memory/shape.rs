@@ -87,6 +87,10 @@ impl Importer<'_> {
         self.lessons.memory.shapes.add(self.builder.types, shape)
     }
 
+    pub fn shape(&self, shape: ShapeId) -> Shape {
+        self.lessons.memory.shapes[shape].clone()
+    }
+
     pub fn shape_type(&self, shape: ShapeId) -> IrType {
         self.lessons.memory.shapes.ty(shape)
     }
