@@ -12,6 +12,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::command::{self, read, target_folder, workspace};
 use crate::cross::rustc;
+use crate::judges;
 
 /// For each back end, its flags and the shader models that stand in for 6.0.
 const TARGETS: [(&str, &[&str]); 3] =
@@ -119,7 +120,11 @@ fn find_profdata() -> Result<PathBuf> {
     let major = version.split_once("LLVM version: ").and_then(|(_, rest)| rest.split('.').next()).unwrap_or_default();
     let own = Path::new(&rustc(&["--print", "target-libdir"])?).with_file_name("bin").join("llvm-profdata");
     let is_present = |program: &PathBuf| Command::new(program).arg("--version").output().is_ok();
-    [own, format!("llvm-profdata-{major}").into()].into_iter().find(is_present).context(
+    if let Some(program) = [own, format!("llvm-profdata-{major}").into()].into_iter().find(is_present) {
+        return Ok(program);
+    }
+    let folder = judges::from_conda("llvm-tools", &[&format!("llvm-tools={major}")]).context(
         "training needs llvm-profdata, which `rustup component add llvm-tools` installs; --untrained does without",
-    )
+    )?;
+    Ok(folder.join("bin/llvm-profdata"))
 }

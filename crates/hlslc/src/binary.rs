@@ -46,6 +46,16 @@ pub fn validate(bytes: &[u8]) -> Result<(), BinaryError> {
 }
 
 /// The same DXIL container with the signature that Direct3D 12 asks for, if it passes [`validate`].
+///
+/// ```
+/// let options = hlslc::Options::from_args(["-T", "vs_6_0"])?;
+/// let compilation = hlslc::compile("a.hlsl", "void main() {}", &options, &hlslc::NoIncludes);
+/// let signed = compilation.object().unwrap();
+/// let unsigned = [&signed[..4], &[0; 16], &signed[20..]].concat();
+/// assert_eq!(hlslc::sign(&unsigned)?, signed);
+/// assert!(hlslc::sign(&unsigned[..100]).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn sign(bytes: &[u8]) -> Result<Vec<u8>, BinaryError> {
     validate(bytes)?;
     hlslc_container::Parts::read(bytes).map(|parts| parts.signed()).map_err(|error| BinaryError { message: error.0 })

@@ -18,7 +18,8 @@ use crate::{Diagnostic, Includes, Options, Reflection, Severity};
 
 /// Compiles `source`. `name` is what diagnostics call it, and its folder is where `#include "..."` looks first.
 ///
-/// This never panics: a fault in the compiler comes back as an error that begins with "internal error".
+/// This never panics: a fault in the compiler comes back as an error that begins with "internal error". That takes
+/// unwinding, so with `panic = "abort"`, as on WebAssembly, such a fault ends the program.
 ///
 /// Deeply nested input needs more stack than many threads have, so the work is done on a thread of its own. `includes`
 /// is still called from this one.
@@ -238,7 +239,16 @@ impl Compilation {
         self.reflection.as_ref()
     }
 
-    /// Everything that was produced, the object included.
+    /// Everything that was produced, the object included. A flag asks for each of the others.
+    ///
+    /// ```
+    /// let options = hlslc::Options::from_args(["-T", "vs_5_0", "-Fc", "a.asm"])?;
+    /// let compilation = hlslc::compile("a.hlsl", "void main() {}", &options, &hlslc::NoIncludes);
+    /// let listing = compilation.outputs().iter().find(|output| output.kind() == hlslc::OutputKind::Listing).unwrap();
+    /// assert_eq!(listing.path(), Some("a.asm".as_ref()));
+    /// assert!(String::from_utf8_lossy(listing.bytes()).contains("vs_5_0"));
+    /// # Ok::<(), hlslc::OptionsError>(())
+    /// ```
     pub fn outputs(&self) -> &[Output] {
         &self.outputs
     }

@@ -1,4 +1,6 @@
 //! What the language server needs of a compile: its options as each phase takes them, and the phases after checking.
+//!
+//! This is not part of the API, and may change in any release.
 
 use std::path::{Path, PathBuf};
 

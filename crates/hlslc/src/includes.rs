@@ -7,6 +7,19 @@ use std::sync::Arc;
 use hlslc_syntax::{FileSystem, FileText};
 
 /// Supplies the files that a shader includes. Any `Fn(&Path) -> io::Result<Vec<u8>>` is one.
+///
+/// ```
+/// use std::{io, path::Path};
+///
+/// let includes = |path: &Path| match path == Path::new("lib/gain.hlsli") {
+///     true => Ok(b"static const float Gain = 2;".to_vec()),
+///     false => Err(io::Error::from(io::ErrorKind::NotFound)),
+/// };
+/// let options = hlslc::Options::from_args(["-T", "ps_6_0", "-I", "lib"])?;
+/// let source = "#include <gain.hlsli>\n float main() : SV_Target { return Gain; }";
+/// assert!(hlslc::compile("a.hlsl", source, &options, &includes).succeeded());
+/// # Ok::<(), hlslc::OptionsError>(())
+/// ```
 pub trait Includes {
     /// The bytes of the file at `path`, which is the included name joined to the including file's folder or to a
     /// folder given with `-I`. [`io::ErrorKind::NotFound`] lets the search go on to the next folder.

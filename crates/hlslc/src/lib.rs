@@ -13,8 +13,48 @@
 //! # Ok::<(), hlslc::OptionsError>(())
 //! ```
 //!
-//! A compile reads files only through [`Includes`], and has no global state, so any number of compiles can run side by side. Each back end is a
-//! Cargo feature: `dxil`, `spirv` and `d3dbc`. With `llvm`, the source may also be LLVM IR. All are on by default.
+//! | For | See |
+//! |---|---|
+//! | `#include` | [`Includes`] |
+//! | errors and warnings, with their places | [`Diagnostic`] |
+//! | listings, PDBs and other outputs | [`Compilation::outputs`] |
+//! | bindings, layouts and signatures | [`reflection`] |
+//! | a crate's shaders, from `build.rs` | [`build`] |
+//! | a whole list of permutations | [`batch`] |
+//! | shaders that are compiled already | [`disassemble`], [`reflect`], [`validate`], [`sign`] |
+//!
+//! # Threads
+//!
+//! There is no global state, so any number of compiles can run side by side. Options and results can be sent and shared.
+//!
+//! ```
+//! let options = hlslc::Options::from_args(["-T", "ps_6_0"])?;
+//! let sources = ["1", "undeclared"].map(|value| format!("float main() : SV_Target {{ return {value}; }}"));
+//! let [good, bad] = std::thread::scope(|scope| {
+//!     let compile = |source| scope.spawn(|| hlslc::compile("a.hlsl", source, &options, &hlslc::NoIncludes));
+//!     sources.map(compile).map(|thread| thread.join().unwrap())
+//! });
+//! assert!(good.succeeded() && !bad.succeeded());
+//! # Ok::<(), hlslc::OptionsError>(())
+//! ```
+//!
+//! # Features
+//!
+//! Each back end is a Cargo feature, and so is one more front end. All are on by default. Asking for one that was
+//! left out is an ordinary error.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `dxil` | DXIL, for Direct3D 12 |
+//! | `spirv` | SPIR-V, for Vulkan |
+//! | `d3dbc` | DXBC, for Direct3D 10 and 11, and Direct3D 9 bytecode |
+//! | `llvm` | LLVM IR as a source |
+//!
+//! # Stability
+//!
+//! What these pages show follows semantic versioning. What they hide does not, and may change in any release: the
+//! feature `internal-editor`, the modules `editor` and `internal`, and the crates that this one is made of. The wording
+//! of messages and the choice of instructions may change too.
 
 #![warn(missing_docs)]
 

@@ -9,7 +9,8 @@ use std::thread;
 use crate::Includes;
 use crate::includes::Inclusion;
 
-/// The bytes of stack that are enough for a compile of any input, up to the limits on nesting.
+/// The bytes of stack that are enough for a compile of any input, up to the limits on nesting. A later release may
+/// need another amount.
 pub const STACK_SIZE: usize = if cfg!(debug_assertions) { 64 << 20 } else { 6 << 20 };
 
 type Errand = Box<dyn FnOnce(&dyn Includes) + Send>;

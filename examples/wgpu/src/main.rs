@@ -78,6 +78,7 @@ fn draw(device: &wgpu::Device, commands: &mut wgpu::CommandEncoder) -> wgpu::Tex
         format: FORMAT,
         usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
         view_formats: &[],
+        texture_binding_view_dimension: None,
     });
     let mut pass = commands.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments: &[Some(wgpu::RenderPassColorAttachment {

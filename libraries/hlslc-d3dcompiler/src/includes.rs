@@ -1,7 +1,7 @@
 //! `ID3DInclude`, which is given each name as it is written, and does its own searching.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::ffi::CString;
 use std::io;
 use std::path::Path;
@@ -34,7 +34,7 @@ struct Host<'a> {
     /// The chain of includers, with the data that the host gave for each.
     open: RefCell<Vec<(String, *const u8)>>,
     /// The distinct texts that each name has led to.
-    texts: RefCell<HashMap<String, Vec<Vec<u8>>>>,
+    texts: RefCell<BTreeMap<String, Vec<Vec<u8>>>>,
 }
 
 impl Host<'_> {

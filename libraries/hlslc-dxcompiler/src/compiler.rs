@@ -13,6 +13,7 @@ use crate::api::{
 };
 use crate::arguments::{read_strings, read_with_defines, with_entry};
 use crate::blobs::{Encoded, decode, text_of};
+use crate::containers::as_container;
 use crate::includes::HostIncludes;
 use crate::result::Outcome;
 
@@ -134,7 +135,7 @@ impl IDxcCompiler2 for Compiler {
 }
 
 fn listing(object: &[u8]) -> HResult<Encoded> {
-    hlslc::disassemble(object).map(|text| Encoded::utf8(text.into_bytes())).map_err(|_| Error::FAIL)
+    hlslc::disassemble(&as_container(object)).map(|text| Encoded::utf8(text.into_bytes())).map_err(|_| Error::FAIL)
 }
 
 fn compile(
@@ -145,12 +146,19 @@ fn compile(
 ) -> Outcome {
     let imitation = match Original::DxcLibrary.read(&arguments.iter().map(String::as_str).collect::<Vec<_>>()) {
         Ok(imitation) if imitation.options.request() == Request::Compile => imitation,
-        Ok(_) => return Outcome::failure(Error::INVALID_ARGUMENT, "the library has no help or version to print"),
-        Err(message) => return Outcome::failure(Error::INVALID_ARGUMENT, &message),
+        Ok(_) => return refusal("the library has no help or version to print"),
+        Err(message) => return refusal(&message),
     };
     let name = name.read().filter(|name| !name.is_empty());
     let name = name.as_deref().or(imitation.options.input()).unwrap_or(DEFAULT_NAME);
     outcome_of(&hlslc::compile(name, source, &imitation.options, &HostIncludes(includes.get().ok())), &imitation)
+}
+
+fn refusal(message: &str) -> Outcome {
+    let mut outcome = Outcome::failure(Error::INVALID_ARGUMENT, message);
+    outcome.add(kind::OBJECT, binary(Vec::new()), None);
+    outcome.primary = kind::OBJECT;
+    outcome
 }
 
 fn outcome_of(compilation: &Compilation, imitation: &Imitation) -> Outcome {
@@ -193,18 +201,19 @@ fn take_apart(object: &[u8], imitation: &Imitation, outcome: &mut Outcome) -> Ve
         }
         container.sign()
     };
+    let [hash_name, reflection_name, root_signature_name] = imitation.names_of_parts.clone();
     if let Some(hash) = parts.find(&[b"HASH"]) {
-        outcome.add(kind::SHADER_HASH, Com::new(Encoded::binary(hash.bytes.into())), None);
+        outcome.add(kind::SHADER_HASH, Com::new(Encoded::binary(hash.bytes.into())), hash_name);
     }
     if parts.find(&[b"STAT"]).is_some() {
         // These come with their headers, but in no container.
         let reflection = [b"STAT", b"RDAT"].into_iter().filter_map(|name| parts.find(&[name]));
         let reflection =
             reflection.flat_map(|part| [&part.name, &(part.bytes.len() as u32).to_le_bytes(), part.bytes].concat());
-        outcome.add(kind::REFLECTION, binary(reflection.collect()), None);
+        outcome.add(kind::REFLECTION, binary(reflection.collect()), reflection_name);
     }
     if parts.find(&[b"RTS0"]).is_some() && parts.find(&[b"DXIL"]).is_some() {
-        outcome.add(kind::ROOT_SIGNATURE, binary(only(&|name| name == b"RTS0")), None);
+        outcome.add(kind::ROOT_SIGNATURE, binary(only(&|name| name == b"RTS0")), root_signature_name);
     }
     if imitation.parts_to_strip.is_empty() {
         object.into()

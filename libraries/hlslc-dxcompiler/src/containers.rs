@@ -1,5 +1,6 @@
 //! Looking into containers and editing them: `IDxcContainerReflection` and `IDxcContainerBuilder`.
 
+use std::borrow::Cow;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hlslc_com::{Blob, Class, Com, Error, Face, Guid, HResult, IBlob, Out, OutObject, Ref};
@@ -23,6 +24,27 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 fn parts_of(container: &Com<dyn IBlob>) -> HResult<Parts<'_>> {
     Parts::read(container.bytes()).map_err(|_| Error::INVALID_ARGUMENT)
+}
+
+/// In place of a container, DXC also takes a PDB, the parts that it gives as reflection, or the contents of a `DXIL` part.
+pub(crate) fn as_container(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match bytes {
+        [b'D', b'X', b'B', b'C', ..] => bytes.into(),
+        [b'S', b'T', b'A', b'T', ..] => Container::of(&bare_parts(bytes)).into(),
+        _ if bytes.get(8..12) == Some(b"DXIL") => Container::of(&[Part { name: *b"DXIL", bytes }]).into(),
+        _ => read_pdb(bytes).and_then(Result::ok).map_or(bytes.into(), Cow::from),
+    }
+}
+
+fn bare_parts(mut rest: &[u8]) -> Vec<Part<'_>> {
+    let part = || {
+        let (&name, after) = rest.split_first_chunk()?;
+        let (&size, after) = after.split_first_chunk()?;
+        let bytes;
+        (bytes, rest) = after.split_at_checked(u32::from_le_bytes(size) as usize)?;
+        Some(Part { name, bytes })
+    };
+    std::iter::from_fn(part).collect()
 }
 
 #[derive(Default)]

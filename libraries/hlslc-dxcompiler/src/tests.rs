@@ -78,6 +78,10 @@ fn output<I: Interface + ?Sized>(result: &Com<dyn IDxcResult>, kind: u32) -> Com
     unsafe { Com::request(|iid, out| result.GetOutput(kind, iid, out, Out::NULL)).unwrap() }
 }
 
+fn file_name(result: &Com<dyn IDxcResult>, kind: u32) -> String {
+    text(&given::<dyn IDxcBlobWide>(|out| result.GetOutput(kind, <dyn IBlob>::IID.as_ref(), Out::new(&mut None), out)))
+}
+
 fn status(result: &Com<dyn IDxcOperationResult>) -> HResult {
     let mut status = Err(Error::UNEXPECTED);
     result.GetStatus(Out::new(&mut status)).and(status)
@@ -131,6 +135,7 @@ fn a_failure_is_a_status_and_a_message() {
         assert!(text(&messages).starts_with("hlsl.hlsl:2:1: error: "));
         assert_eq!(status(&library.compile(SHADER, "-T ps_6_0 -zork")), Err(Error::INVALID_ARGUMENT));
         let old = library.compile(SHADER, "-T ps_5_0");
+        assert_eq!(given(|out| old.GetResult(out)).GetBufferSize(), 0);
         assert!(status(&old).is_err() && text(&output(&old, kind::ERRORS)).contains("invalid profile ps_5_0"));
     });
 }
@@ -138,10 +143,10 @@ fn a_failure_is_a_status_and_a_message() {
 #[test]
 fn stripped_parts_are_still_outputs() {
     on_each_library(|library| {
-        let result = library.compile(SHADER, "-T ps_6_0 -Qstrip_reflect -Qstrip_rootsignature -Fo a.dxil");
-        let (mut unknown, mut file) = (None, None::<Com<dyn IDxcBlobWide>>);
-        result.GetOutput(kind::OBJECT, <dyn IBlob>::IID.as_ref(), Out::new(&mut unknown), Out::new(&mut file)).unwrap();
-        assert_eq!(text(&file.unwrap()), "a.dxil");
+        let result =
+            library.compile(SHADER, "-T ps_6_0 -Qstrip_reflect -Qstrip_rootsignature -Fo o -Fsh h -Fre r -Frs s");
+        let kinds = [kind::OBJECT, kind::SHADER_HASH, kind::REFLECTION, kind::ROOT_SIGNATURE];
+        assert_eq!(kinds.map(|kind| file_name(&result, kind)), ["o", "h", "r", "s"]);
         assert_eq!(part_names(object(&result).bytes()), ["SFI0", "ISG1", "OSG1", "PSV0", "HASH", "DXIL"]);
         assert_eq!(part_names(output::<dyn IBlob>(&result, kind::ROOT_SIGNATURE).bytes()), ["RTS0"]);
         assert!(output::<dyn IBlob>(&result, kind::REFLECTION).bytes().starts_with(b"STAT"));
@@ -155,10 +160,11 @@ fn stripped_parts_are_still_outputs() {
 fn debug_information_goes_to_a_pdb() {
     on_each_library(|library| {
         let result = library.compile(SHADER, "-T ps_6_0 -Zi");
-        let (mut unknown, mut file) = (None, None::<Com<dyn IDxcBlobWide>>);
-        result.GetOutput(kind::PDB, <dyn IBlob>::IID.as_ref(), Out::new(&mut unknown), Out::new(&mut file)).unwrap();
         let hash = output::<dyn IBlob>(&result, kind::SHADER_HASH).bytes()[4..].to_vec();
-        assert_eq!(text(&file.unwrap()), hash.iter().map(|byte| format!("{byte:02x}")).collect::<String>() + ".pdb");
+        assert_eq!(
+            file_name(&result, kind::PDB),
+            hash.iter().map(|byte| format!("{byte:02x}")).collect::<String>() + ".pdb"
+        );
         let (pdb, mut digest) = (output::<dyn IBlob>(&result, kind::PDB), None::<Com<dyn IBlob>>);
         let inside = given(|out| library.utils().GetPDBContents(pdb.borrow(), Out::new(&mut digest), out));
         let has_debug = |blob: &Com<dyn IBlob>| part_names(blob.bytes()).contains(&"ILDB".into());
@@ -167,6 +173,34 @@ fn debug_information_goes_to_a_pdb() {
             (true, false, &hash[..])
         );
         assert!(has_debug(&object(&library.compile(SHADER, "-T ps_6_0 -Zi -Qembed_debug"))));
+        assert!(has_debug(&object(&library.compile(SHADER, "-T ps_6_0 -Zi -Qembed_debug -Qstrip_debug"))));
+    });
+}
+
+#[test]
+fn more_than_containers_are_reflected_and_listed() {
+    use hlslc_com::reflection::api::ID3D12ShaderReflection;
+
+    on_each_library(|library| {
+        let result = library.compile(SHADER, "-T ps_6_0 -Zi");
+        let [whole, pdb, parts] =
+            [kind::OBJECT, kind::PDB, kind::REFLECTION].map(|kind| output::<dyn IBlob>(&result, kind));
+        let code = blob(hlslc_container::Parts::read(whole.bytes()).unwrap().find(&[b"DXIL"]).unwrap().bytes);
+        for form in [&whole, &pdb, &parts, &code] {
+            // SAFETY: it gives the interface that is asked for, and a description holds only numbers and raw pointers.
+            let (shader, mut description) = unsafe {
+                let create = |iid: Option<&Guid>, out: OutObject<'_>| {
+                    library.utils().CreateReflection(Some(&buffer(form.bytes())), iid, out)
+                };
+                (Com::<dyn ID3D12ShaderReflection>::request(create).unwrap(), std::mem::zeroed())
+            };
+            shader.GetDesc(Out::new(&mut description)).unwrap();
+            assert_eq!((description.version, description.bindings, description.outputs), (0x60, 1, 1));
+        }
+        let compiler = library.create::<dyn IDxcCompiler>(class::COMPILER).unwrap();
+        for form in [whole, pdb, code] {
+            assert!(text(&given(|out| compiler.Disassemble(form.borrow(), out))).contains("define void @main()"));
+        }
     });
 }
 

@@ -11,6 +11,7 @@ use crate::api::{
 };
 use crate::arguments::{Arguments, read_with_defines, with_entry};
 use crate::blobs::{Encoded, text_of};
+use crate::containers::as_container;
 use crate::includes::{DefaultHandler, read_file};
 
 type GiveEncoded<'a> = Give<'a, dyn IDxcBlobEncoding>;
@@ -108,7 +109,7 @@ impl IDxcUtils for Utils {
 
     fn CreateReflection(&self, data: Option<&Buffer<'_>>, iid: Option<&Guid>, out: OutObject<'_>) -> HResult {
         out.set(None)?;
-        hlslc_com::reflection::create(Buffer::bytes(data)?, iid, out)
+        hlslc_com::reflection::create(&as_container(Buffer::bytes(data)?), iid, out)
     }
 
     fn BuildArguments(

@@ -50,6 +50,17 @@ impl Location {
 }
 
 /// An error or a warning. It displays as one line, `file:line:column: error: message`.
+///
+/// ```
+/// let options = hlslc::Options::from_args(["-T", "ps_6_0"])?;
+/// let source = "float main() : SV_Target {\n    return gain;\n}";
+/// let compilation = hlslc::compile("a.hlsl", source, &options, &hlslc::NoIncludes);
+/// let error = &compilation.diagnostics()[0];
+/// assert_eq!(error.severity(), hlslc::Severity::Error);
+/// let place = error.location().expect("a name has a place");
+/// assert_eq!((place.file(), place.line(), place.column(), place.end_column()), ("a.hlsl", 2, 12, 16));
+/// # Ok::<(), hlslc::OptionsError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     severity: Severity,

@@ -264,6 +264,8 @@ const IGNORED: &[Flag] = &[
     ignored("Qsource_in_debug_module", "", "The source is always there"),
     ignored("fdisable-loc-tracking", "", "Places cost nothing to track"),
     ignored("Vd", "", "No separate validator runs, and DXIL is always signed"),
+    ignored("select-validator", "NAME", "The same"),
+    ignored("no-legacy-cbuf-layout not_use_legacy_cbuf_load", "", "DXC ignores these too"),
     ignored("Qstrip_reflect_from_dxil", "", "There is nothing to strip"),
     ignored("enable_unbounded_descriptor_tables", "", "Always so"),
     ignored("Gpp", "", "Full precision is always allowed"),
@@ -288,7 +290,7 @@ const UNSUPPORTED: &[Flag] = &[
                  ftime-trace-granularity=", "VALUE"),
     unsupported("link recompile metal ast-dump ast-dump-implicit fcgl Odump H Vi \
                  print-before-all fspv-print-all ftime-trace verify Qkeep_reflect_in_dxil flegacy-macro-expansion \
-                 no-legacy-cbuf-layout not_use_legacy_cbuf_load fno-finite-math-only fno-unsafe-math-optimizations \
+                 fno-finite-math-only fno-unsafe-math-optimizations \
                  fno-associative-math fno-reciprocal-math fsigned-zeros fhonor-nans fhonor-infinities", ""),
 ];
 

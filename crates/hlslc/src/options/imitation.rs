@@ -33,6 +33,8 @@ pub struct Imitation {
     pub warning: Option<String>,
     /// The parts that the library is to strip itself, after it has handed them out separately.
     pub parts_to_strip: Vec<[u8; 4]>,
+    /// The files that the hash, the reflection and the root signature are meant for. The library makes these itself.
+    pub names_of_parts: [Option<String>; 3],
     /// Whether `-encoding` asks for wide text.
     pub wants_wide_text: bool,
 }
@@ -75,15 +77,20 @@ impl Original {
 
         let mut options = parse(&words, self != Self::Fxc)?;
         let warning = if options.request == Request::Compile { self.settle_profile(&mut options)? } else { None };
+        let mut names_of_parts = Default::default();
         if self == Self::DxcLibrary {
             // The PDB is always an output, so the debug information has somewhere else to go.
-            options.debug.is_stripped |= !options.debug.is_embedded;
+            options.debug.is_stripped = !options.debug.is_embedded;
+            let files = &mut options.files;
+            let paths = [&mut files.hash, &mut files.reflection, &mut files.root_signature];
+            names_of_parts = paths.map(|path| Some(path.take()?.to_string_lossy().into_owned()));
+            options.reflects = false;
         } else {
             self.name_outputs(&mut options, names_dependency_file);
         }
         let wants_wide_text =
             encoding.is_some_and(|name| ["wide", "utf16", "utf32"].iter().any(|wide| name.ends_with(wide)));
-        Ok(Imitation { options, warning, parts_to_strip, wants_wide_text })
+        Ok(Imitation { options, warning, parts_to_strip, names_of_parts, wants_wide_text })
     }
 
     fn respell(self, argument: &str) -> String {

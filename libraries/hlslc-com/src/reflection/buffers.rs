@@ -1,10 +1,10 @@
 //! Buffers, their variables, and their types.
 
-use std::collections::HashMap;
 use std::ffi::{CStr, CString};
 use std::ptr;
 use std::sync::{Arc, Weak};
 
+use hlslc_base::HashMap;
 use hlslc_reflect::direct3d::{self as file, class};
 
 use super::api::*;

@@ -13,33 +13,21 @@ mod tests;
 use std::ffi::{CStr, CString};
 use std::sync::Arc;
 
-use hlslc_container::{BindingRecord, Container, Features, Part};
+use hlslc_container::{BindingRecord, Features};
 use hlslc_reflect::direct3d as file;
 
 use self::api::{BindingDescription, Owned, Text};
 use self::buffers::{Buffer, Identities, Variable};
 use crate::{BareObject, Error, Guid, HResult, NarrowStr, OutObject};
 
-/// Gives the interface `iid` of a container's reflection. DXC's own form, of parts with no container, is taken too.
+/// Gives the interface `iid` of a container's reflection.
 pub fn create(bytes: &[u8], iid: Option<&Guid>, out: OutObject<'_>) -> HResult {
     out.set(None)?;
-    let wrapped = bytes.starts_with(b"STAT").then(|| Container::of(&bare_parts(bytes)));
-    let shader = file::Shader::read(wrapped.as_deref().unwrap_or(bytes)).map_err(|_| Error::INVALID_ARGUMENT)?;
+    let shader = file::Shader::read(bytes).map_err(|_| Error::INVALID_ARGUMENT)?;
     match shader.is_library() {
         true => out.create(iid, || Ok(library::Library::new(&shader))),
         false => out.create(iid, || Ok(shader::Shader::new(shader))),
     }
-}
-
-fn bare_parts(mut rest: &[u8]) -> Vec<Part<'_>> {
-    let part = || {
-        let (&name, after) = rest.split_first_chunk()?;
-        let (&size, after) = after.split_first_chunk()?;
-        let bytes;
-        (bytes, rest) = after.split_at_checked(u32::from_le_bytes(size) as usize)?;
-        Some(Part { name, bytes })
-    };
-    std::iter::from_fn(part).collect()
 }
 
 /// The bindings and buffers of a shader, or those that all of a library's functions share.

@@ -8,6 +8,8 @@ use std::sync::LazyLock;
 use hlslc_clients::{c_compiler, cargo, checkout, lasting, packaged, run, scratch};
 
 const GCC: &str = "x86_64-w64-mingw32-gcc";
+/// What `.cargo/config.toml` does for all that Rust links, and says why.
+const FOR_WINE_8: &str = "-Wl,--wrap=ProcessPrng,--defsym=__wrap_ProcessPrng=SystemFunction036";
 const TARGET: &str = "x86_64-pc-windows-gnu";
 
 /// Once it is here, Wine is ready too.
@@ -50,7 +52,8 @@ fn windows_programs_use_both_c_libraries() {
         let mut pkg_config = Command::new(hlslc_clients::installed("pkgconf/bin/pkgconf"));
         let found =
             run(pkg_config.args(flags).args(["--cflags", "--libs"]).arg(PACKAGE.join("lib/pkgconfig/hlslc.pc")));
-        run(c_compiler(GCC, "c/api.c", &folder.join(name)).arg("-s").args(flags).args(found.split_whitespace()));
+        let mut gcc = c_compiler(GCC, "c/api.c", &folder.join(name));
+        run(gcc.args(["-s", FOR_WINE_8]).args(flags).args(found.split_whitespace()));
         let version = format!("hlslc {}", run(wine(name).current_dir(&folder)).trim());
         assert_eq!(version, run(Command::new(packaged("bin/hlslc")).arg("--version")).trim());
     }
