@@ -9,6 +9,7 @@ use crate::judges::{self, Target};
 use crate::{breaches, mutation, reflection};
 
 const PRELUDE: &str = include_str!("../shaders/put.hlsli");
+const LLVM_PRELUDE: &str = include_str!("../shaders/llvm/put.inc");
 /// Fills the results before the shader runs.
 const UNWRITTEN: u32 = 0xdead_beef;
 
@@ -72,7 +73,11 @@ impl hlslc::Includes for Prelude {
 
 impl Case {
     pub(crate) fn read(path: &Path) -> Result<Case> {
-        let source = std::fs::read_to_string(path)?;
+        let mut source = std::fs::read_to_string(path)?;
+        let is_llvm = path.extension().is_some_and(|extension| extension == "ll");
+        if is_llvm && source.contains("@put") {
+            source += LLVM_PRELUDE;
+        }
         let mut case = Case {
             name: path.display().to_string(),
             source: source.clone(),
@@ -82,7 +87,7 @@ impl Case {
             expected: Vec::new(),
         };
         for (line, number) in source.lines().zip(1..) {
-            if let Some((_, comment)) = line.split_once("//") {
+            if let Some((_, comment)) = line.split_once(if is_llvm { ";" } else { "//" }) {
                 case.read_comment(comment.split_whitespace().collect(), number)
                     .with_context(|| format!("line {number}"))?;
             }

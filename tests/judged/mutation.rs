@@ -5,10 +5,13 @@ const INTRUDERS: &str = "float float4 int3 uint bool double half float2x3 uint64
     out inout precise groupshared row_major [2] [0] [unroll] [loop] 0 -1 1e38 0xffffffff 1.5 true . , ; : ? ( ) { } < > \
     = += << % && ! ~ ++ .x .zyx break continue return discard if else for while switch case default hidden(1)";
 
-struct Random(u64);
+const LLVM_INTRUDERS: &str = "i1 i8 i16 i24 i32 i64 i128 half float double ptr void 0 1 -1 3 4 255 4294967295 undef poison null \
+    zeroinitializer true add sdiv shl fadd sext trunc bitcast ult sgt , = [ ] < > { } % @";
+
+pub(crate) struct Random(pub(crate) u64);
 
 impl Random {
-    fn below(&mut self, limit: usize) -> usize {
+    pub(crate) fn below(&mut self, limit: usize) -> usize {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 33) as usize % limit
     }
@@ -16,10 +19,11 @@ impl Random {
 
 pub(crate) fn mutate(source: &str, seed: u64) -> String {
     let mut random = Random(seed);
-    let code: Vec<&str> = source.lines().map(|line| line.split("//").next().unwrap_or(line)).collect();
+    let (comment, intruders) = if source.starts_with(';') { (";", LLVM_INTRUDERS) } else { ("//", INTRUDERS) };
+    let code: Vec<&str> = source.lines().map(|line| line.split(comment).next().unwrap_or(line)).collect();
     let code = code.join("\n");
     let mut pieces = pieces_of(&code);
-    let intruders: Vec<&str> = INTRUDERS.split_whitespace().collect();
+    let intruders: Vec<&str> = intruders.split_whitespace().collect();
     let solid: Vec<usize> = (0..pieces.len()).filter(|&index| !pieces[index].trim().is_empty()).collect();
     for _ in 0..=random.below(2) {
         let at = solid[random.below(solid.len())];

@@ -12,8 +12,10 @@ pub mod import;
 pub mod model;
 pub mod text;
 
-use hlslc_base::Target;
+use hlslc_base::{Span, Target};
 use hlslc_interface::BufferLayout;
+use hlslc_ir::Effect;
+use hlslc_ir::debug::{Context, Scope, ScopeKind, Symbols};
 
 pub use error::{Error, Result, SourceLine};
 
@@ -22,8 +24,6 @@ pub struct Options<'a> {
     pub target: Target,
     /// It need not be given if there is only one.
     pub entry_point: Option<&'a str>,
-    /// A flag says how Vulkan's buffers are to be laid out.
-    pub has_layout: bool,
     /// The position in the source map of the module's text, if it has any.
     pub first_position: Option<u32>,
 }
@@ -41,6 +41,18 @@ pub fn is_module(bytes: &[u8]) -> bool {
 
 pub fn read(bytes: &[u8]) -> Result<model::Module> {
     if bitcode::is_bitcode(bytes) { bitcode::read(bytes) } else { text::read(bytes) }
+}
+
+/// Gives each function the scope that debug information needs. Its lines are those of the module's own text.
+pub fn add_scopes(module: &mut hlslc_ir::Module) {
+    let symbols = module.debug.insert(Symbols::default());
+    for function in module.functions.values_mut() {
+        let mut code = function.instructions.values_mut().filter(|each| each.op.effect() != Effect::Floating).peekable();
+        let kind = ScopeKind::Function { name: function.name.clone(), signature: vec![function.result] };
+        let scope = symbols.scopes.push(Scope { span: code.peek().map_or(Span::NONE, |first| first.span), kind });
+        let context = symbols.intern(Context { scope, call: None }).unwrap_or_default();
+        code.for_each(|instruction| instruction.context = context);
+    }
 }
 
 pub fn translate(source: &model::Module, options: &Options<'_>) -> Result<Translation> {

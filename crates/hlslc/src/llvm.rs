@@ -1,6 +1,6 @@
 //! LLVM IR as the input, in place of HLSL.
 
-use hlslc_base::{Diagnostic, Span};
+use hlslc_base::{Diagnostic, Format, Span};
 use hlslc_llvm::{Error, Translation};
 use hlslc_syntax::{FileSystem, FileText};
 
@@ -11,8 +11,8 @@ use crate::{Compilation, Options};
 
 pub(crate) fn compile(name: &str, file: &FileText, given: &Options, files: &dyn FileSystem) -> Compilation {
     let mut front = Pipeline::new(given, files);
-    let text = Some(file.text()).filter(|_| !hlslc_llvm::bitcode::is_bitcode(file.bytes()));
-    let added = text.and_then(|text| front.sources.add_file(name.into(), text.clone(), Span::NONE));
+    let text = if hlslc_llvm::bitcode::is_bitcode(file.bytes()) { Default::default() } else { file.text().clone() };
+    let added = front.sources.add_file(name.into(), text, Span::NONE);
     let first_position = added.map(|id| front.sources.file(id).start);
     let translated =
         contained(|| translate(file.bytes(), given, first_position)).unwrap_or_else(|fault| Err(Error::new(fault)));
@@ -44,10 +44,14 @@ fn translate(bytes: &[u8], given: &Options, first_position: Option<u32>) -> Resu
     let settings = hlslc_llvm::Options {
         target: options.target().expect("the triple gives a profile if the options do not"),
         entry_point: options.entry_point.as_deref(),
-        has_layout: options.vulkan.layout.is_some(),
         first_position,
     };
-    let Translation { module, layout } = hlslc_llvm::translate(&source, &settings)?;
+    let Translation { mut module, layout } = hlslc_llvm::translate(&source, &settings)?;
+    if options.debug.has_symbols {
+        hlslc_llvm::add_scopes(&mut module);
+    }
+    // Drivers and translators recover structure from DXIL, and expect no more of its jumps than HLSL has.
+    options.optimizer.has_shallow_exits = settings.target.format == Format::Dxil;
     options.vulkan.layout = options.vulkan.layout.or(layout);
     if let [entry] = &module.entries[..] {
         options.entry_point.get_or_insert_with(|| entry.point.name.clone());

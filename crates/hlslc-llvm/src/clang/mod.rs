@@ -27,8 +27,6 @@ struct Clang<'a> {
     /// The entry points come first, and then the exports.
     roots: Vec<FunctionId>,
     current_root: Cell<usize>,
-    /// Buffers get the very offsets that LLVM has for them, as they do from its own back end.
-    keeps_offsets: bool,
     /// Each member of a constant buffer, with the global that holds the buffer's handle, and its position.
     members: HashMap<GlobalId, (GlobalId, u32)>,
     shapes: RefCell<HashMap<(TypeId, types::Context), ShapeId>>,
@@ -68,16 +66,14 @@ pub(crate) fn translate(source: &Module, options: &Options<'_>) -> Result<Transl
         options,
         roots: functions,
         current_root: Cell::new(0),
-        keeps_offsets: options.target.format == Format::Spirv
-            && source.triple.starts_with("spirv")
-            && !options.has_layout,
         members: resources::constant_buffer_members(source),
         shapes: RefCell::default(),
         declarations: RefCell::default(),
     };
     let mut module = import::import(source, module, &roots, &clang)?;
     clang.declarations.borrow().put_in_source_order(&mut module);
-    Ok(Translation { module, layout: clang.keeps_offsets.then_some(BufferLayout::Direct3d) })
+    // LLVM's own back end packs buffers for Vulkan as it does for Direct3D.
+    Ok(Translation { module, layout: Some(BufferLayout::Direct3d) })
 }
 
 /// Without `-enable-16bit-types`, Clang has no `half`, and no buffer of 16-bit integers.

@@ -207,7 +207,7 @@ impl Clang<'_> {
 
     pub(super) fn push_constants(&self, importer: &mut Importer<'_>, global: GlobalId) -> Result<Pointer> {
         let (ty, name) = (self.source.globals[global].ty, self.source.name_of(self.source.globals[global].value));
-        let (shape, key) = (self.shape(importer, ty, Context::Buffer)?, (ty, name.to_owned()));
+        let (shape, key) = (self.shape(importer, ty, Context::Elsewhere)?, (ty, name.to_owned()));
         let element = importer.shape_type(shape);
         if importer.types.members(element).is_empty() {
             fail!("the push constants '{name}' are not a struct");
@@ -362,7 +362,7 @@ impl Clang<'_> {
         if element == TypeId::I8 {
             return Ok((ResourceKind::RawBuffer, (None, 1)));
         }
-        let (stride, element) = (importer.sizes.size(element)?, self.shape(importer, element, Context::BufferEnd)?);
+        let (stride, element) = (importer.sizes.size(element)?, self.shape(importer, element, Context::Elsewhere)?);
         let array = IrKind::Array { element: importer.shape_type(element), len: None };
         let ty = importer.types.intern(array);
         Ok((ResourceKind::StructuredBuffer, (Some(importer.add_shape(Shape::Array { ty, element, stride })), stride)))

@@ -114,7 +114,7 @@ impl Clang<'_> {
         let role = if address_space(source, id) == INPUT { Role::Input } else { Role::Output };
         // LLVM tells two of one name apart with a number after a dot.
         let name = source.name_of(global.value).split('.').next().unwrap_or("");
-        let shape = self.shape(importer, global.ty, Context::Stage)?;
+        let shape = self.shape(importer, global.ty, Context::Elsewhere)?;
         let ty = importer.shape_type(shape);
         let pointer = match decoration(BUILT_IN) {
             Some(number) => self.built_in(importer, name, number, ty, role)?,

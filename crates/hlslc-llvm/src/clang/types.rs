@@ -1,6 +1,5 @@
 //! The IR's types for what the application sees. LLVM has lost the members' names, and the integers' signs.
 
-use hlslc_base::Format;
 use hlslc_interface::{Member, Scalar, Struct, TypeId as IrType};
 
 use super::Clang;
@@ -11,11 +10,9 @@ use crate::{Result, fail};
 /// Where a type is used.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Context {
+    /// In a constant buffer, where only the offsets tell of `packoffset`, and so are kept.
     Constants,
-    Buffer,
-    /// In a buffer, where its size decides a stride.
-    BufferEnd,
-    Stage,
+    Elsewhere,
 }
 
 pub(super) fn scalar_of(source: &Module, ty: TypeId, is_signed: bool) -> Result<Scalar> {
@@ -63,25 +60,19 @@ impl Clang<'_> {
         names: &[&str],
     ) -> Result<ShapeId> {
         let (source, size) = (self.source, importer.sizes.size(ty)?);
-        let at_end = if context == Context::Buffer { Context::BufferEnd } else { context };
+        
         let shape = match source.types[ty] {
             _ if let Some((element, padded, len)) = self.array_of_rows(ty) => {
                 self.array(importer, element, importer.sizes.size(padded)?, len, context)?
             }
             Type::Array { element, count } => {
-                self.array(importer, element, importer.sizes.size(element)?, count, at_end)?
+                self.array(importer, element, importer.sizes.size(element)?, count, context)?
             }
             Type::Vector { element, count: 1 } => return self.shape(importer, element, context),
             Type::Vector { element, count: count @ ..=4 } => {
                 let (stride, scalar) = (importer.sizes.size(element)?, scalar_of(source, element, false)?);
-                // Only a fourth lane can give a vector of three the stride of one.
-                let lanes = if self.keeps_offsets && context == Context::BufferEnd {
-                    (size / stride).clamp(count, 4)
-                } else {
-                    count
-                };
                 Shape::Array {
-                    ty: IrType::short_vector(scalar, lanes),
+                    ty: IrType::short_vector(scalar, count),
                     element: self.shape(importer, element, context)?,
                     stride,
                 }
@@ -91,22 +82,13 @@ impl Clang<'_> {
                 let placed: Vec<_> = placed.filter(|field| !is_padding(source, *field.0)).collect();
                 let (mut members, mut fields) = (Vec::new(), Vec::new());
                 for (position, &(&field, &offset)) in placed.iter().enumerate() {
-                    let inner = if context == Context::BufferEnd && position + 1 < placed.len() {
-                        Context::Buffer
-                    } else {
-                        context
-                    };
-                    let shape = self.shape(importer, field, inner)?;
+                    let shape = self.shape(importer, field, context)?;
                     let name = names
                         .get(position)
                         .filter(|name| !name.is_empty())
                         .map_or(format!("member{position}"), |&name| name.into());
-                    let is_exact = self.keeps_offsets && context != Context::Stage;
-                    let is_packed = context == Context::Constants
-                        && !(self.options.target.format == Format::Spirv && self.options.has_layout);
                     members.push(Member {
-                        pack_offset: is_packed.then_some(offset),
-                        vulkan_offset: is_exact.then_some(offset),
+                        pack_offset: (context == Context::Constants).then_some(offset),
                         ..Member::new(name, importer.shape_type(shape))
                     });
                     fields.push(Field { offset, member: position as u32, shape });

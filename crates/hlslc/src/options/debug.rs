@@ -63,7 +63,8 @@ impl Options {
             _ if is_for_any_target => self.files.pdb = None,
             _ => return Err("'-Fd' is only for DXIL; the other formats get no PDB".into()),
         }
-        if debug.is_written {
+        // LLVM IR may yet bring a target, and this is then done again.
+        if debug.is_written || self.profile.is_none() {
             debug.arguments = arguments.iter().map(|&argument| argument.into()).collect();
         }
         Ok(())

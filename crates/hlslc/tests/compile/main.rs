@@ -6,6 +6,7 @@ mod direct3d12;
 mod direct3d9;
 mod dxbc;
 mod limits;
+mod llvm;
 mod old_targets;
 mod reflection;
 mod rendering;

@@ -22,13 +22,11 @@ pub(super) struct Split {
 
 pub(super) fn split(offset: &Offset, stride: u32) -> Split {
     let stride = stride.max(1);
-    let is_element = |term: &Term| term.role == Role::Element && term.stride == stride;
-    if let Some(position) = offset.terms.iter().position(is_element) {
-        let mut inner = offset.clone();
-        let outer = Offset { constant: 0, terms: smallvec::smallvec![inner.terms.remove(position)] };
+    let (outer, inner) = offset.terms.iter().copied().partition(|term| term.stride.is_multiple_of(stride));
+    if offset.terms.iter().any(|term| term.role == Role::Element && term.stride == stride) {
+        let (outer, inner) = (Offset { constant: 0, terms: outer }, Offset { constant: offset.constant, terms: inner });
         return Split { outer, inner, is_divided: false };
     }
-    let (outer, inner) = offset.terms.iter().copied().partition(|term| term.stride.is_multiple_of(stride));
     let inner = Offset { constant: i64::from(offset.constant).rem_euclid(stride.into()) as i32, terms: inner };
     if inner.range().is_some_and(|range| range < i64::from(stride) - i64::from(inner.constant)) {
         let outer = Offset { constant: offset.constant.wrapping_sub(inner.constant), terms: outer };
