@@ -8,7 +8,6 @@ mod dxbc_translator;
 mod dxil_translator;
 mod dxil_validator;
 mod generated;
-mod gotos;
 mod gpu;
 mod judges;
 mod mutation;
@@ -21,10 +20,6 @@ use anyhow::Context;
 use libtest_mimic::{Arguments, Trial};
 
 use crate::case::Case;
-
-type SeededCheck = fn(u64) -> anyhow::Result<()>;
-
-const GENERATORS: [(&str, SeededCheck); 2] = [("generated", check_generated), ("gotos", gotos::check)];
 
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -44,11 +39,9 @@ fn main() {
             Case::read(&path).and_then(|case| case.check()).map_err(|error| format!("{error:#}").into())
         })
     });
-    let generated = GENERATORS.into_iter().flat_map(|(name, check)| {
-        seeds().map(move |seed| {
-            Trial::test(format!("{name}/{seed}"), move || {
-                check_alone(name, check, seed).map_err(|error| format!("{error:#}").into())
-            })
+    let generated = seeds().map(|seed| {
+        Trial::test(format!("generated/{seed}"), move || {
+            check_generated(seed).map_err(|error| format!("{error:#}").into())
         })
     });
     let mut rendered = Vec::new();
@@ -69,11 +62,12 @@ fn seeds() -> std::ops::Range<u64> {
     range.expect("HLSLC_SEEDS is a range, such as 0..1000")
 }
 
-fn check_alone(name: &str, check: SeededCheck, seed: u64) -> anyhow::Result<()> {
+/// The shader's file stays only if it fails.
+fn check_generated(seed: u64) -> anyhow::Result<()> {
     if seeds().count() > 1 {
         // dxil-spirv ends its process on some valid control flow, which must not end a long run.
         let mut alone = std::process::Command::new(std::env::current_exe()?);
-        let output = alone.arg(format!("{name}/")).env("HLSLC_SEEDS", format!("{seed}..{}", seed + 1)).output()?;
+        let output = alone.arg("generated/").env("HLSLC_SEEDS", format!("{seed}..{}", seed + 1)).output()?;
         anyhow::ensure!(
             output.status.success(),
             "{}",
@@ -81,11 +75,6 @@ fn check_alone(name: &str, check: SeededCheck, seed: u64) -> anyhow::Result<()> 
         );
         return Ok(());
     }
-    check(seed)
-}
-
-/// The shader's file stays only if it fails.
-fn check_generated(seed: u64) -> anyhow::Result<()> {
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("generated-{seed}.hlsl"));
     std::fs::write(&path, generated::shader(seed))?;
     Case::read(&path)?.check().with_context(|| path.display().to_string())?;

@@ -47,7 +47,8 @@ pub fn read(bytes: &[u8]) -> Result<model::Module> {
 pub fn add_scopes(module: &mut hlslc_ir::Module) {
     let symbols = module.debug.insert(Symbols::default());
     for function in module.functions.values_mut() {
-        let mut code = function.instructions.values_mut().filter(|each| each.op.effect() != Effect::Floating).peekable();
+        let mut code =
+            function.instructions.values_mut().filter(|each| each.op.effect() != Effect::Floating).peekable();
         let kind = ScopeKind::Function { name: function.name.clone(), signature: vec![function.result] };
         let scope = symbols.scopes.push(Scope { span: code.peek().map_or(Span::NONE, |first| first.span), kind });
         let context = symbols.intern(Context { scope, call: None }).unwrap_or_default();

@@ -60,7 +60,7 @@ impl Clang<'_> {
         names: &[&str],
     ) -> Result<ShapeId> {
         let (source, size) = (self.source, importer.sizes.size(ty)?);
-        
+
         let shape = match source.types[ty] {
             _ if let Some((element, padded, len)) = self.array_of_rows(ty) => {
                 self.array(importer, element, importer.sizes.size(padded)?, len, context)?

@@ -71,7 +71,10 @@ impl Options {
             (None, Some(_)) => {}
         }
         if self.profile.is_none() {
-            options.settle_debug_information(&self.debug.arguments.iter().map(String::as_str).collect::<Vec<_>>(), false)?;
+            options.settle_debug_information(
+                &self.debug.arguments.iter().map(String::as_str).collect::<Vec<_>>(),
+                false,
+            )?;
         }
         super::parse::check_combinations(&options)?;
         Ok(options)

@@ -54,7 +54,10 @@ fn an_export_keeps_what_its_pointers_point_to() {
     assert!(text.contains("%struct.Hit = type { <3 x float>, i32 }"), "{text}");
     assert!(text.contains("%struct.Payload = type { [2 x i32] }"), "{text}");
     let definition = text.lines().find(|line| line.starts_with("define float @_Z5shade")).unwrap();
-    assert!(["%struct.Hit*", "%struct.Payload*", "<2 x i32>*"].iter().all(|ty| definition.contains(ty)), "{definition}");
+    assert!(
+        ["%struct.Hit*", "%struct.Payload*", "<2 x i32>*"].iter().all(|ty| definition.contains(ty)),
+        "{definition}"
+    );
 }
 
 #[test]
@@ -107,7 +110,10 @@ fn what_logical_addressing_lacks_is_named() {
         "a.ll:6:1: error: the function 'again' is recursive, which no shader can be, in 'call' of function 'again'",
     );
     check_error(
-        &shader("%c = icmp eq i32 %x, 0\n%f = select i1 %c, ptr @put, ptr @other\ncall void %f(i32 1)\nret void", "declare void @other(i32)"),
+        &shader(
+            "%c = icmp eq i32 %x, 0\n%f = select i1 %c, ptr @put, ptr @other\ncall void %f(i32 1)\nret void",
+            "declare void @other(i32)",
+        ),
         "a.ll:4:1: error: a shader cannot call through a pointer that is chosen at run time, in 'call' of function 'main'",
     );
     check_error(
@@ -130,15 +136,21 @@ fn mistakes_in_the_text_have_places() {
     check_error(&shader("%y = add i64 %x, 1\nret void", ""), "a.ll:2:14: error: this value has another type elsewhere");
     check_error(&shader("%y = add i32 %x 1\nret void", ""), "a.ll:2:17: error: expected ','");
     check_error(&shader("%x = freeze i32 1\nret void", ""), "a.ll:2:1: error: this name is defined twice");
-    check_error(&shader("%y = fadd i32 %x, 1\nret void", ""), "a.ll:2:1: error: the operands do not fit the operation, in '%y = fadd' of function 'main'");
+    check_error(
+        &shader("%y = fadd i32 %x, 1\nret void", ""),
+        "a.ll:2:1: error: the operands do not fit the operation, in '%y = fadd' of function 'main'",
+    );
     check_error("@a = global [1 x i8] c\"open", "a.ll:1:23: error: this string does not end");
 }
 
 #[test]
 fn absurd_modules_get_errors() {
-    let doubling = |level| format!("define void @f{level}() {{\ncall void @f{0}()\ncall void @f{0}()\nret void\n}}\n", level + 1);
+    let doubling =
+        |level| format!("define void @f{level}() {{\ncall void @f{0}()\ncall void @f{0}()\nret void\n}}\n", level + 1);
     let chain = |level| format!("define void @f{level}() {{\ncall void @f{}()\nret void\n}}\n", level + 1);
-    let calls = |functions: String, last| shader("call void @f0()\nret void", &format!("{functions}define void @f{last}() {{ ret void }}"));
+    let calls = |functions: String, last| {
+        shader("call void @f0()\nret void", &format!("{functions}define void @f{last}() {{ ret void }}"))
+    };
     for (source, message) in [
         (calls((0..60).map(doubling).collect(), 60), "too large once its calls are inlined"),
         (calls((0..2000).map(chain).collect(), 2000), "nested more than 400 deep"),
