@@ -20,7 +20,7 @@ unsafe impl Plain for Scale {}
 
 impl Scale {
     fn bin_of(&self, sample: f32) -> usize {
-        let position = (sample / self.lowest).log2() * self.bins_per_octave;
+        let position = Float::log2(sample / self.lowest) * self.bins_per_octave;
         (position as u32).min(BINS as u32 - 1) as usize
     }
 }

@@ -72,7 +72,7 @@ fn render(source: &str, function: &str, profile: &str) -> Result<Texel> {
 }
 
 /// Adds what the shader reads to `scene`, and numbers its bindings and varyings to match.
-fn translate(bytecode: &[u8], scene: &mut Scene) -> Result<Vec<u32>> {
+pub(crate) fn translate(bytecode: &[u8], scene: &mut Scene) -> Result<Vec<u32>> {
     let listing = hlslc::disassemble(bytecode)?;
     let declarations =
         listing.lines().filter_map(|line| line.trim().strip_prefix("dcl_")?.split('.').next()?.split_once(' '));

@@ -1,4 +1,5 @@
-//! vkd3d's compiler, which checks DXBC and lets lavapipe run it. Read-only buffers come out as texel buffers.
+//! vkd3d's compiler, which checks DXBC and lets lavapipe run it. Buffers come out as texel buffers, since it
+//! gets the size of a storage buffer wrong.
 
 use std::collections::HashMap;
 use std::process::Command;
@@ -13,8 +14,7 @@ const OP_DECORATE: u32 = 71;
 const BINDING: u32 = 33;
 
 pub(crate) fn translate(container: &[u8]) -> Result<Vec<u8>> {
-    let module =
-        filter(vkd3d().args(["-x", "dxbc-tpf", "-b", "spirv-binary", "--buffer-uav=storage-buffer"]), container)?;
+    let module = filter(vkd3d().args(["-x", "dxbc-tpf", "-b", "spirv-binary"]), container)?;
     let mut words: Vec<u32> = module.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
     rebind(&mut words);
     Ok(words.into_iter().flat_map(u32::to_le_bytes).collect())

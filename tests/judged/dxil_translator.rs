@@ -29,6 +29,7 @@ struct Binding {
 }
 
 const STORAGE_BUFFER: u32 = 1;
+const FIRST_BUFFER_KIND: u32 = 10;
 
 /// Each starts with its tag: buffer alignment, packed dot products, scalar layout, and lavapipe's wave size.
 const OPTIONS: [[u32; 3]; 4] = [[9, 1, 0], [17, 1, 0], [20, 0x101, 0], [34, 8, 8]];
@@ -41,7 +42,8 @@ type Remapper = extern "C" fn(Handle, &Register, &mut Binding) -> u8;
 
 extern "C" fn remap<const LETTER: u8>(_: Handle, register: &Register, out: &mut Binding) -> u8 {
     let Some(binding) = binding(LETTER, register.number) else { return 0 };
-    let descriptor_type = if LETTER == b'b' { 0 } else { STORAGE_BUFFER };
+    let is_texture = register.stage_kind_index_and_space[1] < FIRST_BUFFER_KIND;
+    let descriptor_type = if LETTER == b'b' || is_texture { 0 } else { STORAGE_BUFFER };
     *out = Binding { set: 0, binding, root_constant_and_heap: [0; 3], descriptor_type };
     1
 }

@@ -27,6 +27,7 @@ pub(crate) enum Descriptor {
     Storage,
     /// Read-only, with a word in each texel.
     Texels,
+    WritableTexels,
 }
 
 impl Buffer {
@@ -35,6 +36,7 @@ impl Buffer {
             Descriptor::Uniform => vk::DescriptorType::UNIFORM_BUFFER,
             Descriptor::Storage => vk::DescriptorType::STORAGE_BUFFER,
             Descriptor::Texels => vk::DescriptorType::UNIFORM_TEXEL_BUFFER,
+            Descriptor::WritableTexels => vk::DescriptorType::STORAGE_TEXEL_BUFFER,
         }
     }
 }
@@ -137,6 +139,7 @@ impl Gpu {
         let usage = vk::BufferUsageFlags::STORAGE_BUFFER
             | vk::BufferUsageFlags::VERTEX_BUFFER
             | vk::BufferUsageFlags::UNIFORM_BUFFER
+            | vk::BufferUsageFlags::STORAGE_TEXEL_BUFFER
             | vk::BufferUsageFlags::UNIFORM_TEXEL_BUFFER;
         unsafe {
             let buffer = self.device.create_buffer(&vk::BufferCreateInfo::default().size(size).usage(usage), None)?;

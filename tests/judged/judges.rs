@@ -83,10 +83,10 @@ impl Target {
             Target::Dxil => gpu::dispatch(&dxil_translator::translate(object)?, &buffers),
             Target::Spirv => gpu::dispatch(object, &buffers),
             Target::Dxbc | Target::Fxc => {
-                let read_only = buffers
-                    .iter_mut()
-                    .filter(|buffer| (0..16).any(|number| binding(b't', number) == Some(buffer.binding)));
-                read_only.for_each(|buffer| buffer.descriptor = Descriptor::Texels);
+                for buffer in buffers.iter_mut().filter(|buffer| buffer.descriptor == Descriptor::Storage) {
+                    let is_read_only = (0..16).any(|number| binding(b't', number) == Some(buffer.binding));
+                    buffer.descriptor = if is_read_only { Descriptor::Texels } else { Descriptor::WritableTexels };
+                }
                 gpu::dispatch(&dxbc_translator::translate(object)?, &buffers)
             }
         }

@@ -11,6 +11,7 @@ mod generated;
 mod gpu;
 mod judges;
 mod mutation;
+mod native;
 mod reflection;
 mod render;
 
@@ -51,8 +52,11 @@ fn main() {
     let rendered = rendered.into_iter().map(|path| {
         Trial::test(name_of(&path), move || direct3d9::check(&path).map_err(|error| format!("{error:#}").into()))
     });
-    libtest_mimic::run(&Arguments::from_args(), trials.chain(rendered).chain(generated).chain(mutated).collect())
-        .exit();
+    libtest_mimic::run(
+        &Arguments::from_args(),
+        trials.chain(native::trials()).chain(rendered).chain(generated).chain(mutated).collect(),
+    )
+    .exit();
 }
 
 /// A few, or those that `HLSLC_SEEDS` gives as `FIRST..END`.

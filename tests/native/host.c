@@ -21,6 +21,11 @@ static void (*entry)(void);
 static _Thread_local _Alignas(16) uint32_t id[4];
 static _Thread_local int shared_count;
 
+/* The library's other entry points are not run, but must link. */
+void hlsl_vertex(void) { abort(); }
+void hlsl_pixel(void) { abort(); }
+void hlsl_texture_sample(void) { abort(); }
+
 void hlsl_compute(uint32_t x, uint32_t y, uint32_t z) {}
 
 /* With one row of one group, a thread's three kinds of number are the same. */

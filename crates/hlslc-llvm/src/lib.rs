@@ -10,6 +10,7 @@ mod clang;
 mod error;
 pub mod import;
 pub mod model;
+mod native;
 pub mod text;
 
 use hlslc_base::{Span, Target};
@@ -57,5 +58,5 @@ pub fn add_scopes(module: &mut hlslc_ir::Module) {
 }
 
 pub fn translate(source: &model::Module, options: &Options<'_>) -> Result<Translation> {
-    clang::translate(source, options)
+    if native::is_native(source) { native::translate(source, options) } else { clang::translate(source, options) }
 }

@@ -37,6 +37,14 @@ pub use entry::{Plain, Varying};
 pub use math::Float;
 pub use texture::{ComparisonSampler, Sampler, Texture2D, Texture2DArray, Texture3D, TextureCube};
 
+/// Goes before a call that threads must make together. rustc, which knows nothing of that, may copy the code between two
+/// tests of one condition, but not if there is assembly in it.
+#[inline(always)]
+fn pin() {
+    // SAFETY: it is empty.
+    unsafe { core::arch::asm!("", options(nomem, nostack, preserves_flags)) }
+}
+
 /// Declares safe functions of hlslc's, each under a name of ours.
 macro_rules! intrinsics {
     ($($(#[$doc:meta])* fn $name:ident($($parameter:ident: $ty:ty),*) $(-> $result:ty)? = $external:ident;)*) => {$(
@@ -46,6 +54,7 @@ macro_rules! intrinsics {
             unsafe extern "C" {
                 safe fn $external($($parameter: $ty),*) $(-> $result)?;
             }
+            $crate::pin();
             $external($($parameter),*)
         }
     )*};

@@ -89,6 +89,7 @@ macro_rules! textures {
             #[inline(always)]
             pub fn sample(self, sampler: Sampler, at: [f32; $count]) -> T {
                 let z = third!(at $count 0.0);
+                crate::pin();
                 unsafe { Texel::from(|texel| hlsl_texture_sample(texel, self.0, sampler.0, at[0], at[1], z)) }
             }
 

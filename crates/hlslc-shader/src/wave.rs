@@ -1,6 +1,6 @@
 //! Operations across the lanes of a wave: the threads that run in step, as far as they are active.
 
-use crate::intrinsics;
+use crate::{intrinsics, pin};
 
 intrinsics! {
     /// This thread's place in its wave.
@@ -28,6 +28,7 @@ pub fn ballot(condition: bool) -> [u32; 4] {
         safe fn hlsl_wave_ballot(lanes: &mut [u32; 4], condition: bool);
     }
     let mut lanes = [0; 4];
+    pin();
     hlsl_wave_ballot(&mut lanes, condition);
     lanes
 }
@@ -65,6 +66,7 @@ macro_rules! operations {
                     #[link_name = concat!("hlsl_wave_", stringify!($name), "_", stringify!($ty))]
                     safe fn external(value: $ty $(, $lane: u32)?) -> $ty;
                 }
+                pin();
                 external(value $(, $lane)?)
             }
         )*}

@@ -60,6 +60,9 @@ impl Builder<'_> {
             [a, b] if scalar == Scalar::Bool => self.fold_logic(op, ty, a, b),
             [a, b] if scalar.is_integer() => self.fold_integers(op, ty, scalar, a, b),
             [a, b] => self.fold_floats(op, ty, scalar, a, b),
+            [a] if op == Op::SplitDouble && self.function[a].op == Op::MakeDouble => {
+                Some(self.function.operands(a)[immediate as usize])
+            }
             [a] => self.fold_unary(op, ty, scalar, a),
             [a, b, c] => self.fold_ternary(op, ty, scalar, [a, b, c]),
             _ => None,

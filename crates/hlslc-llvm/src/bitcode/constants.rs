@@ -46,7 +46,7 @@ impl Reader<'_> {
                 }
                 ValueKind::Data(data)
             }
-            (code::ASSEMBLY, _) => ValueKind::Assembly,
+            (code::ASSEMBLY, _) => ValueKind::Assembly { is_empty: fields.0.get(2) == Some(&0) },
             (code::LOCAL_EQUIVALENT | code::UNCHECKED_FUNCTION, _) => {
                 ValueKind::Alias(self.typed_constant(&mut fields)?)
             }

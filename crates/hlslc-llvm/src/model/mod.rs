@@ -77,7 +77,9 @@ pub enum ValueKind {
     /// Metadata as a call's argument.
     Metadata(MetadataId),
     /// Inline assembly, as what a call calls.
-    Assembly,
+    Assembly {
+        is_empty: bool,
+    },
     /// `undef` or `poison`.
     Undefined,
     /// `zeroinitializer`, `null` or `none`, of any type.

@@ -86,9 +86,10 @@ impl Reader<'_> {
             }
             "<" => self.aggregate(">")?,
             "asm" => {
-                self.attributes()?;
+                while ["sideeffect", "alignstack", "inteldialect", "unwind"].iter().any(|word| self.eat(word)) {}
+                let is_empty = self.take(Kind::String, "the assembly")?.text.is_empty();
                 self.expect(",")?;
-                self.take(Kind::String, "the constraints").map(|_| ValueKind::Assembly)?
+                self.take(Kind::String, "the constraints").map(|_| ValueKind::Assembly { is_empty })?
             }
             word if is_expression_keyword(word) => self.expression(word)?,
             _ => return Err(Error::new("expected a value").at(Some(start.offset))),

@@ -29,6 +29,11 @@ const INDEXING_BUDGET: u32 = 100;
 /// How many instructions are searched for the loop counters that an operand depends on.
 const COUNTER_SEARCH_STEPS: usize = 64;
 
+/// How many instructions may lie between a counter and its test, or its next value. Direct3D 9 must often unroll, and
+/// compares a 64-bit counter of LLVM's in many steps.
+const COUNTER_DEPTH: u32 = 4;
+const DIRECT3D_9_COUNTER_DEPTH: u32 = 7;
+
 /// Direct3D 9's loops are dear and run at most this often, and its oldest profiles have none.
 const MAX_DIRECT3D_9_TRIPS: u32 = 255;
 const DIRECT3D_9_BUDGET: u32 = 200;
@@ -271,12 +276,13 @@ impl Evaluator<'_> {
         let repeat = Some(source.terminator(continuing)).filter(|&jump| source[jump].op == Op::Repeat)?;
         let mut counters: SmallVec<[Option<Number>; 8]> =
             initial.iter().map(|&value| self.scalar_constant(value)).collect();
+        let depth = if self.format == Format::D3d9 { DIRECT3D_9_COUNTER_DEPTH } else { COUNTER_DEPTH };
         // A test at the top runs once more than the rest of the body.
         for _ in 0..trips + u32::from(position < 3) {
-            if (self.simulate(old, condition, &counters, 4)?.bits != 0) == exits_if {
+            if (self.simulate(old, condition, &counters, depth)?.bits != 0) == exits_if {
                 return Some(());
             }
-            counters = source.operands(repeat).iter().map(|&next| self.simulate(old, next, &counters, 4)).collect();
+            counters = source.operands(repeat).iter().map(|&next| self.simulate(old, next, &counters, depth)).collect();
         }
         None
     }

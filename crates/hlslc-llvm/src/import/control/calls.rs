@@ -99,8 +99,11 @@ impl<'a> Importer<'a> {
         let source = self.source;
         let (callee, operands) =
             (source.operands[instruction.operands][0], &source.operands[instruction.operands][1..]);
-        if matches!(source.values[callee].kind, ValueKind::Assembly) {
-            fail!("a shader cannot have inline assembly");
+        match source.values[callee].kind {
+            // It only holds an optimiser back.
+            ValueKind::Assembly { is_empty: true } if instruction.result.is_none() => return Ok(Datum::Undefined),
+            ValueKind::Assembly { .. } => fail!("a shader cannot have inline assembly"),
+            _ => {}
         }
         let callee = self.operand(callee)?;
         let function = self.function_behind(&callee)?;

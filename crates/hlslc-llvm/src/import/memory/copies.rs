@@ -88,7 +88,7 @@ impl<'a> Importer<'a> {
         }
     }
 
-    fn fill_with_null(&mut self, to: &Pointer, size: Value) {
+    pub(super) fn fill_with_null(&mut self, to: &Pointer, size: Value) {
         let limit = self.function.constant_bits(size).map_or(i64::from(i32::MAX), |size| size as i64);
         for &target in &to.targets {
             let held = self.lessons.memory.owned(target).into_iter().flat_map(|owned| &owned.held);

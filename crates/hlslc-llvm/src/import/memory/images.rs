@@ -4,13 +4,17 @@ use hlslc_base::Span;
 use hlslc_interface::Scalar;
 use hlslc_ir::{self as ir, Op, Value};
 
+use super::Pointer;
 use super::objects::{Layer, Object, ObjectId, Storage};
 use super::offset::Congruence;
 use super::shape::{Shape, ShapeId};
 use crate::import::values::Piece;
 use crate::import::{Datum, Importer, check};
-use crate::model::{Type, ValueId, ValueKind};
+use crate::model::{Type, TypeId, ValueId, ValueKind};
 use crate::{Result, fail};
+
+/// With more in one global, any of its pointers may be null.
+const MAX_SEPARATE_NULLS: usize = 16;
 
 impl Importer<'_> {
     /// Gives the thread's own globals their first values.
@@ -117,12 +121,29 @@ impl Importer<'_> {
             Some((value, ty)) if self.source.type_of(value) != ty => {
                 Err(crate::Error::new("an initializer is not of its variable's type"))
             }
-            Some((value, _)) => self.paint_constant(object, value, 0),
+            Some((value, _)) => self.paint_constant(object, value, 0).and_then(|()| self.paint_nulls(object)),
         };
         match (painted, self.lessons.memory.owned(object)) {
             (Ok(()), Some(owned)) => owned.is_painted = true,
             (result, _) => result.unwrap_or_else(|error| self.report(error)),
         }
+    }
+
+    /// Zeros are null pointers too, whatever the initializer's type: rustc writes its constants as bytes.
+    fn paint_nulls(&mut self, object: ObjectId) -> Result<()> {
+        let size = self.sizes.size(TypeId::POINTER)?;
+        let image =
+            self.lessons.memory.owned(object).map_or(&[][..], |owned| &owned.layers[Layer::Data as usize].image);
+        let slots = image.chunks_exact(size as usize).zip(0..).filter(|slot| slot.0.iter().all(|&byte| byte == 0));
+        let mut places: Vec<_> = slots.map(|(_, index)| Congruence::new(index * i64::from(size), 0)).collect();
+        if places.len() > MAX_SEPARATE_NULLS {
+            places = vec![Congruence::new(0, size)];
+        }
+        for place in places {
+            self.hold(object, place, &Pointer::null().reach());
+            Layer::OF_POINTERS.into_iter().for_each(|layer| self.paint_bits(object, layer, 0, 0, 0));
+        }
+        Ok(())
     }
 
     fn paint_constant(&mut self, object: ObjectId, value: ValueId, offset: u64) -> Result<()> {

@@ -91,6 +91,11 @@ impl Importer<'_> {
         let (pointer, datum) = (self.pointer_operand(pointer)?, self.operand(value)?);
         self.store_datum(&pointer, &datum, ty, alignment)?;
         let size = self.sizes.size(ty)?;
+        let is_zero = matches!(source.values[value].kind, ValueKind::Zero | ValueKind::Integer(0));
+        if is_zero && self.class(ty) != Class::Pointer && size >= self.sizes.size(TypeId::POINTER)? {
+            let size = self.u32(size);
+            self.fill_with_null(&pointer, size);
+        }
         if let (Type::Integer(_), ValueKind::Result(id)) =
             (&source.types[source.types.lanes(ty).0], &source.values[value].kind)
             && size >= self.sizes.size(TypeId::POINTER)?

@@ -28,7 +28,7 @@ impl Importer<'_> {
             ValueKind::Global(global) => self.global_pointer(global).map(Datum::from),
             ValueKind::Function(function) => Ok(self.function_pointer(function).into()),
             ValueKind::Alias(target) => self.constant_datum(target),
-            ValueKind::Undefined | ValueKind::Metadata(_) | ValueKind::Assembly => Ok(Datum::Undefined),
+            ValueKind::Undefined | ValueKind::Metadata(_) | ValueKind::Assembly { .. } => Ok(Datum::Undefined),
             ValueKind::Zero => self.zero_datum(ty),
             ValueKind::Integer(bits) => self.number_datum(ty, bits),
             ValueKind::Float(bits) => self.number_datum(ty, bits.into()),
