@@ -219,7 +219,9 @@ impl Evaluator<'_> {
         let mut ranges = Vec::new();
         for write in &survey.writes[facts.writes.clone()] {
             let binding = match write.root {
-                Root::Local(root) if root < old => self.binding(root),
+                Root::Local(root) if root < old || survey.outer_variables.binary_search(&root).is_ok() => {
+                    self.binding(root)
+                }
                 Root::Local(_) => continue,
                 Root::Global(id) => self.statics[id],
             };

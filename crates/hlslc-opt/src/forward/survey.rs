@@ -18,6 +18,8 @@ pub(super) struct Survey {
     summary: Vec<Leaves>,
     /// The parts of variables that are indexed dynamically, or whose address is given to another instruction.
     pub(super) addressed: Vec<Leaves>,
+    /// Those of the function's own region, in order. One may be numbered after a loop that it stands before.
+    pub(super) outer_variables: Vec<Value>,
     /// How many instructions it has, callees included.
     pub(super) size: usize,
     pub(super) has_nested_return: bool,
@@ -130,6 +132,7 @@ impl Surveyor<'_> {
                         Op::Access if !function.is_constant(operands[1]) => {
                             contents.indexes_local_data |= self.dynamic_access(operands[0])
                         }
+                        Op::Variable if owner.is_none() => self.survey.outer_variables.push(value),
                         Op::Index => contents.indexes_local_data = true,
                         _ if effect == Effect::Writes => {
                             contents.writes_outside = true;
