@@ -8,16 +8,16 @@ use crate::gpu::{Buffer, Descriptor};
 use crate::judges::{self, Target};
 use crate::{breaches, mutation, reflection};
 
-const PRELUDE: &str = include_str!("../shaders/put.hlsli");
+pub(crate) const PRELUDE: &str = include_str!("../shaders/put.hlsli");
 const LLVM_PRELUDE: &str = include_str!("../shaders/llvm/put.inc");
 /// Fills the results before the shader runs.
 const UNWRITTEN: u32 = 0xdead_beef;
 
 pub(crate) struct Case {
     name: String,
-    source: String,
+    pub(crate) source: String,
     /// One list for each way to compile it.
-    arguments: Vec<Vec<String>>,
+    pub(crate) arguments: Vec<Vec<String>>,
     targets: Vec<Target>,
     inputs: Vec<Buffer>,
     /// Each word of `u0`, with the line that states it.
@@ -143,22 +143,27 @@ impl Case {
         let options = hlslc::Options::from_args(&arguments)?;
         let options = if level == "-O3" { options.with_reflection() } else { options };
         let compilation = hlslc::compile(&self.name, &self.source, &options, &Prelude);
-        let Some(object) = compilation.object() else {
-            bail!(
-                "it does not compile:\n{}",
-                compilation.diagnostics().iter().map(|each| each.rendered()).collect::<String>()
-            );
-        };
+        let object = object_of(&compilation)?;
         target.validate(object, &arguments)?;
         if level == "-O3" {
             reflection::check(compilation.reflection().context("there is no reflection")?, object)?;
         }
         if level == "-O3" && target == Target::Dxil {
             breaches::check(&self.source, object)?;
+            self.check_round_trip(&arguments).context("as a library that is linked")?;
         }
         if level == "-Zi" && target == Target::Dxil {
             return self.check_code_is_unchanged(object, &arguments);
         }
+        self.check_results(target, object)
+    }
+
+    pub(crate) fn compile(&self, arguments: &[&str]) -> Result<Vec<u8>> {
+        let options = hlslc::Options::from_args(arguments)?;
+        object_of(&hlslc::compile(&self.name, &self.source, &options, &Prelude)).map(Vec::from)
+    }
+
+    pub(crate) fn check_results(&self, target: Target, object: &[u8]) -> Result<()> {
         if self.expected.is_empty() {
             return Ok(());
         }
@@ -227,4 +232,9 @@ impl Case {
         buffers.extend(self.inputs.iter().cloned());
         buffers
     }
+}
+
+fn object_of(compilation: &hlslc::Compilation) -> Result<&[u8]> {
+    let messages = || compilation.diagnostics().iter().map(|each| each.rendered()).collect::<String>();
+    compilation.object().with_context(|| format!("it does not compile:\n{}", messages()))
 }

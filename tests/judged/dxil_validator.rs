@@ -12,7 +12,7 @@ use libloading::Library;
 use crate::judges::installed;
 
 #[repr(C)]
-struct Guid(u32, u16, u16, [u8; 8]);
+pub(crate) struct Guid(pub(crate) u32, pub(crate) u16, pub(crate) u16, pub(crate) [u8; 8]);
 
 const VALIDATOR_CLASS: Guid = Guid(0x8ca3e215, 0xf728, 0x4cf3, [0x8c, 0xdd, 0x88, 0xaf, 0x91, 0x75, 0x87, 0xa1]);
 const VALIDATOR: Guid = Guid(0xa6e82bd2, 0x1fd7, 0x4826, [0x98, 0x11, 0x28, 0x57, 0xe7, 0x97, 0xf4, 0x9a]);
@@ -22,13 +22,13 @@ const UTILS_CLASS: Guid = Guid(0x6245d6af, 0x66e0, 0x48fd, [0x80, 0xb4, 0x4d, 0x
 const UTILS: Guid = Guid(0x4605c4cb, 0x2019, 0x492a, [0xad, 0xa4, 0x65, 0xf2, 0x0b, 0xb7, 0xd6, 0x7f]);
 
 /// The positions of methods in their interfaces' tables.
-mod slot {
+pub(crate) mod slot {
     pub(super) const RELEASE: usize = 2;
     pub(super) const CREATE_BLOB: usize = 6;
     pub(super) const VALIDATE: usize = 3;
     pub(super) const ASSEMBLE: usize = 3;
     pub(super) const STATUS: usize = 3;
-    pub(super) const RESULT: usize = 4;
+    pub(crate) const RESULT: usize = 4;
     pub(super) const ERRORS: usize = 5;
     pub(super) const DATA: usize = 3;
     pub(super) const SIZE: usize = 4;
@@ -38,13 +38,13 @@ mod slot {
 static DXC: LazyLock<Library> =
     LazyLock::new(|| unsafe { Library::new(installed("dxc/libdxcompiler.so")) }.expect("DXC loads"));
 
-type Raw = *mut c_void;
+pub(crate) type Raw = *mut c_void;
 
-struct Object(Raw);
+pub(crate) struct Object(pub(crate) Raw);
 
 impl Object {
     /// Runs a call that gives out an object.
-    fn made_by(call: impl FnOnce(*mut Raw) -> i32) -> Result<Object> {
+    pub(crate) fn made_by(call: impl FnOnce(*mut Raw) -> i32) -> Result<Object> {
         let mut raw = null_mut();
         let status = call(&mut raw);
         ensure!(status >= 0 && !raw.is_null(), "DXC answered {status:#x}");
@@ -53,7 +53,7 @@ impl Object {
 
     /// # Safety
     /// `F` must be the type of the method in that slot.
-    unsafe fn method<F: Copy>(&self, slot: usize) -> F {
+    pub(crate) unsafe fn method<F: Copy>(&self, slot: usize) -> F {
         unsafe { *(*self.0.cast::<*const F>()).add(slot) }
     }
 }
@@ -82,20 +82,20 @@ pub(crate) fn assemble(listing: &str) -> Result<Vec<u8>> {
     bytes_in(&result, slot::RESULT)
 }
 
-fn create(class: &Guid, interface: &Guid) -> Result<Object> {
+pub(crate) fn create(class: &Guid, interface: &Guid) -> Result<Object> {
     // SAFETY: the signature is that of dxcapi.h.
     let create = unsafe { DXC.get::<extern "C" fn(&Guid, &Guid, *mut Raw) -> i32>(b"DxcCreateInstance")? };
     Object::made_by(|out| create(class, interface, out))
 }
 
-fn blob_of(bytes: &[u8]) -> Result<Object> {
+pub(crate) fn blob_of(bytes: &[u8]) -> Result<Object> {
     let utils = create(&UTILS_CLASS, &UTILS)?;
     // SAFETY: the signature is that of dxcapi.h, and `CreateBlob` copies the bytes.
     let copy = unsafe { utils.method::<extern "C" fn(Raw, *const u8, u32, u32, *mut Raw) -> i32>(slot::CREATE_BLOB) };
     Object::made_by(|out| copy(utils.0, bytes.as_ptr(), bytes.len() as u32, 0, out))
 }
 
-fn succeeded(result: &Object, tool: &str) -> Result<()> {
+pub(crate) fn succeeded(result: &Object, tool: &str) -> Result<()> {
     let mut status = -1;
     // SAFETY: the signature is that of dxcapi.h.
     unsafe { result.method::<extern "C" fn(Raw, &mut i32) -> i32>(slot::STATUS)(result.0, &mut status) };
@@ -104,7 +104,7 @@ fn succeeded(result: &Object, tool: &str) -> Result<()> {
 }
 
 /// A result's product or its errors.
-fn bytes_in(result: &Object, getter: usize) -> Result<Vec<u8>> {
+pub(crate) fn bytes_in(result: &Object, getter: usize) -> Result<Vec<u8>> {
     // SAFETY: each signature is that of dxcapi.h, and the blob outlives the copying.
     unsafe {
         let blob = Object::made_by(|out| result.method::<extern "C" fn(Raw, *mut Raw) -> i32>(getter)(result.0, out))?;

@@ -5,11 +5,13 @@ mod breaches;
 mod case;
 mod direct3d9;
 mod dxbc_translator;
+mod dxc;
 mod dxil_translator;
 mod dxil_validator;
 mod generated;
 mod gpu;
 mod judges;
+mod linking;
 mod mutation;
 mod native;
 mod reflection;
@@ -45,6 +47,13 @@ fn main() {
             check_generated(seed).map_err(|error| format!("{error:#}").into())
         })
     });
+    let mut linked = Vec::new();
+    collect(&root.join("linking"), &mut linked);
+    let trials = trials.chain(linked.into_iter().map(|path| {
+        Trial::test(name_of(&path), move || {
+            Case::read(&path).and_then(|case| case.check_mixed_libraries()).map_err(|error| format!("{error:#}").into())
+        })
+    }));
     let mut rendered = Vec::new();
     if std::env::var_os("HLSLC_ALL_JUDGES").is_some() {
         collect(&root.join("direct3d9"), &mut rendered);

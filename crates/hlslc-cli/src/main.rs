@@ -21,6 +21,7 @@ hlslc compiles HLSL to DXIL, SPIR-V, DXBC or Direct3D 9 bytecode, and takes DXC'
 
 Usage: hlslc -T PROFILE [FLAGS] -Fo OUTPUT FILE
        hlslc batch LIST [OPTIONS]      a whole build; see hlslc batch --help
+       hlslc link -T PROFILE [FLAGS] -Fo OUTPUT LIBRARY...
        hlslc disasm FILE [-Fc LISTING]
        hlslc reflect [FLAGS] FILE      the interface of source or a compiled file, as JSON
        hlslc validate FILE...          checks DXIL from any compiler
@@ -71,6 +72,7 @@ fn run() -> Result<bool, String> {
             return hlslc_lsp::serve(io::stdin(), io::stdout()).map_err(|error| error.to_string());
         }
         ["lsp", ..] => return Err("'hlslc lsp' takes no arguments; the editor's settings configure it".into()),
+        ["link", ref rest @ ..] => return run_compiler(&[&["-link"], rest].concat(), original),
         ["disasm", ref rest @ ..] => tools::disassemble(rest)?,
         ["reflect", ref rest @ ..] => return tools::reflect(rest),
         ["validate", ref rest @ ..] => return tools::validate(rest),
@@ -94,6 +96,7 @@ fn run_compiler(arguments: &[&str], original: Option<Original>) -> Result<bool, 
     match options.request() {
         Request::Help => internal::print(format!("{USAGE}{}", Options::help()).as_bytes())?,
         Request::Version => internal::print(concat!("hlslc ", env!("CARGO_PKG_VERSION"), "\n").as_bytes())?,
+        Request::Link => return tools::link(&options),
         _ => return compile(&options),
     }
     Ok(true)
@@ -116,11 +119,15 @@ fn compile_input(name: &str, source: &[u8], options: &Options) -> Result<bool, S
     } else {
         hlslc::compile(name, source, options, &DiskIncludes)
     };
-    report(&messages(&compilation));
+    deliver(&compilation, &[name])
+}
+
+fn deliver(compilation: &Compilation, inputs: &[&str]) -> Result<bool, String> {
+    report(&messages(compilation));
     // What has no file is printed, if it is text.
     let is_text = |kind| !matches!(kind, OutputKind::Object | OutputKind::Pdb);
     let named = compilation.outputs().iter().filter(|each| each.path().is_some() || is_text(each.kind()));
-    internal::write_all(named.map(|each| (each.path().unwrap_or(Path::new("-")), each.bytes())), name)?;
+    internal::write_all(named.map(|each| (each.path().unwrap_or(Path::new("-")), each.bytes())), inputs)?;
     Ok(compilation.succeeded())
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hlslc::{BinaryError, Options};
+use hlslc::{BinaryError, DiskIncludes, Options};
 
 use crate::{input, report};
 
@@ -14,7 +14,7 @@ pub(crate) fn disassemble(arguments: &[&str]) -> Result<(), String> {
         _ => return Err("usage: hlslc disasm FILE [-Fc LISTING]".into()),
     };
     let listing = hlslc::disassemble(&input::read(name)?).map_err(|error| format!("{name}: {error}"))?;
-    hlslc::internal::write_all([(Path::new(destination), listing.as_bytes())], name)
+    hlslc::internal::write_all([(Path::new(destination), listing.as_bytes())], &[name])
 }
 
 /// `hlslc reflect [FLAGS] FILE`, which prints what `-Fre` writes unless that names a file.
@@ -25,6 +25,16 @@ pub(crate) fn reflect(arguments: &[&str]) -> Result<bool, String> {
     let bytes = input::read(name)?;
     let options = if hlslc::internal::is_compiled(&bytes) { for_binary.clone() } else { options(&["-Fre", "-"])? };
     crate::compile_input(name, &bytes, &options)
+}
+
+/// `hlslc link FILE... FLAGS`, or `-link`.
+pub(crate) fn link(options: &Options) -> Result<bool, String> {
+    let names: Vec<_> = options.input().unwrap_or("").split(';').filter(|name| !name.is_empty()).collect();
+    if names.is_empty() {
+        return Err("no library is named".into());
+    }
+    let libraries = names.iter().map(|name| Ok((name, input::read(name)?))).collect::<Result<Vec<_>, String>>()?;
+    crate::deliver(&hlslc::link(libraries, options, &DiskIncludes), &names)
 }
 
 /// `hlslc validate FILE...`, which checks every file and is silent about the valid ones.
@@ -53,7 +63,7 @@ pub(crate) fn sign(arguments: &[&str]) -> Result<bool, String> {
     };
     match hlslc::sign(&input::read(name)?) {
         // No input is named, since this one may be overwritten.
-        Ok(signed) => hlslc::internal::write_all([(Path::new(destination), &signed[..])], "-").map(|()| true),
+        Ok(signed) => hlslc::internal::write_all([(Path::new(destination), &signed[..])], &[]).map(|()| true),
         Err(error) => {
             report_faults(name, &error);
             Ok(false)

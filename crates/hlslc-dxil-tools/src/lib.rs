@@ -14,7 +14,7 @@ pub mod runtime_data;
 pub mod shader;
 mod validate;
 
-pub use annotations::{Annotations, Member as Annotated};
+pub use annotations::{Annotations, Member as Annotated, is_resource};
 pub use layout::Layouts;
 pub use listing::disassemble;
 pub use node::Node;

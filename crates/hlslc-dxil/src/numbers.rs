@@ -3,7 +3,7 @@
 use hlslc_bitcode::TypeId;
 use hlslc_interface::{Element, Norm, ResourceKind, Scalar, TextureShape};
 
-pub(crate) fn scalar_type(scalar: Scalar) -> TypeId {
+pub fn scalar_type(scalar: Scalar) -> TypeId {
     match scalar {
         Scalar::Bool => TypeId::I1,
         Scalar::I16 | Scalar::U16 | Scalar::MinI16 | Scalar::MinU16 => TypeId::I16,

@@ -22,6 +22,12 @@ pub struct Linkage {
     pub parameters: Vec<(TypeId, Qualifiers)>,
 }
 
+/// The new names, with commas between, and the old one, for each item of lists such as `a;b;new1,new2=old`.
+pub fn export_items(lists: &[String]) -> impl Iterator<Item = (&str, &str)> {
+    let items = lists.iter().flat_map(|list| list.split(';')).map(str::trim).filter(|item| !item.is_empty());
+    items.map(|item| item.split_once('=').unwrap_or((item, item)))
+}
+
 /// A part of a ray tracing pipeline that is declared in the source.
 #[derive(Clone, Debug)]
 pub struct Subobject {
@@ -30,7 +36,7 @@ pub struct Subobject {
     pub kind: SubobjectKind,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum SubobjectKind {
     StateObjectConfig {
         flags: u32,

@@ -44,10 +44,7 @@ impl<'a> Context<'a> {
             }
             return exported;
         }
-        for item in
-            options.exports.iter().flat_map(|list| list.split(';')).map(str::trim).filter(|item| !item.is_empty())
-        {
-            let (new_names, old) = item.split_once('=').unwrap_or((item, item));
+        for (new_names, old) in hlslc_interface::export_items(options.exports) {
             let matches = |&(id, function): &(FunctionId, &sema::Function)| {
                 let name = self.names.text(function.name);
                 name == old

@@ -101,7 +101,7 @@ pub(crate) fn missing(verb: &str, format: Format) -> String {
 
 #[cfg(feature = "dxil")]
 mod dxil {
-    use hlslc_base::{Diagnostic, SourceMap};
+    use hlslc_base::{Diagnostic, SourceMap, Span};
     use hlslc_dxil::Denormals;
     use hlslc_interface::Packing;
     use hlslc_interface::root_signature::{Declared, Scope};
@@ -124,7 +124,7 @@ mod dxil {
             pdb_name: options.debug.pdb_name.as_deref(),
             hashes_source: options.debug.hashes_source,
         });
-        let direct3d = &options.direct3d;
+        let (direct3d, links) = (&options.direct3d, options.links);
         let options = hlslc_dxil::Options {
             root_signature: root_signature_of(module, options, defined)?,
             root_signature_1_0: direct3d.root_signature_1_0,
@@ -144,7 +144,11 @@ mod dxil {
             },
         };
         let container = hlslc_dxil::write(module, &options, origin)?;
-        if cfg!(debug_assertions) {
+        if links {
+            // No checker has seen a library's code.
+            let failure = |error| Diagnostic::error(Span::NONE, format!("the linked shader is not valid: {error}"));
+            crate::validate(&container).map_err(failure)?;
+        } else if cfg!(debug_assertions) {
             crate::validate(&container).unwrap_or_else(|error| panic!("the DXIL is not valid: {error}"));
         }
         Ok(container)

@@ -48,7 +48,7 @@ fn compile_into(folder: &Path, options: &Options, tell_cargo: &dyn Fn(String)) -
     for folder in outputs.iter().filter_map(|(path, _)| path.parent()) {
         fs::create_dir_all(folder).map_err(|error| format!("cannot create '{}': {error}", folder.display()))?;
     }
-    crate::drafts::write_all(outputs.iter().map(|(path, bytes)| (path.as_path(), *bytes)), name)
+    crate::drafts::write_all(outputs.iter().map(|(path, bytes)| (path.as_path(), *bytes)), &[name])
 }
 
 /// The disk, with Cargo told of each file that is read.

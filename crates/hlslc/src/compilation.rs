@@ -30,6 +30,9 @@ pub fn compile(name: &str, source: impl AsRef<[u8]>, options: &Options, includes
 
 /// As [`compile`], without the cost of starting a thread. This one must have [`STACK_SIZE`](crate::STACK_SIZE) to spare.
 pub fn compile_on_this_thread(name: &str, source: &[u8], options: &Options, includes: &dyn Includes) -> Compilation {
+    if options.links {
+        return crate::link::link_on_this_thread(&[(name, source)], options, includes);
+    }
     if options.reads_binary {
         return conclude(contained(|| load(source, options)).flatten(), name, options, &IncludedFiles(includes), &[]);
     }

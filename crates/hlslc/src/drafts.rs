@@ -5,15 +5,15 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// Every file is written in full before any is put in place. A path of `-` is standard output.
-pub fn write_all<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8])>, input: &str) -> Result<(), String> {
+/// Every file is written in full before any is put in place. A path of `-` is standard output. No input is replaced.
+pub fn write_all<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8])>, inputs: &[&str]) -> Result<(), String> {
     let failure = |path: &Path, error: io::Error| format!("cannot write '{}': {error}", path.display());
     let mut drafts = Vec::new();
     for (path, bytes) in files {
         if path == "-" {
             print(bytes)?;
         } else {
-            drafts.extend(write(path, bytes, input).map_err(|error| failure(path, error))?);
+            drafts.extend(write(path, bytes, inputs).map_err(|error| failure(path, error))?);
         }
     }
     for draft in &mut drafts {
@@ -32,7 +32,7 @@ pub fn print(bytes: &[u8]) -> Result<(), String> {
 }
 
 /// A device or a pipe is written at once. Anything else becomes a draft.
-fn write(path: &Path, bytes: &[u8], input: &str) -> io::Result<Option<Draft>> {
+fn write(path: &Path, bytes: &[u8], inputs: &[&str]) -> io::Result<Option<Draft>> {
     let existing = fs::metadata(path).ok();
     let is_descriptor =
         ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|prefix| path.starts_with(prefix));
@@ -41,7 +41,7 @@ fn write(path: &Path, bytes: &[u8], input: &str) -> io::Result<Option<Draft>> {
     }
     // Following links leaves them in place.
     let destination = if existing.is_some() { fs::canonicalize(path)? } else { path.into() };
-    if existing.is_some() && fs::canonicalize(input).is_ok_and(|input| input == destination) {
+    if existing.is_some() && inputs.iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == destination)) {
         return Err(io::Error::other("it is the input file"));
     }
     static DRAFTS: AtomicUsize = AtomicUsize::new(0);

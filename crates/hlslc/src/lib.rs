@@ -76,6 +76,7 @@ mod header;
 mod includes;
 #[cfg(feature = "llvm")]
 mod llvm;
+mod link;
 mod options;
 mod parts;
 mod pdb;
@@ -87,6 +88,7 @@ pub use compilation::{Compilation, Output, OutputKind, compile, compile_on_this_
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use disk::DiskIncludes;
 pub use includes::{Includes, NoIncludes};
+pub use link::link;
 pub use options::{Options, OptionsError, Request};
 pub use reflection::Reflection;
 pub use stack::STACK_SIZE;

@@ -14,6 +14,7 @@ pub(crate) mod class {
     pub(crate) const COMPILER_ARGS: Guid = Guid::parse("3e56ae82-224d-470f-a1a1-fe3016ee9f9d");
     /// Also known as `CLSID_DxcLibrary`.
     pub(crate) const UTILS: Guid = Guid::parse("6245d6af-66e0-48fd-80b4-4d271796748c");
+    pub(crate) const LINKER: Guid = Guid::parse("ef6a8087-b0ea-4d56-9e45-d07e1a8b7806");
     pub(crate) const VALIDATOR: Guid = Guid::parse("8ca3e215-f728-4cf3-8cdd-88af917587a1");
     pub(crate) const CONTAINER_REFLECTION: Guid = Guid::parse("b9f54489-55b8-400c-ba3a-1675e4728b91");
     pub(crate) const CONTAINER_BUILDER: Guid = Guid::parse("94134294-411f-4574-b4d0-8741e25240d2");
@@ -193,6 +194,14 @@ interface! {
             includes: Ref<'_, dyn IDxcIncludeHandler>, iid: Option<&Guid>, out: OutObject<'_>,
         ) -> HResult;
         fn Disassemble(&self, object: Option<&Buffer<'_>>, iid: Option<&Guid>, out: OutObject<'_>) -> HResult;
+    }
+
+    pub(crate) trait IDxcLinker: IUnknown = "f1b5be2a-62dd-4327-a1c2-42ac1e1e78e6" {
+        fn RegisterLibrary(&self, name: WideStr<'_>, library: Ref<'_, dyn IBlob>) -> HResult;
+        fn Link(
+            &self, entry_point: WideStr<'_>, profile: WideStr<'_>, names: Strings<'_>, name_count: u32,
+            arguments: Strings<'_>, argument_count: u32, out: Give<'_, dyn IDxcOperationResult>,
+        ) -> HResult;
     }
 
     pub(crate) trait IDxcValidator: IUnknown = "a6e82bd2-1fd7-4826-9811-2857e797f49a" {

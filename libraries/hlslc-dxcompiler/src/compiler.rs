@@ -161,7 +161,7 @@ fn refusal(message: &str) -> Outcome {
     outcome
 }
 
-fn outcome_of(compilation: &Compilation, imitation: &Imitation) -> Outcome {
+pub(crate) fn outcome_of(compilation: &Compilation, imitation: &Imitation) -> Outcome {
     let text = |text: &[u8]| if imitation.wants_wide_text { Encoded::wide(text) } else { Encoded::utf8(text.into()) };
     let messages: String = compilation.diagnostics().iter().map(|diagnostic| diagnostic.rendered()).collect();
     let mut outcome = Outcome::new(compilation.succeeded().then_some(()).ok_or(Error::FAIL), text(messages.as_bytes()));

@@ -11,6 +11,7 @@ mod blobs;
 mod compiler;
 mod containers;
 mod includes;
+mod linker;
 mod result;
 #[cfg(test)]
 mod tests;
@@ -28,6 +29,7 @@ extern "system" fn DxcCreateInstance(class: Option<&Guid>, iid: Option<&Guid>, o
         Some(class::COMPILER) => out.create(iid, || Ok(compiler::Compiler)),
         Some(class::COMPILER_ARGS) => out.create(iid, || Ok(arguments::Arguments::default())),
         Some(class::UTILS) => out.create(iid, || Ok(utils::Utils)),
+        Some(class::LINKER) => out.create(iid, || Ok(linker::Linker::default())),
         Some(class::VALIDATOR) => out.create(iid, || Ok(validator::Validator)),
         Some(class::CONTAINER_REFLECTION) => out.create(iid, || Ok(containers::Reader::default())),
         Some(class::CONTAINER_BUILDER) => out.create(iid, || Ok(containers::Builder::default())),

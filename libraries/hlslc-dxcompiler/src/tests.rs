@@ -338,3 +338,29 @@ fn what_we_lack_is_refused() {
     assert_eq!(OURS.create::<dyn IDxcUtils>(class::COMPILER).err(), Some(Error::NO_INTERFACE));
     assert_eq!(OURS.0(Some(&class::COMPILER), None, Out::NULL), Err(Error::POINTER));
 }
+
+#[test]
+fn a_linker_joins_the_libraries_that_are_registered() {
+    on_each_library(|library| {
+        let linker = library.create::<dyn IDxcLinker>(class::LINKER).unwrap();
+        let register = |name: &str, part: &Com<dyn IBlob>| linker.RegisterLibrary(WideString::new(name).borrow(), part.borrow());
+        let main = object(&library.compile(r#"float f(); [shader("pixel")] float main() : SV_Target { return f(); }"#, "-T lib_6_3"));
+        let function = object(&OURS.compile("export float f() { return 0.375; }", "-T lib_6_3"));
+        assert_eq!([register("main", &main), register("f", &function)], [Ok(()); 2]);
+        assert_eq!([register("f", &main), register("text", &blob(b"no library"))], [Err(Error::INVALID_ARGUMENT); 2]);
+        let [entry, profile] = ["main", "ps_6_3"].map(WideString::new);
+        let link = |names: &str| {
+            with_strings(names, |names, count| {
+                with_strings("-Qstrip_reflect", |flags, one| {
+                    given(|out| linker.Link(entry.borrow(), profile.borrow(), names, count, flags, one, out))
+                })
+            })
+        };
+        assert!(hlslc::disassemble(object(&link("main f")).bytes()).unwrap().contains("float 3.750000e-01"));
+        for (names, missing) in [("main", "?f@@YAMXZ"), ("main other", "other")] {
+            let failed = link(names);
+            assert_eq!(status(&failed), Err(Error::FAIL));
+            assert!(text(&given(|out| failed.GetErrorBuffer(out))).contains(missing));
+        }
+    });
+}

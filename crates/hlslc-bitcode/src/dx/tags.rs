@@ -54,6 +54,22 @@ pub mod port {
     pub const ALLOWS_SPARSE_NODES: u32 = 6;
 }
 
+/// The records of such an input or output.
+pub mod record {
+    pub const SIZE: u32 = 0;
+    pub const GRID: u32 = 1;
+    pub const ALIGNMENT: u32 = 2;
+}
+
+/// The bits above the kind, in the first word of a handle's annotation.
+pub mod handle {
+    pub const WRITABLE: u32 = 1 << 12;
+    pub const RASTERIZER_ORDERED: u32 = 1 << 13;
+    pub const GLOBALLY_COHERENT: u32 = 1 << 14;
+    pub const COMPARES_OR_COUNTS: u32 = 1 << 15;
+    pub const REORDER_COHERENT: u32 = 1 << 16;
+}
+
 /// What a list of annotations describes.
 pub mod annotation {
     pub const STRUCTS: u32 = 0;
@@ -70,4 +86,13 @@ pub mod member {
     pub const BIT_FIELDS: u32 = 11;
     pub const BIT_WIDTH: u32 = 12;
     pub const VECTOR_SIZE: u32 = 13;
+
+    /// The orders of a matrix.
+    pub const ROW_MAJOR: u32 = 1;
+    pub const COLUMN_MAJOR: u32 = 2;
+}
+
+/// The annotation of a ray payload's member.
+pub mod payload {
+    pub const ACCESS: u32 = 0;
 }

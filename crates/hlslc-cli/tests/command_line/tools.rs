@@ -81,3 +81,19 @@ fn sign_restores_a_signature_and_validate_refuses_a_wrong_one() {
     assert_eq!(run(&folder, "sign unsigned").0, 0);
     assert_eq!(fs::read(folder.join("unsigned")).unwrap(), signed);
 }
+
+#[test]
+fn libraries_are_linked_by_the_command_or_by_the_flag() {
+    let main = r#"float f(); [shader("pixel")] float main() : SV_Target { return f(); }"#;
+    let folder = folder("link", &[("a.hlsl", main), ("b.hlsl", "float f() { return 0.375; }")]);
+    assert_eq!(run(&folder, "-T lib_6_3 a.hlsl -Fo a.dxil").0, 0);
+    assert_eq!(run(&folder, "-T lib_6_x b.hlsl -Fo b.dxil").0, 0);
+    for line in ["link a.dxil b.dxil -T ps_6_3 -Fc -", "dxc -link a.dxil;b.dxil -T ps_6_3 -E main"] {
+        let (code, listing, errors) = run(&folder, line);
+        assert!(code == 0 && listing.contains("float 3.750000e-01"), "{listing}{errors}");
+    }
+    let failure = |line, expected: &str| assert_eq!(run(&folder, line), (1, String::new(), format!("{expected}\n")));
+    failure("link a.dxil -T ps_6_3", "a.dxil: error: no library defines 'f' (?f@@YAMXZ), which 'main' in 'a.dxil' calls");
+    failure("link a.dxil b.dxil -T lib_6_3 -Fo b.dxil", "hlslc: error: cannot write 'b.dxil': it is the input file");
+    failure("link -T ps_6_3", "hlslc: error: no library is named");
+}

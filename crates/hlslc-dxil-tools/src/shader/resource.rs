@@ -1,6 +1,6 @@
 //! The tables of resources.
 
-use hlslc_bitcode::dx::tags::resource;
+use hlslc_bitcode::dx::tags::{handle, resource};
 use hlslc_bitcode::read::{Module, ValueId};
 use hlslc_bitcode::{Type, TypeId};
 use hlslc_interface::RegisterClass;
@@ -132,6 +132,29 @@ impl<'a> Resource<'a> {
             has_counter: false,
             is_ordered: false,
         }
+    }
+
+    /// From a handle's annotation, with the lanes of its texels.
+    pub fn from_properties(basics: u32, details: u32) -> (Self, u32) {
+        let (kind, has) = (Kind::from_number(basics & 0xff), |bit| basics & bit != 0);
+        let class = match kind {
+            Kind::ConstantBuffer => RegisterClass::ConstantBuffer,
+            Kind::Sampler => RegisterClass::Sampler,
+            _ if has(handle::WRITABLE) => RegisterClass::UnorderedAccess,
+            _ => RegisterClass::ShaderResource,
+        };
+        let resource = Self {
+            component_type: details & 0xff,
+            size: details,
+            sample_count: if kind.is_multisampled() { details >> 16 & 0xff } else { 0 },
+            mode: if kind >= Kind::FeedbackTexture2D { details } else { has(handle::COMPARES_OR_COUNTS).into() },
+            is_coherent: has(handle::GLOBALLY_COHERENT),
+            is_reorder_coherent: has(handle::REORDER_COHERENT),
+            has_counter: has(handle::COMPARES_OR_COUNTS),
+            is_ordered: has(handle::RASTERIZER_ORDERED),
+            ..Self::new(class, kind)
+        };
+        (resource, details >> 8 & 0xff)
     }
 
     pub(super) fn decode_all(module: &'a Module, tables: Node<'a>) -> Decoded<Vec<Self>> {

@@ -1,6 +1,7 @@
 //! Handles: by a range's id before shader model 6.6, and from then on by binding, with the resource's properties.
 
 use hlslc_bitcode::dx::Opcode;
+use hlslc_bitcode::dx::tags::handle;
 use hlslc_bitcode::{BinaryOperator, Cast, Constant, Linkage, Operation, Type, TypeId, Value, Variable};
 use hlslc_container::ShaderFlags;
 use hlslc_interface::{Access, Placed, ResourceKind, ResourceType, Scalar};
@@ -11,11 +12,6 @@ use crate::bindings::Bound;
 use crate::numbers;
 use crate::program::Program;
 
-const WRITABLE: u32 = 1 << 12;
-const RASTERIZER_ORDERED: u32 = 1 << 13;
-const GLOBALLY_COHERENT: u32 = 1 << 14;
-const COMPARES_OR_COUNTS: u32 = 1 << 15;
-const REORDER_COHERENT: u32 = 1 << 16;
 
 impl Code<'_, '_> {
     pub(super) fn create_fixed_handles(&mut self) {
@@ -208,11 +204,11 @@ impl Program<'_> {
         has_counter: bool,
     ) -> Value {
         let flags = [
-            (ty.is_writable(), WRITABLE),
-            (ty.access == Access::RasterizerOrdered, RASTERIZER_ORDERED),
-            (ty.is_writable() && is_coherent, GLOBALLY_COHERENT),
-            (survives_reordering, REORDER_COHERENT),
-            (has_counter || ty.kind == ResourceKind::Sampler { comparison: true }, COMPARES_OR_COUNTS),
+            (ty.is_writable(), handle::WRITABLE),
+            (ty.access == Access::RasterizerOrdered, handle::RASTERIZER_ORDERED),
+            (ty.is_writable() && is_coherent, handle::GLOBALLY_COHERENT),
+            (survives_reordering, handle::REORDER_COHERENT),
+            (has_counter || ty.kind == ResourceKind::Sampler { comparison: true }, handle::COMPARES_OR_COUNTS),
         ];
         let mut basic =
             flags.iter().filter(|flag| flag.0).fold(numbers::resource_kind(ty.kind), |word, flag| word | flag.1);

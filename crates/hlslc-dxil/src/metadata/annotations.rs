@@ -1,7 +1,7 @@
 //! Annotations of types: buffers' members for reflection, and functions and payloads for linking.
 
 use hlslc_base::HashMap;
-use hlslc_bitcode::dx::tags::{annotation, member};
+use hlslc_bitcode::dx::tags::{annotation, member, payload};
 use hlslc_interface::{Member, Placed, Qualifiers, Type, TypeId};
 use smallvec::SmallVec;
 
@@ -10,14 +10,11 @@ use crate::data_types::{Described, data_members, is_empty};
 use crate::numbers::component_type;
 use crate::program::Program;
 
-const PAYLOAD_ACCESS: u32 = 0;
 
 const IN: u32 = 0;
 const OUT: u32 = 1;
 const IN_AND_OUT: u32 = 2;
 
-const ROW_MAJOR: u32 = 1;
-const COLUMN_MAJOR: u32 = 2;
 
 type Tags = SmallVec<[Item; 12]>;
 
@@ -40,7 +37,7 @@ impl Program<'_> {
         for (id, ty) in self.data_types.memory_structs.clone() {
             let accesses = || data_members(&self.ir.types, id).map(|(_, member)| member.varying.payload_access);
             if accesses().any(|access| access != 0) {
-                let fields: Vec<_> = accesses().map(|access| self.words(&[PAYLOAD_ACCESS, access.into()])).collect();
+                let fields: Vec<_> = accesses().map(|access| self.words(&[payload::ACCESS, access.into()])).collect();
                 items.extend([self.type_item(ty), self.node(&fields)]);
             }
         }
@@ -150,7 +147,7 @@ impl Program<'_> {
         match self.ir.types[innermost] {
             Type::Vector(_, lanes) => tags.extend([self.word(member::VECTOR_SIZE), self.word(lanes)]),
             Type::Matrix { rows, columns, .. } => {
-                let order = if qualifiers.row_major { ROW_MAJOR } else { COLUMN_MAJOR };
+                let order = if qualifiers.row_major { member::ROW_MAJOR } else { member::COLUMN_MAJOR };
                 tags.extend([self.word(member::MATRIX), self.words(&[rows.into(), columns.into(), order])]);
             }
             _ => {}

@@ -1,6 +1,6 @@
 //! The properties of a work graph's node.
 
-use hlslc_bitcode::dx::tags::{entry, port};
+use hlslc_bitcode::dx::tags::{entry, port, record};
 use hlslc_interface::{Node, NodeId, Port};
 
 use super::Item;
@@ -8,9 +8,6 @@ use super::entry_point::Properties;
 use crate::nodes::port_flags;
 use crate::program::Program;
 
-const RECORD_SIZE: u32 = 0;
-const RECORD_GRID: u32 = 1;
-const RECORD_ALIGNMENT: u32 = 2;
 
 impl Program<'_> {
     pub(super) fn add_node_properties(&mut self, node: &Node, list: &mut Properties) {
@@ -34,9 +31,9 @@ impl Program<'_> {
     fn port(&mut self, port: &Port) -> Item {
         let mut list = Properties::from_slice(&[(port::FLAGS, self.word(port_flags(port)))]);
         if let Some(record) = self.record_layout(port.object.record) {
-            let mut layout = Properties::from_slice(&[(RECORD_SIZE, self.word(record.size))]);
-            layout.extend(record.grid.map(|grid| (RECORD_GRID, self.words(&grid))));
-            layout.push((RECORD_ALIGNMENT, self.word(record.alignment)));
+            let mut layout = Properties::from_slice(&[(record::SIZE, self.word(record.size))]);
+            layout.extend(record.grid.map(|grid| (record::GRID, self.words(&grid))));
+            layout.push((record::ALIGNMENT, self.word(record.alignment)));
             list.push((port::RECORD, self.tagged(layout)));
         }
         let is_output = port.object.kind.is_output();

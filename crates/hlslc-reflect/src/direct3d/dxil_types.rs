@@ -1,30 +1,14 @@
 //! The contents of DXIL's buffers, from LLVM's types and their annotations.
 
+use hlslc_bitcode::dx::tags::member::ROW_MAJOR;
 use hlslc_bitcode::read::Module;
 use hlslc_bitcode::{self as bitcode, TypeId};
 use hlslc_container::ReadError;
 use hlslc_dxil_tools::shader::{Kind, Resource};
-use hlslc_dxil_tools::{Annotated, Annotations, Layouts};
+use hlslc_dxil_tools::{Annotated, Annotations, Layouts, is_resource};
 
 use super::{Buffer, Member, Type, Variable, class, scalar};
 use crate::Budget;
-
-const ROW_MAJOR: u32 = 1;
-/// How the names of the types of resources begin, after any `RW` or `RasterizerOrdered`.
-const OBJECTS: [&str; 12] = [
-    "Texture1D",
-    "Texture2D",
-    "Texture3D",
-    "TextureCube",
-    "Buffer<",
-    "StructuredBuffer<",
-    "AppendStructuredBuffer<",
-    "ConsumeStructuredBuffer<",
-    "ConstantBuffer<",
-    "ByteAddressBuffer",
-    "SamplerState",
-    "SamplerComparisonState",
-];
 
 pub(super) struct TypeReader<'a> {
     module: &'a Module,
@@ -131,7 +115,7 @@ impl<'a> TypeReader<'a> {
                 format!("{stem}{lanes}")
             }
             (.., bitcode::Type::Struct { .. }) => {
-                ty.class = if self.is_object(inner) { class::OBJECT } else { class::STRUCT };
+                ty.class = if is_resource(self.module, inner) { class::OBJECT } else { class::STRUCT };
                 let prefixes = ["dx.alignment.legacy.", "hostlayout.", "struct."];
                 prefixes
                     .iter()
@@ -184,18 +168,6 @@ impl<'a> TypeReader<'a> {
             }
         }
         Ok(size)
-    }
-
-    fn is_object(&self, id: TypeId) -> bool {
-        let name = self.module.type_name(id);
-        let name = ["class.", "struct.", "RW", "RasterizerOrdered"]
-            .iter()
-            .fold(name, |name, prefix| name.trim_start_matches(prefix));
-        // A program's own struct may begin with one of these names.
-        let is_whole = |rest: &str| {
-            matches!(rest.trim_start_matches("MS").trim_start_matches("Array").bytes().next(), None | Some(b'<' | b'.'))
-        };
-        OBJECTS.iter().any(|start| name.strip_prefix(start).is_some_and(|rest| start.ends_with('<') || is_whole(rest)))
     }
 }
 

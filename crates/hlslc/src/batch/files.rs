@@ -124,5 +124,5 @@ pub(super) fn write_changed<'a>(
         std::fs::create_dir_all(folder)
             .map_err(|error| format!("cannot make the folder '{}': {error}", folder.display()))?;
     }
-    crate::drafts::write_all(changed, input)
+    crate::drafts::write_all(changed, &[input])
 }

@@ -79,7 +79,10 @@ pub(super) const VULKAN_TITLE: &str = "Vulkan (with -spirv)";
 const INPUT: &[Flag] = &[
     checked("T", "PROFILE", "Stage and shader model, such as vs_6_0, ps_6_6, cs_5_0 or lib_6_3", |o, v| {
         let expected = "a profile such as vs_6_0, ps_6_6, cs_5_0 or lib_6_3";
-        Profile::parse(v[0]).map(|profile| o.profile = Some(profile)).ok_or(expected.into())
+        // DXC's profile for libraries that are only linked.
+        let name = if v[0] == "lib_6_x" { "lib_6_8" } else { v[0] };
+        o.direct3d.external_by_default = o.direct3d.external_by_default.or((name != v[0]).then_some(true));
+        Profile::parse(name).map(|profile| o.profile = Some(profile)).ok_or(expected.into())
     }),
     checked("target", "TRIPLE", "The profile and the format, as Clang names them", |o, v| {
         let expected = "a triple such as dxil-pc-shadermodel6.5-compute or spirv-unknown-vulkan1.3-pixel";
@@ -91,6 +94,7 @@ const INPUT: &[Flag] = &[
         o.defines.push((name.into(), body.into()));
     }),
     text("I", "FOLDER", "Search this folder for included files", |o, v| o.include_folders.push(v.into())),
+    switch("link", "Link DXIL libraries, named as in a.dxil;b.dxil, in place of compiling", |o| o.links = true),
     switch("spirv", "Write SPIR-V for Vulkan, whatever the profile", |o| o.spirv = true),
 ];
 
@@ -288,7 +292,7 @@ const UNSUPPORTED: &[Flag] = &[
                  binding-table-define precise-output ignore-semdef override-semdef shtemplate \
                  mergeUAVs matchUAVs external external-fn print-before print-after Oconfig= ftime-trace= \
                  ftime-trace-granularity=", "VALUE"),
-    unsupported("link recompile metal ast-dump ast-dump-implicit fcgl Odump H Vi \
+    unsupported("recompile metal ast-dump ast-dump-implicit fcgl Odump H Vi \
                  print-before-all fspv-print-all ftime-trace verify Qkeep_reflect_in_dxil flegacy-macro-expansion \
                  fno-finite-math-only fno-unsafe-math-optimizations \
                  fno-associative-math fno-reciprocal-math fsigned-zeros fhonor-nans fhonor-infinities", ""),

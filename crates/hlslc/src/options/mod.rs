@@ -11,7 +11,7 @@ mod warnings;
 use std::fmt;
 use std::path::PathBuf;
 
-use hlslc_base::{Format, Profile, Target};
+use hlslc_base::{Format, Profile, Stage, Target};
 use hlslc_interface::VulkanOptions;
 use hlslc_sema::Legacy;
 use hlslc_syntax::Dialect;
@@ -31,6 +31,8 @@ pub struct Options {
     pub(crate) preprocesses_only: bool,
     /// The input is compiled already.
     pub(crate) reads_binary: bool,
+    /// The inputs are libraries.
+    pub(crate) links: bool,
     pub(crate) reflects: bool,
     pub(crate) lists_dependencies: bool,
     pub(crate) reports_times: bool,
@@ -133,6 +135,8 @@ pub(crate) struct PartOptions {
 pub enum Request {
     /// A call to [`compile`](crate::compile).
     Compile,
+    /// A call to [`link`](crate::link). [`Options::input`] names the libraries, with `;` between them.
+    Link,
     /// The text of [`Options::help`].
     Help,
     /// The compiler's version.
@@ -167,7 +171,7 @@ impl Options {
 
     /// What the arguments ask for.
     pub fn request(&self) -> Request {
-        self.request
+        if self.links && self.request == Request::Compile { Request::Link } else { self.request }
     }
 
     /// The source file that the arguments name, if any. The library does not open it.
@@ -189,6 +193,7 @@ impl Options {
             header_has_windows_types: false,
             preprocesses_only: false,
             reads_binary: false,
+            links: false,
             reflects: false,
             lists_dependencies: false,
             reports_times: false,
@@ -219,6 +224,18 @@ impl Options {
         let OutputFiles { object, header, root_signature, hash, private, .. } = &self.files;
         let paths = [object, header, root_signature, hash, private, &self.parts.root_signature_to_verify];
         self.reads_binary && !self.reflects && paths.iter().all(|path| path.is_none())
+    }
+
+    pub(crate) fn profile_to_link(&self) -> Result<Profile, &'static str> {
+        let target = self.target().filter(|target| target.format == Format::Dxil && target.profile.stage != Stage::RootSignature);
+        match target {
+            _ if self.preprocesses_only || self.lists_dependencies || self.reads_binary => {
+                Err("linking cannot be combined with -P, -M or -dumpbin")
+            }
+            _ if self.files.pdb.is_some() => Err("a linked shader has no debug information for -Fd"),
+            Some(target) => Ok(target.profile),
+            None => Err("libraries link only into DXIL; give a profile such as -T ps_6_3 or -T lib_6_3"),
+        }
     }
 
     pub(crate) fn entry_point(&self) -> &str {

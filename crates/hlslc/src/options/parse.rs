@@ -51,6 +51,7 @@ pub(super) fn parse(mut arguments: &[&str], is_for_any_target: bool) -> Result<O
     options.input = match inputs[..] {
         [] => None,
         [input] => Some(input.into()),
+        _ if options.links => Some(inputs.join(";")),
         // DXC's older form, `-P OUTPUT INPUT`.
         [output, input] if options.preprocesses_only && options.files.preprocessed.is_none() => {
             options.files.preprocessed = Some(output.into());
@@ -154,6 +155,9 @@ fn apply(found: &Found<'_>, values: &[&str], options: &mut Options) -> Result<()
 pub(super) fn check_combinations(options: &Options) -> Result<(), &'static str> {
     if options.parts.extracts_root_signature && options.files.object.is_none() && options.files.header.is_none() {
         return Err("-extractrootsignature needs a file to write; name one with -Fo");
+    }
+    if options.links {
+        options.profile_to_link()?;
     }
     if options.reads_binary {
         return if options.preprocesses_only || options.lists_dependencies {

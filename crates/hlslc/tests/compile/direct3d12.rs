@@ -7,8 +7,7 @@ pub(crate) fn compile(arguments: &str, source: &str) -> Result<Vec<u8>, String> 
 }
 
 /// Each part's name and words.
-fn parts(arguments: &str, source: &str) -> Vec<(String, Vec<u32>)> {
-    let bytes = compile(arguments, source).unwrap();
+pub(crate) fn parts_of(bytes: &[u8]) -> Vec<(String, Vec<u32>)> {
     let words: Vec<u32> = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
     let part = |&offset: &u32| {
         let start = offset as usize / 4;
@@ -16,6 +15,10 @@ fn parts(arguments: &str, source: &str) -> Vec<(String, Vec<u32>)> {
         (name, words[start + 2..][..words[start + 1] as usize / 4].to_vec())
     };
     words[8..][..words[7] as usize].iter().map(part).collect()
+}
+
+fn parts(arguments: &str, source: &str) -> Vec<(String, Vec<u32>)> {
+    parts_of(&compile(arguments, source).unwrap())
 }
 
 fn part_names(arguments: &str, source: &str) -> String {

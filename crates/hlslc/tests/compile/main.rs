@@ -7,6 +7,7 @@ mod direct3d9;
 mod dxbc;
 mod limits;
 mod llvm;
+mod linking;
 mod old_targets;
 mod reflection;
 mod rendering;

@@ -8,10 +8,6 @@ use hlslc_interface::RegisterClass;
 use super::{Call, Site};
 use crate::shader::{Kind, Resource};
 
-/// The bits in the first word of a handle's annotation, above its kind.
-const IS_WRITABLE: u32 = 1 << 12;
-const HAS_COUNTER_OR_COMPARES: u32 = 1 << 15;
-
 #[derive(Clone, Copy)]
 pub(super) struct Handle<'a> {
     pub(super) resource: Resource<'a>,
@@ -49,17 +45,8 @@ impl<'a> Site<'a> {
             (_, &[first, second]) => [self.module.integer(first)? as u32, self.module.integer(second)? as u32],
             _ => return None,
         };
-        let kind = Kind::from_number(basics & 0xff);
-        let class = match kind {
-            Kind::ConstantBuffer => RegisterClass::ConstantBuffer,
-            Kind::Sampler => RegisterClass::Sampler,
-            _ if basics & IS_WRITABLE != 0 => RegisterClass::UnorderedAccess,
-            _ => RegisterClass::ShaderResource,
-        };
-        let has_counter = basics & HAS_COUNTER_OR_COMPARES != 0;
-        let (mode, component_type) = (has_counter.into(), details & 0xff);
-        let resource = Resource { has_counter, mode, component_type, size: details, ..Resource::new(class, kind) };
-        Some(Handle { resource, components: details >> 8 & 0xff })
+        let (resource, components) = Resource::from_properties(basics, details);
+        Some(Handle { resource, components })
     }
 }
 
