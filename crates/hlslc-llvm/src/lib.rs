@@ -7,6 +7,8 @@
 
 pub mod bitcode;
 mod clang;
+#[cfg(feature = "dxil")]
+pub mod dxil;
 mod error;
 pub mod import;
 pub mod model;

@@ -11,7 +11,7 @@ use crate::model::{
     AtomicOperator, Attachment, BinaryOperator, Block, BlockId, Body, Cast, Flags, Instruction, Metadata, Operation,
     Predicate, TypeId, ValueId, ValueKind,
 };
-use crate::{Error, Result, fail};
+use crate::{Error, Result};
 
 /// Far above what compilers write. It ends a walk along a cycle.
 const MOST_STEPS: usize = 64;

@@ -3,7 +3,6 @@
 use hlslc_bitcode::Type;
 use hlslc_bitcode::dx::Opcode;
 use hlslc_bitcode::read::{Operation, ValueId, ValueKind};
-use hlslc_interface::RegisterClass;
 
 use super::{Call, Site};
 use crate::shader::{Kind, Resource};

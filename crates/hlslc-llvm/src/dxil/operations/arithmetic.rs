@@ -38,9 +38,9 @@ impl Site<'_, '_> {
                 self.builder().arithmetic(Op::And, &tests)
             }
             UAddc | USubb => {
-                let [a, b] = self.numbers(0)?;
-                let result = self.builder().arithmetic(if self.opcode == UAddc { Op::Add } else { Op::Subtract }, &[a, b]);
-                let carries = self.test(Op::Less, &if self.opcode == UAddc { [result, a] } else { [a, b] });
+                let ([a, b], adds) = (self.numbers(0)?, self.opcode == UAddc);
+                let result = self.builder().arithmetic(if adds { Op::Add } else { Op::Subtract }, &[a, b]);
+                let carries = self.test(Op::Less, &if adds { [result, a] } else { [a, b] });
                 return Ok(Some(Given::Parts(vec![result, carries])));
             }
             Ibfe | Ubfe | Bfi => self.bit_field()?,

@@ -197,7 +197,8 @@ impl Site<'_, '_> {
         }
         if op == Op::WriteFeedback {
             operands[COUNT] = self.handle(0)?.0;
-            self.emit_with(op, TypeId::VOID, &operands, (self.opcode == WriteSamplerFeedbackLevel).into());
+            let has_level = self.opcode == WriteSamplerFeedbackLevel;
+            self.emit_with(op, TypeId::VOID, &operands, has_level.into());
             return Ok(Given::Nothing);
         }
         if self.opcode == SampleCmpLevelZero {

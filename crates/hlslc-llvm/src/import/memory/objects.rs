@@ -32,6 +32,7 @@ enum Origin {
     Shared(GlobalId),
     Local(ActivationId, ValueId),
     Resource(ResourceId, Option<u32>, Option<ShapeId>),
+    Heap(IrType, u64),
     Floating(Op, u64, ShapeId),
     /// An instruction, and how many objects it has made before.
     Site(ActivationId, usize, u32),
@@ -49,6 +50,8 @@ pub(super) enum Object {
         member: Option<u32>,
         shape: Option<ShapeId>,
     },
+    /// The resources of one type in a descriptor heap, with the immediate of `heap_resource`.
+    Heap(IrType, u64),
     /// What an IR pointer points to.
     Typed {
         floating: Option<(Op, u64)>,
@@ -161,6 +164,11 @@ impl Importer<'_> {
         }
     }
 
+    /// The handle of a resource in a descriptor heap.
+    pub fn heap_pointer(&mut self, ty: IrType, coherence: u64, index: Value) -> Pointer {
+        Pointer { index: Some(index), ..self.object(Origin::Heap(ty, coherence), Object::Heap(ty, coherence)) }
+    }
+
     /// A member of a constant buffer, as an object of its own.
     pub fn member_pointer(&mut self, id: ResourceId, member: u32, shape: ShapeId) -> Pointer {
         let (member, shape) = (Some(member), Some(shape));
@@ -193,8 +201,14 @@ impl Importer<'_> {
     pub fn handle(&mut self, pointer: &Pointer) -> Result<Value> {
         let mut chosen = None;
         for &target in &pointer.targets {
-            let Object::Resource { id, .. } = self.lessons.memory.objects[target] else { continue };
-            let handle = self.handle_of(id, pointer);
+            let handle = match self.lessons.memory.objects[target] {
+                Object::Resource { id, .. } => self.handle_of(id, pointer),
+                Object::Heap(ty, coherence) => {
+                    let index = self.index_in_array(pointer);
+                    self.emit_with(Op::HeapResource, ty, &[index], coherence)
+                }
+                _ => continue,
+            };
             if chosen.is_some_and(|others| self.ty(others) != self.ty(handle)) {
                 fail!("this chooses between resources of different types");
             }

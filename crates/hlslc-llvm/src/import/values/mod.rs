@@ -88,6 +88,11 @@ impl Importer<'_> {
         }
     }
 
+    /// What stands for a scalar type in the IR, if one value does.
+    pub fn scalar_for(&self, ty: TypeId) -> Option<Scalar> {
+        if let Class::Value(scalar, 1) = self.class(ty) { Some(scalar) } else { None }
+    }
+
     /// The type that holds an integer, if one can.
     fn container(&self, bits: u32) -> Option<Scalar> {
         match bits {
