@@ -13,6 +13,7 @@ const LLVM_PRELUDE: &str = include_str!("../shaders/llvm/put.inc");
 /// Fills the results before the shader runs.
 const UNWRITTEN: u32 = 0xdead_beef;
 
+#[derive(Clone)]
 pub(crate) struct Case {
     name: String,
     pub(crate) source: String,

@@ -49,6 +49,8 @@ pub(crate) fn link(libraries: &[&[u8]], profile: &str) -> Result<Vec<u8>> {
     let (register, link) = unsafe { (linker.method::<extern "C" fn(Raw, Text, Raw) -> i32>(REGISTER_LIBRARY), linker.method::<Link>(LINK)) };
     let names: Vec<_> = (0..libraries.len()).map(|number| wide(&format!("part{number}"))).collect();
     for (name, library) in names.iter().zip(libraries) {
+        // It takes only libraries that name one version of the compiler, or none.
+        let library = &hlslc_container::Parts::read(library)?.edited(|part| part != b"VERS", &[]);
         anyhow::ensure!(register(linker.0, name.as_ptr(), blob_of(library)?.0) >= 0, "DXC's linker refuses a library");
     }
     let ([entry, profile], names) = (["main", profile].map(wide), pointers(&names));

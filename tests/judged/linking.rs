@@ -7,6 +7,10 @@ use crate::case::{Case, PRELUDE};
 use crate::dxc;
 use crate::judges::Target;
 
+/// Comments in a shader. What the first marks fails with DXC's own libraries too.
+const BEYOND_DXC: &str = "// DXC's linker fails on this.";
+const ONE_COMPILER: &str = "// DXC's linker takes this only from one compiler.";
+
 impl Case {
     pub(crate) fn check_mixed_libraries(&self) -> Result<()> {
         for arguments in &self.arguments {
@@ -21,7 +25,12 @@ impl Case {
             };
             let (firsts, seconds) = (parts("-DPART=1")?, parts("-DPART=2")?);
             for (first, second) in firsts.iter().flat_map(|first| seconds.iter().map(move |second| (first, second))) {
-                let is_for_dxc = [first.0, second.0].iter().all(|name| !name.ends_with("6_x"));
+                let is_for_dxc = match [first.0, second.0] {
+                    _ if self.source.contains(BEYOND_DXC) => false,
+                    ["ours", "ours"] => true,
+                    ["ours", "DXC's"] | ["DXC's", "ours"] => !self.source.contains(ONE_COMPILER),
+                    _ => false,
+                };
                 (self.check_pair([&first.1, &second.1], profile, &library, is_for_dxc))
                     .with_context(|| format!("{profile} from {} and {}", first.0, second.0))?;
             }
@@ -52,7 +61,11 @@ impl Case {
             return Ok(());
         }
         let profile = format!("lib_{}", model.max("6_3"));
-        let linked = link(&[&self.compile(&[arguments, &["-T", &profile]].concat())?], arguments)?;
+        let mut library = self.clone();
+        if !self.source.contains("[shader(") {
+            library.source = self.source.replace("[numthreads(", "[shader(\"compute\")] [numthreads(");
+        }
+        let linked = link(&[&library.compile(&[arguments, &["-T", &profile]].concat())?], arguments)?;
         if stage == "cs" { self.check_results(Target::Dxil, &linked) } else { Ok(()) }
     }
 }

@@ -1,4 +1,5 @@
 // Groupshared memory, barriers, and waves in a loop that threads leave at different times.
+// DXC's linker fails on this.
 // hlslc -T cs_6_0
 
 #if PART == 1

@@ -1,4 +1,5 @@
 // Resources of one name are one resource, and each library has statics of its own.
+// DXC's linker takes this only from one compiler.
 // hlslc -T cs_6_0
 // hlslc -T cs_6_6
 // buffer b0 = 2.0 3 0 0  10.0 0 0 0  20.0 0 0 0

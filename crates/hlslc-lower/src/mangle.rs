@@ -32,14 +32,14 @@ pub(crate) fn symbol(program: &Program, names: &Interner, function: FunctionId, 
         let (ty, is_const) = (program[parameter].ty.ty, program[parameter].ty.is_const);
         let is_output = program[parameter].storage != Storage::Parameter(Direction::In);
         let is_reference = is_output && matches!(program[ty], Type::Numeric(..) | Type::Enum(_));
-        let key = (!is_reference).then_some((ty, is_const, is_output));
-        if let Some(index) = earlier.iter().position(|&each| each == key && key.is_some()) {
+        let key = (ty, is_const, is_output);
+        if let Some(index) = earlier.iter().position(|&each| each == key) {
             let _ = write!(mangler.text, "{index}");
             continue;
         }
         let start = mangler.text.len();
         mangler.text += if is_reference { "AIA" } else { "" };
-        mangler.ty(ty, if is_output { "$$CA" } else { "" });
+        mangler.ty(ty, if is_output { "$$CA" } else if is_const { "$$CB" } else { "" });
         if mangler.text.len() > start + 1 && earlier.len() < MAX_REFERENCES {
             earlier.push(key);
         }

@@ -1,9 +1,10 @@
 //! Values that cross between libraries. Only here are vectors and matrices LLVM's own.
 //!
-//! A matrix is a struct, which no instruction may take apart, so it passes through memory.
+//! A matrix is a struct, which no instruction may take apart, so it passes through memory. There it is one long vector,
+//! since DXC's linker knows no other form.
 
 use hlslc_bitcode::{LocalId, Operation, TypeId, Value};
-use hlslc_interface::{Linkage, Qualifiers, Type};
+use hlslc_interface::{Linkage, Qualifiers, Scalar, Type};
 use hlslc_ir::{self as ir, Op};
 use smallvec::SmallVec;
 
@@ -54,18 +55,14 @@ impl Code<'_, '_> {
         match self.program.ir.types[self.function[value].ty] {
             Type::Pointer(_) => self.pointer(value),
             Type::Matrix { scalar, rows, columns } => {
-                let memory = self.scratch(ty);
-                for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
-                    let leaf = self.matrix_leaf(value, row.into(), column.into());
-                    let leaf = if stored_type(scalar) == TypeId::I32 {
-                        self.convert(leaf, scalar, scalar.in_memory())
-                    } else {
-                        leaf
-                    };
-                    let place = self.matrix_place(memory, row.into(), column.into(), stored_type(scalar));
-                    self.body.statement(Operation::Store { alignment: 0, volatile: false }, &[place, leaf]);
-                }
-                self.body.value(Operation::Load { alignment: 0, volatile: false }, ty, &[memory])
+                let flat = self.flat_type(self.function[value].ty);
+                let vector = (0..usize::from(rows * columns)).fold(self.undef(flat), |vector, position| {
+                    let leaf = self.matrix_leaf(value, position / usize::from(columns), position % usize::from(columns));
+                    let leaf = if scalar == Scalar::Bool { self.convert(leaf, scalar, Scalar::U32) } else { leaf };
+                    let operands = [vector, leaf, self.i32(position as u32)];
+                    self.body.value(Operation::InsertElement, flat, &operands)
+                });
+                self.through_memory(vector, flat, ty)
             }
             _ if self.program.module.types.scalar(ty) == ty || self.is_long(value) => self.get(value),
             _ => (0..self.lane_count(value)).fold(self.undef(ty), |vector, lane| {
@@ -75,13 +72,12 @@ impl Code<'_, '_> {
         }
     }
 
-    /// A matrix is left in memory, and a vector as it is.
+    /// A matrix becomes a vector, and a vector stays as it is.
     fn unpack(&mut self, passed: Value, ty: hlslc_interface::TypeId, qualifiers: Qualifiers) -> Value {
         match self.program.ir.types[ty] {
             Type::Matrix { .. } => {
-                let memory = self.scratch(self.value_type(passed));
-                self.body.statement(Operation::Store { alignment: 0, volatile: false }, &[memory, passed]);
-                memory
+                let flat = self.flat_type(ty);
+                self.through_memory(passed, flat, flat)
             }
             Type::Scalar(_) if qualifiers.single_lane => self.vector_lane(passed, 0),
             _ => passed,
@@ -99,18 +95,29 @@ impl Code<'_, '_> {
             Op::Construct | Op::Composite => self.lane(operands[row], column),
             Op::Undefined => self.get(matrix),
             _ => {
-                let (memory, scalar) = (self.get(matrix), self.scalar_of(matrix));
-                let place = self.matrix_place(memory, row as u32, column as u32, stored_type(scalar));
-                let leaf =
-                    self.body.value(Operation::Load { alignment: 0, volatile: false }, stored_type(scalar), &[place]);
+                let (vector, scalar) = (self.get(matrix), self.scalar_of(matrix));
+                let columns = self.program.ir.types.lanes(self.program.ir.types.part(instruction.ty, 0));
+                let leaf = self.vector_lane(vector, row as u32 * columns + column as u32);
                 self.loaded(leaf, scalar)
             }
         }
     }
 
-    fn matrix_place(&mut self, memory: Value, row: u32, column: u32, ty: TypeId) -> Value {
-        let path = [memory, self.i32(0), self.i32(0), self.i32(row), self.i32(column)];
-        self.element_pointer(&path, ty)
+    /// The vector of a matrix's scalars.
+    fn flat_type(&mut self, matrix: hlslc_interface::TypeId) -> TypeId {
+        let Type::Matrix { scalar, rows, columns } = self.program.ir.types[matrix] else { unreachable!("not a matrix") };
+        self.program.module.types.vector(stored_type(scalar), (rows * columns).into())
+    }
+
+    /// From a matrix to its `flat` type, or the other way.
+    fn through_memory(&mut self, value: Value, flat: TypeId, to: TypeId) -> Value {
+        let memory = self.scratch(flat);
+        let [input, output] = [self.value_type(value), to].map(|ty| {
+            let pointer = self.program.module.types.pointer(ty, 0);
+            if ty == flat { memory } else { self.bits_as(memory, pointer) }
+        });
+        self.body.statement(Operation::Store { alignment: 0, volatile: false }, &[input, value]);
+        self.body.value(Operation::Load { alignment: 0, volatile: false }, to, &[output])
     }
 
     /// One of the places that [`Self::allocate_scratch`] set aside.
@@ -126,7 +133,7 @@ impl Code<'_, '_> {
         for &user in self.survey.calls.iter().chain(&self.survey.returns) {
             for &value in self.function.operands(user).iter().chain([&user]) {
                 if let Type::Matrix { .. } = self.program.ir.types[self.function[value].ty] {
-                    let ty = self.program.passed_type((self.function[value].ty, Qualifiers::default()));
+                    let ty = self.flat_type(self.function[value].ty);
                     let memory = self.allocate(ty, 0);
                     self.scratch.push((ty, memory));
                 }
