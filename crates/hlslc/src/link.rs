@@ -16,10 +16,11 @@ use crate::{Compilation, Includes, Options};
 /// profile `-exports` can pick its functions. `includes` is asked only for the files that flags name, such as
 /// `-setrootsignature`.
 ///
-/// Like [`compile`](crate::compile), this never panics, and works on a thread of its own.
+/// Like [`compile`](crate::compile), this never panics, and works on a thread of its own. It needs the features `dxil`
+/// and `llvm`.
 ///
 /// ```
-/// # #[cfg(feature = "dxil")] {
+/// # #[cfg(all(feature = "dxil", feature = "llvm"))] {
 /// use hlslc::{NoIncludes, Options};
 ///
 /// let library = |source: &str| {
@@ -65,7 +66,7 @@ pub(crate) fn link_on_this_thread(libraries: &[(&str, &[u8])], options: &Options
 }
 
 /// The libraries decide what becomes of denormals, unless `options` do.
-#[cfg(feature = "dxil")]
+#[cfg(all(feature = "dxil", feature = "llvm"))]
 fn import(libraries: &[(&str, &[u8])], options: &mut Options) -> Result<Module, String> {
     let request = hlslc_llvm::dxil::Request {
         profile: options.profile_to_link()?,
@@ -80,8 +81,8 @@ fn import(libraries: &[(&str, &[u8])], options: &mut Options) -> Result<Module, 
     Ok(linked.module)
 }
 
-#[cfg(not(feature = "dxil"))]
+#[cfg(not(all(feature = "dxil", feature = "llvm")))]
 fn import(_: &[(&str, &[u8])], options: &mut Options) -> Result<Module, String> {
     options.profile_to_link()?;
-    Err(crate::back_ends::missing("link", hlslc_base::Format::Dxil))
+    Err("this build of hlslc cannot link".into())
 }

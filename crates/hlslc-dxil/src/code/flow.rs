@@ -226,11 +226,14 @@ impl Code<'_, '_> {
         if let Some(latch) = self.flow.current.take_if(|_| self.flow.pending.is_none()) {
             let repeat = self.function.terminator(continuing);
             let nexts: Values = self.function.operands(repeat).iter().map(|&next| self.get_or_undef(next)).collect();
+            let own_test = self.only_way_into(latch, self.flow.controls[label].continuing).filter(|_| test.is_none());
             for (index, (&next, first)) in nexts.iter().zip(firsts).enumerate() {
-                self.body.set_operands(first_phi + index, &[first, before.into(), next, latch.into()]);
+                let last = own_test.unwrap_or(latch);
+                self.body.set_operands(first_phi + index, &[first, before.into(), next, last.into()]);
             }
             match test {
                 Some(test) => self.test_at_end(test, &self.function.lists[body.parameters], &nexts, latch, header),
+                None if own_test.is_some() => self.body.labels[latch] = self.body.labels[header],
                 None => self.body.statement(Operation::Branch, &[header.into()]),
             }
             self.attach_hint(self.function.controls[label].hint);
@@ -242,6 +245,13 @@ impl Code<'_, '_> {
         self.flow.outermost_target = self.flow.outermost_target.min(outer_target);
         self.flow.enclosing_loop = outer_loop;
         self.flow.waves_would_leave_loop = outer_waves || outer_loop.is_some() && self.survey.has_convergent_operation;
+    }
+
+    /// The block that has just ended with the only branch to `latch`, if `latch` is still empty and so can be skipped.
+    fn only_way_into(&self, latch: Label, join: Join) -> Option<Label> {
+        let edge = self.flow.edges[join.last_edge? as usize];
+        let is_fresh = self.body.instructions.last()?.operation == Operation::Branch && join.label == Some(latch);
+        (is_fresh && edge.earlier.is_none() && self.body.labels[edge.from] + 1 == self.body.block_count).then_some(edge.from)
     }
 
     /// The test that a loop begins with, if the first round is sure to pass it.
