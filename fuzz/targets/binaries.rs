@@ -14,10 +14,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     ];
     for profile in ["lib_6_9", "cs_6_6"] {
         let options = hlslc::Options::from_args(["-link", "-T", profile]).expect("the arguments are valid");
-        hlslc_fuzz::compile(&unsigned, &options);
+        _ = hlslc_fuzz::compile(&unsigned, &options);
     }
     if bytes.starts_with(b"BC") {
-        hlslc_fuzz::compile(bytes, &hlslc::Options::from_args(["-T", "cs_6_6"]).expect("the arguments are valid"));
+        _ = hlslc_fuzz::compile(bytes, &hlslc::Options::from_args(["-T", "cs_6_6"]).expect("the arguments are valid"));
     }
     for error in errors.into_iter().flatten() {
         assert!(!error.to_string().starts_with("internal error"), "{error}");

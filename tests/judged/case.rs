@@ -15,7 +15,7 @@ const UNWRITTEN: u32 = 0xdead_beef;
 
 #[derive(Clone)]
 pub(crate) struct Case {
-    name: String,
+    pub(crate) name: String,
     pub(crate) source: String,
     /// One list for each way to compile it.
     pub(crate) arguments: Vec<Vec<String>>,

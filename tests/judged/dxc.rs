@@ -31,12 +31,15 @@ fn pointers(texts: &[Vec<u32>]) -> Vec<Text> {
 pub(crate) fn compile(source: &str, profile: &str, arguments: &[&str]) -> Result<Vec<u8>> {
     type Compile = extern "C" fn(Raw, Raw, Text, Text, Text, *const Text, u32, Raw, u32, Raw, *mut Raw) -> i32;
     let (compiler, source) = (create(&COMPILER_CLASS, &COMPILER)?, blob_of(source.as_bytes())?);
-    let ([name, entry, profile], arguments) = (["part.hlsl", "", profile].map(wide), Vec::from_iter(arguments.iter().map(|each| wide(each))));
-    let ([name, entry, profile], arguments) = ([&name, &entry, &profile].map(|text| text.as_ptr()), pointers(&arguments));
+    let ([name, entry, profile], arguments) =
+        (["part.hlsl", "", profile].map(wide), Vec::from_iter(arguments.iter().map(|each| wide(each))));
+    let ([name, entry, profile], arguments) =
+        ([&name, &entry, &profile].map(|text| text.as_ptr()), pointers(&arguments));
     // SAFETY: the signature is that of dxcapi.h.
     let compile = unsafe { compiler.method::<Compile>(COMPILE) };
     let (first, count, none) = (arguments.as_ptr(), arguments.len() as u32, null_mut());
-    let result = Object::made_by(|out| compile(compiler.0, source.0, name, entry, profile, first, count, none, 0, none, out))?;
+    let result =
+        Object::made_by(|out| compile(compiler.0, source.0, name, entry, profile, first, count, none, 0, none, out))?;
     succeeded(&result, "DXC")?;
     bytes_in(&result, slot::RESULT)
 }
@@ -46,7 +49,9 @@ pub(crate) fn link(libraries: &[&[u8]], profile: &str) -> Result<Vec<u8>> {
     type Link = extern "C" fn(Raw, Text, Text, *const Text, u32, *const Text, u32, *mut Raw) -> i32;
     let linker = create(&LINKER_CLASS, &LINKER)?;
     // SAFETY: the signatures are those of dxcapi.h.
-    let (register, link) = unsafe { (linker.method::<extern "C" fn(Raw, Text, Raw) -> i32>(REGISTER_LIBRARY), linker.method::<Link>(LINK)) };
+    let (register, link) = unsafe {
+        (linker.method::<extern "C" fn(Raw, Text, Raw) -> i32>(REGISTER_LIBRARY), linker.method::<Link>(LINK))
+    };
     let names: Vec<_> = (0..libraries.len()).map(|number| wide(&format!("part{number}"))).collect();
     for (name, library) in names.iter().zip(libraries) {
         // It takes only libraries that name one version of the compiler, or none.
@@ -54,7 +59,9 @@ pub(crate) fn link(libraries: &[&[u8]], profile: &str) -> Result<Vec<u8>> {
         anyhow::ensure!(register(linker.0, name.as_ptr(), blob_of(library)?.0) >= 0, "DXC's linker refuses a library");
     }
     let ([entry, profile], names) = (["main", profile].map(wide), pointers(&names));
-    let result = Object::made_by(|out| link(linker.0, entry.as_ptr(), profile.as_ptr(), names.as_ptr(), names.len() as u32, null(), 0, out))?;
+    let result = Object::made_by(|out| {
+        link(linker.0, entry.as_ptr(), profile.as_ptr(), names.as_ptr(), names.len() as u32, null(), 0, out)
+    })?;
     succeeded(&result, "DXC's linker")?;
     bytes_in(&result, slot::RESULT)
 }

@@ -56,8 +56,9 @@ impl Case {
     /// `arguments` are for DXIL.
     pub(crate) fn check_round_trip(&self, arguments: &[&str]) -> Result<()> {
         let value_of = |flag| arguments.windows(2).find(|pair| pair[0] == flag).map(|pair| pair[1]);
-        let (stage, model) = value_of("-T").and_then(|profile| profile.split_once('_')).context("there is no profile")?;
-        if !matches!(stage, "cs" | "lib") {
+        let (stage, model) =
+            value_of("-T").and_then(|profile| profile.split_once('_')).context("there is no profile")?;
+        if !matches!(stage, "cs" | "lib") || !self.name.ends_with(".hlsl") {
             return Ok(());
         }
         let profile = format!("lib_{}", model.max("6_3"));
@@ -74,7 +75,9 @@ impl Case {
 fn link(libraries: &[&[u8]], arguments: &[&str]) -> Result<Vec<u8>> {
     let named = libraries.iter().zip(1..).map(|(bytes, number)| (format!("part{number}"), bytes));
     let linked = hlslc::link(named, &hlslc::Options::from_args(arguments)?, &hlslc::NoIncludes);
-    let Some(object) = linked.object() else { bail!("it does not link: {:?}", linked.diagnostics().first().map(ToString::to_string)) };
+    let Some(object) = linked.object() else {
+        bail!("it does not link: {:?}", linked.diagnostics().first().map(ToString::to_string))
+    };
     Target::Dxil.validate(object, arguments)?;
     Ok(object.into())
 }

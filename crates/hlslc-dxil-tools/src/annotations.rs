@@ -106,14 +106,14 @@ impl<'a> Annotations<'a> {
 }
 
 /// Whether a struct is a resource, by its name.
-    pub fn is_resource(module: &Module, id: TypeId) -> bool {
-        let name = module.type_name(id);
-        let name = ["class.", "struct.", "RW", "RasterizerOrdered"]
-            .iter()
-            .fold(name, |name, prefix| name.trim_start_matches(prefix));
-        // A program's own struct may begin with one of these names.
-        let is_whole = |rest: &str| {
-            matches!(rest.trim_start_matches("MS").trim_start_matches("Array").bytes().next(), None | Some(b'<' | b'.'))
-        };
-        OBJECTS.iter().any(|start| name.strip_prefix(start).is_some_and(|rest| start.ends_with('<') || is_whole(rest)))
-    }
+pub fn is_resource(module: &Module, id: TypeId) -> bool {
+    let name = module.type_name(id);
+    let name = ["class.", "struct.", "RW", "RasterizerOrdered"]
+        .iter()
+        .fold(name, |name, prefix| name.trim_start_matches(prefix));
+    // A program's own struct may begin with one of these names.
+    let is_whole = |rest: &str| {
+        matches!(rest.trim_start_matches("MS").trim_start_matches("Array").bytes().next(), None | Some(b'<' | b'.'))
+    };
+    OBJECTS.iter().any(|start| name.strip_prefix(start).is_some_and(|rest| start.ends_with('<') || is_whole(rest)))
+}

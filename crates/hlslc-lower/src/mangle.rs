@@ -39,7 +39,16 @@ pub(crate) fn symbol(program: &Program, names: &Interner, function: FunctionId, 
         }
         let start = mangler.text.len();
         mangler.text += if is_reference { "AIA" } else { "" };
-        mangler.ty(ty, if is_output { "$$CA" } else if is_const { "$$CB" } else { "" });
+        mangler.ty(
+            ty,
+            if is_output {
+                "$$CA"
+            } else if is_const {
+                "$$CB"
+            } else {
+                ""
+            },
+        );
         if mangler.text.len() > start + 1 && earlier.len() < MAX_REFERENCES {
             earlier.push(key);
         }

@@ -41,7 +41,8 @@ fn write(path: &Path, bytes: &[u8], inputs: &[&str]) -> io::Result<Option<Draft>
     }
     // Following links leaves them in place.
     let destination = if existing.is_some() { fs::canonicalize(path)? } else { path.into() };
-    if existing.is_some() && inputs.iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == destination)) {
+    if existing.is_some() && inputs.iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == destination))
+    {
         return Err(io::Error::other("it is the input file"));
     }
     static DRAFTS: AtomicUsize = AtomicUsize::new(0);

@@ -74,9 +74,9 @@ pub mod editor;
 mod fault;
 mod header;
 mod includes;
+mod link;
 #[cfg(feature = "llvm")]
 mod llvm;
-mod link;
 mod options;
 mod parts;
 mod pdb;

@@ -50,7 +50,11 @@ pub fn link(
     })
 }
 
-pub(crate) fn link_on_this_thread(libraries: &[(&str, &[u8])], options: &Options, includes: &dyn Includes) -> Compilation {
+pub(crate) fn link_on_this_thread(
+    libraries: &[(&str, &[u8])],
+    options: &Options,
+    includes: &dyn Includes,
+) -> Compilation {
     let (files, name) = (IncludedFiles(includes), libraries.iter().map(|each| each.0).collect::<Vec<_>>().join(";"));
     let mut options = Options { links: true, ..options.clone() };
     let asks_debug = std::mem::take(&mut options.debug.is_written);

@@ -8,7 +8,7 @@ use hlslc::internal::Original;
 use hlslc_com::{Class, Com, Error, Face, HResult, IBlob, Ref, WideStr};
 use hlslc_container::Parts;
 
-use crate::api::{Give, IDxcLinker, IDxcOperationResult, Strings};
+use crate::api::{CONTAINER_INVALID, Give, IDxcLinker, IDxcOperationResult, Strings};
 use crate::arguments::{read_strings, with_entry};
 use crate::compiler::outcome_of;
 use crate::result::Outcome;
@@ -24,10 +24,10 @@ impl Class for Linker {
 impl IDxcLinker for Linker {
     fn RegisterLibrary(&self, name: WideStr<'_>, library: Ref<'_, dyn IBlob>) -> HResult {
         let (name, bytes) = (name.read().ok_or(Error::INVALID_ARGUMENT)?, library.get()?.bytes());
-        match self.libraries().entry(name) {
-            Entry::Vacant(place) if Parts::read(bytes).is_ok_and(|parts| parts.holds_dxil()) => _ = place.insert(bytes.into()),
-            _ => return Err(Error::INVALID_ARGUMENT),
-        }
+        let mut libraries = self.libraries();
+        let Entry::Vacant(place) = libraries.entry(name) else { return Err(Error::INVALID_ARGUMENT) };
+        Parts::read(bytes).ok().filter(Parts::holds_dxil).ok_or(CONTAINER_INVALID)?;
+        place.insert(bytes.into());
         Ok(())
     }
 
@@ -43,11 +43,15 @@ impl IDxcLinker for Linker {
     ) -> HResult {
         out.fill(|| {
             // SAFETY: each count came with its array.
-            let (names, arguments) = unsafe { (read_strings(&names, name_count)?, read_strings(&arguments, argument_count)?) };
+            let (names, arguments) =
+                unsafe { (read_strings(&names, name_count)?, read_strings(&arguments, argument_count)?) };
             if names.is_empty() || profile.read().is_none() {
                 return Err(Error::INVALID_ARGUMENT);
             }
-            Ok(Com::new(self.link(&names, &with_entry(entry_point, profile, arguments)).unwrap_or_else(|message| Outcome::failure(Error::FAIL, &message))))
+            Ok(Com::new(
+                self.link(&names, &with_entry(entry_point, profile, arguments))
+                    .unwrap_or_else(|message| Outcome::failure(Error::FAIL, &message)),
+            ))
         })
     }
 }
@@ -55,7 +59,8 @@ impl IDxcLinker for Linker {
 impl Linker {
     fn link(&self, names: &[String], arguments: &[String]) -> Result<Outcome, String> {
         let imitation = Original::DxcLibrary.read(&arguments.iter().map(String::as_str).collect::<Vec<_>>())?;
-        let find = |name| self.libraries().get(name).cloned().ok_or_else(|| format!("no library is registered as '{name}'"));
+        let find =
+            |name| self.libraries().get(name).cloned().ok_or_else(|| format!("no library is registered as '{name}'"));
         let libraries = names.iter().map(|name| Ok((name, find(name)?))).collect::<Result<Vec<_>, String>>()?;
         Ok(outcome_of(&hlslc::link(libraries, &imitation.options, &NoIncludes), &imitation))
     }

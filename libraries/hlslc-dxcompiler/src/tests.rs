@@ -343,11 +343,17 @@ fn what_we_lack_is_refused() {
 fn a_linker_joins_the_libraries_that_are_registered() {
     on_each_library(|library| {
         let linker = library.create::<dyn IDxcLinker>(class::LINKER).unwrap();
-        let register = |name: &str, part: &Com<dyn IBlob>| linker.RegisterLibrary(WideString::new(name).borrow(), part.borrow());
-        let main = object(&library.compile(r#"float f(); [shader("pixel")] float main() : SV_Target { return f(); }"#, "-T lib_6_3"));
+        let register =
+            |name: &str, part: &Com<dyn IBlob>| linker.RegisterLibrary(WideString::new(name).borrow(), part.borrow());
+        let main = object(
+            &OURS.compile(r#"float f(); [shader("pixel")] float main() : SV_Target { return f(); }"#, "-T lib_6_3"),
+        );
         let function = object(&OURS.compile("export float f() { return 0.375; }", "-T lib_6_3"));
         assert_eq!([register("main", &main), register("f", &function)], [Ok(()); 2]);
-        assert_eq!([register("f", &main), register("text", &blob(b"no library"))], [Err(Error::INVALID_ARGUMENT); 2]);
+        assert_eq!(
+            [register("f", &main), register("text", &blob(b"no library"))],
+            [Err(Error::INVALID_ARGUMENT), Err(CONTAINER_INVALID)]
+        );
         let [entry, profile] = ["main", "ps_6_3"].map(WideString::new);
         let link = |names: &str| {
             with_strings(names, |names, count| {

@@ -93,7 +93,10 @@ fn libraries_are_linked_by_the_command_or_by_the_flag() {
         assert!(code == 0 && listing.contains("float 3.750000e-01"), "{listing}{errors}");
     }
     let failure = |line, expected: &str| assert_eq!(run(&folder, line), (1, String::new(), format!("{expected}\n")));
-    failure("link a.dxil -T ps_6_3", "a.dxil: error: no library defines 'f' (?f@@YAMXZ), which 'main' in 'a.dxil' calls");
+    failure(
+        "link a.dxil -T ps_6_3",
+        "a.dxil: error: no library defines 'f' (?f@@YAMXZ), which 'main' in 'a.dxil' calls",
+    );
     failure("link a.dxil b.dxil -T lib_6_3 -Fo b.dxil", "hlslc: error: cannot write 'b.dxil': it is the input file");
     failure("link -T ps_6_3", "hlslc: error: no library is named");
 }

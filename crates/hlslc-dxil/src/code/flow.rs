@@ -251,7 +251,8 @@ impl Code<'_, '_> {
     fn only_way_into(&self, latch: Label, join: Join) -> Option<Label> {
         let edge = self.flow.edges[join.last_edge? as usize];
         let is_fresh = self.body.instructions.last()?.operation == Operation::Branch && join.label == Some(latch);
-        (is_fresh && edge.earlier.is_none() && self.body.labels[edge.from] + 1 == self.body.block_count).then_some(edge.from)
+        (is_fresh && edge.earlier.is_none() && self.body.labels[edge.from] + 1 == self.body.block_count)
+            .then_some(edge.from)
     }
 
     /// The test that a loop begins with, if the first round is sure to pass it.

@@ -12,7 +12,6 @@ use crate::bindings::Bound;
 use crate::numbers;
 use crate::program::Program;
 
-
 impl Code<'_, '_> {
     pub(super) fn create_fixed_handles(&mut self) {
         for &handle in &self.survey.handles {

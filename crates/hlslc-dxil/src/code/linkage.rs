@@ -57,7 +57,8 @@ impl Code<'_, '_> {
             Type::Matrix { scalar, rows, columns } => {
                 let flat = self.flat_type(self.function[value].ty);
                 let vector = (0..usize::from(rows * columns)).fold(self.undef(flat), |vector, position| {
-                    let leaf = self.matrix_leaf(value, position / usize::from(columns), position % usize::from(columns));
+                    let leaf =
+                        self.matrix_leaf(value, position / usize::from(columns), position % usize::from(columns));
                     let leaf = if scalar == Scalar::Bool { self.convert(leaf, scalar, Scalar::U32) } else { leaf };
                     let operands = [vector, leaf, self.i32(position as u32)];
                     self.body.value(Operation::InsertElement, flat, &operands)
@@ -105,7 +106,9 @@ impl Code<'_, '_> {
 
     /// The vector of a matrix's scalars.
     fn flat_type(&mut self, matrix: hlslc_interface::TypeId) -> TypeId {
-        let Type::Matrix { scalar, rows, columns } = self.program.ir.types[matrix] else { unreachable!("not a matrix") };
+        let Type::Matrix { scalar, rows, columns } = self.program.ir.types[matrix] else {
+            unreachable!("not a matrix")
+        };
         self.program.module.types.vector(stored_type(scalar), (rows * columns).into())
     }
 

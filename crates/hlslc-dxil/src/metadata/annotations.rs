@@ -10,11 +10,9 @@ use crate::data_types::{Described, data_members, is_empty};
 use crate::numbers::component_type;
 use crate::program::Program;
 
-
 const IN: u32 = 0;
 const OUT: u32 = 1;
 const IN_AND_OUT: u32 = 2;
-
 
 type Tags = SmallVec<[Item; 12]>;
 

@@ -8,7 +8,6 @@ use super::entry_point::Properties;
 use crate::nodes::port_flags;
 use crate::program::Program;
 
-
 impl Program<'_> {
     pub(super) fn add_node_properties(&mut self, node: &Node, list: &mut Properties) {
         list.push((entry::LAUNCH, self.word(node.launch as u32 + 1)));

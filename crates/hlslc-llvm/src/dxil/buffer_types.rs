@@ -16,7 +16,8 @@ const PACKED_BYTES: [u32; 2] = [17, 18];
 /// The scalar of one of DXIL's component types.
 pub(super) fn scalar_of(component: u32, native_16bit: bool) -> Option<(Scalar, Norm)> {
     let component = if PACKED_BYTES.contains(&component) { component_type(Scalar::U32, Norm::None) } else { component };
-    let scalars = Scalar::ALL.into_iter().filter(|each| if native_16bit { !each.is_min_precision() } else { each.size() != 2 });
+    let scalars =
+        Scalar::ALL.into_iter().filter(|each| if native_16bit { !each.is_min_precision() } else { each.size() != 2 });
     let mut all = scalars.flat_map(|scalar| [Norm::None, Norm::Signed, Norm::Unsigned].map(|norm| (scalar, norm)));
     all.find(|&(scalar, norm)| component_type(scalar, norm) == component)
 }
@@ -101,7 +102,9 @@ pub(super) fn is_same_layout(types: &Types, first: TypeId, second: TypeId) -> bo
             (Array { element: a, len }, Array { element: b, len: other }) if len == other => work.push((a, b)),
             (Struct(a), Struct(b)) if types[a].members.len() == types[b].members.len() => {
                 for (a, b) in types[a].members.iter().zip(&types[b].members) {
-                    if (&a.name, a.qualifiers.row_major, a.pack_offset) != (&b.name, b.qualifiers.row_major, b.pack_offset) {
+                    if (&a.name, a.qualifiers.row_major, a.pack_offset)
+                        != (&b.name, b.qualifiers.row_major, b.pack_offset)
+                    {
                         return false;
                     }
                     work.push((a.ty, b.ty));

@@ -82,7 +82,8 @@ impl Conventions for Linker {
             self.initialize(importer, &self.statics[library], calls_initializers, start.entry.is_some())?;
         }
         let arguments = start.entry.map_or_else(|| arguments.to_vec(), |entry| payloads(importer, entry));
-        let (result, parameters) = source.types.signature(source.functions[start.function].ty).unwrap_or((model::TypeId::VOID, &[]));
+        let (result, parameters) =
+            source.types.signature(source.functions[start.function].ty).unwrap_or((model::TypeId::VOID, &[]));
         let argument = |(position, (&argument, &ty))| match self.pointees.get(&(start.function, Some(position))) {
             Some(passed) => passed.pointer_to(importer, argument).map(Datum::from),
             None => importer.to_datum(argument, ty),
@@ -123,7 +124,13 @@ impl Linker {
     }
 
     /// An export does it only if nothing in its thread has.
-    fn initialize(&self, importer: &mut Importer<'_>, statics: &Statics, calls_initializers: bool, is_entry: bool) -> Result<()> {
+    fn initialize(
+        &self,
+        importer: &mut Importer<'_>,
+        statics: &Statics,
+        calls_initializers: bool,
+        is_entry: bool,
+    ) -> Result<()> {
         let flag = statics.flag.map(|flag| global_pointer(importer, flag));
         let guard = flag.filter(|_| !is_entry).map(|flag| importer.load(flag));
         if let Some(is_done) = guard {
@@ -189,7 +196,10 @@ impl Linker {
             ValueKind::Expression(Operation::ElementPointer { .. }, operands) => {
                 let [base, _, ref path @ ..] = source.operands[operands] else { return None };
                 path.iter().try_fold(self.shared_pointer(importer, base)?, |pointer, &index| {
-                    let (index, count) = (source.integer(index)?, importer.types.part_count(importer.types.pointee(importer.ty(pointer)))?);
+                    let (index, count) = (
+                        source.integer(index)?,
+                        importer.types.part_count(importer.types.pointee(importer.ty(pointer)))?,
+                    );
                     (index < count.into()).then(|| importer.access_part(pointer, index as u32))
                 })
             }
@@ -221,7 +231,8 @@ impl Passed {
 
     fn copy(self, importer: &mut Importer<'_>, to: &Pointer, from: &Pointer) -> Result<()> {
         let flags = std::mem::take(&mut importer.flags);
-        let copied = importer.load_datum(from, self.llvm, 0).and_then(|datum| importer.store_datum(to, &datum, self.llvm, 0));
+        let copied =
+            importer.load_datum(from, self.llvm, 0).and_then(|datum| importer.store_datum(to, &datum, self.llvm, 0));
         importer.flags = flags;
         copied
     }

@@ -8,9 +8,9 @@ use hlslc_dxil::opcodes::SYSTEM_VALUES;
 use hlslc_dxil_tools::shader::{Element, Entry, State};
 use hlslc_interface::root_signature::Declared;
 use hlslc_interface::{
-    ElementId, EntryPoint, InputPrimitive, InterpolationModifiers, Location, Member, Parameter, Partitioning, Placement,
-    Properties, Qualifiers, Role, Scalar, Semantic, SignatureKind, Struct, SystemValue, TessellationDomain, Topology,
-    TypeId, Varying, WaveSize,
+    ElementId, EntryPoint, InputPrimitive, InterpolationModifiers, Location, Member, Parameter, Partitioning,
+    Placement, Properties, Qualifiers, Role, Scalar, Semantic, SignatureKind, Struct, SystemValue, TessellationDomain,
+    Topology, TypeId, Varying, WaveSize,
 };
 use hlslc_ir::Module;
 
@@ -156,12 +156,15 @@ impl Reader<'_> {
     fn member(&mut self, kind: SignatureKind, element: &Element) -> Decoded<Member> {
         use InterpolationModifiers as Modifiers;
         let scalar = scalar_of(element.component_type, self.module.target.native_16bit);
-        let location = element.location.map(|(register, column)| (register.saturating_add(element.rows), column.saturating_add(element.columns)));
+        let location = element
+            .location
+            .map(|(register, column)| (register.saturating_add(element.rows), column.saturating_add(element.columns)));
         let is_sound = (1..=4).contains(&element.columns)
             && element.rows > 0
             && element.indices.len() == element.rows as usize
             && location.is_none_or(|(registers, columns)| registers <= 32 && columns <= 4);
-        let (scalar, norm) = scalar.filter(|_| is_sound).ok_or_else(|| format!("the element '{}' is not valid", element.name))?;
+        let (scalar, norm) =
+            scalar.filter(|_| is_sound).ok_or_else(|| format!("the element '{}' is not valid", element.name))?;
         let interpolation = match element.interpolation {
             0 => Modifiers::empty(),
             1 => Modifiers::NO_INTERPOLATION,
@@ -172,9 +175,11 @@ impl Reader<'_> {
             6 => Modifiers::SAMPLE,
             _ => Modifiers::NO_PERSPECTIVE | Modifiers::SAMPLE,
         };
-        let location = element.location.map(|(register, column)| Location { register: register as u8, column: column as u8 });
+        let location =
+            element.location.map(|(register, column)| Location { register: register as u8, column: column as u8 });
         let placement = Some(Box::new(Placement { indices: element.indices.clone(), location }));
-        let varying = Varying { interpolation, placement, ..with_semantic(format!("{}{}", element.name, element.indices[0])) };
+        let varying =
+            Varying { interpolation, placement, ..with_semantic(format!("{}{}", element.name, element.indices[0])) };
         let slot = self.next_slot(scalar, element.columns);
         self.elements.listed.insert((kind, element.id), slot);
         if element.location.is_none() && kind == SignatureKind::Input {
@@ -182,7 +187,11 @@ impl Reader<'_> {
         }
         let row = self.module.types.vector(scalar, element.columns);
         let ty = if element.rows > 1 { self.module.types.array(row, element.rows) } else { row };
-        Ok(Member { varying, qualifiers: Qualifiers { norm, ..Qualifiers::default() }, ..Member::new(element.name, ty) })
+        Ok(Member {
+            varying,
+            qualifiers: Qualifiers { norm, ..Qualifiers::default() },
+            ..Member::new(element.name, ty)
+        })
     }
 
     fn system_value(&mut self, value: SystemValue) {
@@ -197,7 +206,12 @@ impl Reader<'_> {
         };
         let slot = self.next_slot(scalar, columns);
         self.elements.system_values.insert(value, slot);
-        self.parameter(value.name(), TypeId::short_vector(scalar, columns), Role::Input, with_semantic(value.name().into()));
+        self.parameter(
+            value.name(),
+            TypeId::short_vector(scalar, columns),
+            Role::Input,
+            with_semantic(value.name().into()),
+        );
     }
 
     fn next_slot(&mut self, scalar: Scalar, columns: u32) -> Slot {
@@ -207,7 +221,15 @@ impl Reader<'_> {
 
     fn parameter(&mut self, name: &str, ty: TypeId, role: Role, varying: Varying) {
         let (name, qualifiers, span) = (name.into(), Qualifiers::default(), Span::NONE);
-        self.point.parameters.push(Parameter { name, ty, qualifiers, role, of_patch_constant_function: false, varying, span });
+        self.point.parameters.push(Parameter {
+            name,
+            ty,
+            qualifiers,
+            role,
+            of_patch_constant_function: false,
+            varying,
+            span,
+        });
     }
 }
 
@@ -224,20 +246,28 @@ fn properties(library: &Library, entry: &Entry, module: &mut Module) -> Decoded<
         thread_group_size: stage.has_thread_groups().then_some(state.group_size),
         wave_size: nonzero(min).map(|min| WaveSize { min, max: nonzero(max), preferred: nonzero(preferred) }),
         early_depth_stencil: entry.flags & ShaderFlags::EARLY_DEPTH_STENCIL.bits() != 0,
-        wave_ops_include_helper_lanes: entry.function.is_some_and(|id| library.attribute(id, "waveops-include-helper-lanes").is_some()),
+        wave_ops_include_helper_lanes: entry
+            .function
+            .is_some_and(|id| library.attribute(id, "waveops-include-helper-lanes").is_some()),
         domain: numbered(&TessellationDomain::NAMES, state.domain),
         ..Properties::default()
     };
     match stage {
-        Stage::Geometry => (properties.max_vertex_count, properties.instance_count) = (Some(state.max_vertices), Some(state.instances)),
+        Stage::Geometry => {
+            (properties.max_vertex_count, properties.instance_count) = (Some(state.max_vertices), Some(state.instances))
+        }
         Stage::Hull => {
-            let topologies = [Topology::Point, Topology::Line, Topology::TriangleClockwise, Topology::TriangleCounterclockwise];
+            let topologies =
+                [Topology::Point, Topology::Line, Topology::TriangleClockwise, Topology::TriangleCounterclockwise];
             properties.output_topology = topologies.get(state.output_primitive.wrapping_sub(1) as usize).copied();
             properties.partitioning = numbered(&Partitioning::NAMES, state.partitioning);
             properties.output_control_points = Some(state.output_points);
             properties.max_tess_factor = Some(state.max_tess_factor as f32);
         }
-        Stage::Mesh => properties.output_topology = Some(if state.output_primitive == 1 { Topology::Line } else { Topology::Triangle }),
+        Stage::Mesh => {
+            properties.output_topology =
+                Some(if state.output_primitive == 1 { Topology::Line } else { Topology::Triangle })
+        }
         Stage::Node => properties.node = Some(super::nodes::read(entry, &mut module.types)?),
         _ => {}
     }

@@ -36,14 +36,16 @@ pub(super) fn declare(
     target: Target,
 ) -> Result<(ir::Module, Vec<Root>, Linker)> {
     let mut module = ir::Module::new(target);
-    let statics = |position| Statics { initializers: initializers.remove(&position).unwrap_or_default(), ..Statics::default() };
+    let statics =
+        |position| Statics { initializers: initializers.remove(&position).unwrap_or_default(), ..Statics::default() };
     let linker = Linker {
         resources: resources::declare(libraries, &merged.mentions, &mut module)?,
         statics: (0..libraries.len()).map(statics).collect(),
         with_status: merged.with_status.clone(),
         ..Linker::default()
     };
-    let has_body = |each: &(&Definition, _)| !libraries[each.0.library].code.functions[each.0.function].body.blocks.is_empty();
+    let has_body =
+        |each: &(&Definition, _)| !libraries[each.0.library].code.functions[each.0.function].body.blocks.is_empty();
     let homes = merged.functions.iter().filter(has_body).map(|(definition, &id)| (id, definition.library)).collect();
     let types = MemoryTypes::new(target.native_16bit);
     let mut declarer = Declarer { libraries, merged, homes, types, module, roots: Vec::new(), linker };
@@ -72,7 +74,10 @@ impl<'a> Declarer<'a> {
                 Some(&Declared::Import(definition)) => {
                     let symbol = self.libraries[definition.library].symbol(definition.function);
                     let linkage = self.linkage(definition, symbol).map_err(|cause| {
-                        Error::new(format!("no library defines {}, and it cannot be imported: {cause}", describe(symbol)))
+                        Error::new(format!(
+                            "no library defines {}, and it cannot be imported: {cause}",
+                            describe(symbol)
+                        ))
                     })?;
                     Callee::Import(self.module.imports.push(linkage))
                 }
@@ -81,8 +86,11 @@ impl<'a> Declarer<'a> {
         }
         let all = self.merged.module.functions.values().flat_map(|function| function.body.instructions.values());
         for (opcode, operands, result) in all.filter_map(|each| self.operation(each)).collect::<Vec<_>>() {
-            let number = |position: usize| operands.get(position).and_then(|&operand| self.merged.module.integer(operand));
-            if let (Opcode::AllocateRayQuery | Opcode::AllocateRayQuery2, Some(flags), Some(result)) = (opcode, number(0), result) {
+            let number =
+                |position: usize| operands.get(position).and_then(|&operand| self.merged.module.integer(operand));
+            if let (Opcode::AllocateRayQuery | Opcode::AllocateRayQuery2, Some(flags), Some(result)) =
+                (opcode, number(0), result)
+            {
                 let allows_micromaps = number(1).is_some_and(|more| more & 1 != 0);
                 self.linker.queries.push((result, Type::RayQuery { flags: flags as u32, allows_micromaps }));
             }
@@ -93,7 +101,8 @@ impl<'a> Declarer<'a> {
     /// Of a call of a `dx.op`: the operands after the opcode, and the result.
     fn operation(&self, instruction: &Instruction) -> Option<(Opcode, &'a [ValueId], Option<ValueId>)> {
         let source = &self.merged.module;
-        let (Operation::Call { .. }, [callee, number, operands @ ..]) = (instruction.operation, &source.operands[instruction.operands])
+        let (Operation::Call { .. }, [callee, number, operands @ ..]) =
+            (instruction.operation, &source.operands[instruction.operands])
         else {
             return None;
         };
@@ -105,11 +114,14 @@ impl<'a> Declarer<'a> {
     fn pointees(&mut self, definition: Definition) -> Result<Vec<TypeId>, String> {
         let (library, id) = (&self.libraries[definition.library], self.merged.functions[&definition]);
         let (function, mut parameters) = (&library.code.functions[definition.function], Vec::new());
-        let passed = library.code.types.members(function.ty).iter().enumerate().map(|(position, &ty)| (Some(position), ty));
+        let passed =
+            library.code.types.members(function.ty).iter().enumerate().map(|(position, &ty)| (Some(position), ty));
         for (position, ty) in passed.chain([(None, function.result)]) {
             let Some((pointee, _)) = library.code.pointee(ty) else { continue };
             let ty = self.types.of(library, pointee, &mut self.module.types)?.0;
-            self.linker.pointees.insert((id, position), Passed { llvm: self.merged.types[&(definition.library, pointee)], ty });
+            self.linker
+                .pointees
+                .insert((id, position), Passed { llvm: self.merged.types[&(definition.library, pointee)], ty });
             parameters.extend(position.map(|_| ty));
         }
         Ok(parameters)
@@ -125,7 +137,8 @@ impl<'a> Declarer<'a> {
             Error::new(format!("{} cannot be exported, as {cause}; leave it out with -exports", describe(symbol)))
         })?;
         let parameters = linkage.parameters.iter().map(|each| each.0).collect();
-        let function = self.add_root(*definition, None, Root { name: symbol.clone(), parameters, result: linkage.result.0 });
+        let function =
+            self.add_root(*definition, None, Root { name: symbol.clone(), parameters, result: linkage.result.0 });
         self.module.exports.push(ir::Export { linkage, function });
         Ok(())
     }
@@ -141,7 +154,9 @@ impl<'a> Declarer<'a> {
                 used.extend(SYSTEM_VALUES.iter().find(|row| row.1 == opcode).map(|row| row.0));
                 if opcode == Opcode::GetMeshPayload && pointees.is_empty() {
                     let callee = self.merged.module.as_function(self.merged.module.operands[instruction.operands][0]);
-                    pointees.extend(callee.and_then(|callee| self.linker.pointees.get(&(callee, None))).map(|each| each.ty));
+                    pointees.extend(
+                        callee.and_then(|callee| self.linker.pointees.get(&(callee, None))).map(|each| each.ty),
+                    );
                 }
             }
         }
@@ -150,10 +165,12 @@ impl<'a> Declarer<'a> {
             pointees.push(self.module.types.array(TypeId::scalar(unit), entry.state.payload_size / unit.size()));
         }
         let name = super::symbols::plain_name(symbol);
-        let (point, elements) = entry::read(library, entry, name, &pointees, &used, &mut self.module).map_err(in_library(library.name))?;
+        let (point, elements) =
+            entry::read(library, entry, name, &pointees, &used, &mut self.module).map_err(in_library(library.name))?;
         let root = |name: &str| Root { name: name.into(), parameters: Vec::new(), result: TypeId::VOID };
         let function = self.add_root(*definition, Some(position), root(symbol));
-        let patch_constant_function = patch.map(|patch| self.add_root(patch, Some(position), root(library.symbol(patch.function))));
+        let patch_constant_function =
+            patch.map(|patch| self.add_root(patch, Some(position), root(library.symbol(patch.function))));
         self.module.entries.push(ir::Entry { point, function, patch_constant_function });
         self.linker.elements.push(elements);
         Ok(())
@@ -184,7 +201,11 @@ impl<'a> Declarer<'a> {
         let mut is_new = |function: &FunctionId| self.homes.contains_key(function) && seen.insert(*function);
         let mut found: Vec<_> = starts.into_iter().filter(&mut is_new).collect();
         while let Some(&function) = found.get(next) {
-            let firsts = source.functions[function].body.instructions.values().filter_map(|each| source.operands[each.operands].first());
+            let firsts = source.functions[function]
+                .body
+                .instructions
+                .values()
+                .filter_map(|each| source.operands[each.operands].first());
             found.extend(firsts.filter_map(|&first| source.as_function(first)).filter(&mut is_new));
             next += 1;
         }
@@ -196,7 +217,8 @@ impl<'a> Declarer<'a> {
         let source = &self.merged.module;
         let all = source.functions.values().flat_map(|function| function.body.instructions.values());
         let dispatches = all.filter_map(|each| self.operation(each)).filter(|each| each.0 == Opcode::DispatchMesh);
-        let payloads: HashSet<_> = dispatches.filter_map(|(_, operands, _)| global_behind(source, *operands.last()?)).collect();
+        let payloads: HashSet<_> =
+            dispatches.filter_map(|(_, operands, _)| global_behind(source, *operands.last()?)).collect();
         let has_exports = !self.module.exports.is_empty();
         for (id, global) in source.globals.iter() {
             let (position, variable) = self.merged.variables[&id];
@@ -207,16 +229,31 @@ impl<'a> Declarer<'a> {
                 _ => continue,
             };
             let ty = self.types.of(library, library.code.variables[variable].ty, &mut self.module.types);
-            let ty = ty.map_err(|cause| Error::new(format!("the static '{name}' of '{}' cannot be in a library: {cause}", library.name)))?.0;
+            let ty = ty
+                .map_err(|cause| {
+                    Error::new(format!("the static '{name}' of '{}' cannot be in a library: {cause}", library.name))
+                })?
+                .0;
             let is_zero = |value: ValueId| {
-                matches!(source.values[value].kind, ValueKind::Undefined | ValueKind::Zero | ValueKind::Integer(0) | ValueKind::Float(0))
+                matches!(
+                    source.values[value].kind,
+                    ValueKind::Undefined | ValueKind::Zero | ValueKind::Integer(0) | ValueKind::Float(0)
+                )
             };
-            self.linker.statics[position].nonzero.extend((storage == Storage::Kept && !global.initializer.is_none_or(is_zero)).then_some(id));
+            self.linker.statics[position]
+                .nonzero
+                .extend((storage == Storage::Kept && !global.initializer.is_none_or(is_zero)).then_some(id));
             let new = self.module.globals.push(ir::Global { name: name.into(), ty, storage, span: Span::NONE });
             self.linker.globals.insert(id, (new, Passed { llvm: global.ty, ty }));
         }
-        for statics in self.linker.statics.iter_mut().filter(|each| has_exports && each.initializers.len() + each.nonzero.len() > 0) {
-            let flag = ir::Global { name: "initialized".into(), ty: TypeId::BOOL, storage: Storage::Kept, span: Span::NONE };
+        for statics in self
+            .linker
+            .statics
+            .iter_mut()
+            .filter(|each| has_exports && each.initializers.len() + each.nonzero.len() > 0)
+        {
+            let flag =
+                ir::Global { name: "initialized".into(), ty: TypeId::BOOL, storage: Storage::Kept, span: Span::NONE };
             statics.flag = Some(self.module.globals.push(flag));
         }
         Ok(())
@@ -226,7 +263,9 @@ impl<'a> Declarer<'a> {
 /// The global that a constant points into.
 fn global_behind(source: &model::Module, pointer: ValueId) -> Option<GlobalId> {
     match source.values[pointer].kind {
-        ValueKind::Expression(Operation::ElementPointer { .. }, operands) => global_behind(source, *source.operands[operands].first()?),
+        ValueKind::Expression(Operation::ElementPointer { .. }, operands) => {
+            global_behind(source, *source.operands[operands].first()?)
+        }
         _ => source.as_global(pointer),
     }
 }

@@ -63,9 +63,13 @@ impl<'a> Library<'a> {
         let (code, module) = (&contents.code, contents.reflection.as_ref().unwrap_or(&contents.code));
         let shader = Shader::decode(code)?;
         if !shader.is_library() {
-            return Err(format!("this is a {} shader, not a library; compile with -T lib_6_3 or later", shader.stage.name()));
+            return Err(format!(
+                "this is a {} shader, not a library; compile with -T lib_6_3 or later",
+                shader.stage.name()
+            ));
         }
-        let reflection = Reflection { module, shader: Shader::decode(module)?, annotations: Annotations::decode(module)? };
+        let reflection =
+            Reflection { module, shader: Shader::decode(module)?, annotations: Annotations::decode(module)? };
         let global = |symbol: ValueId| code.parts(symbol).first().copied().unwrap_or(symbol);
         let symbols = shader.resources.iter().enumerate().filter_map(|(at, each)| Some((global(each.symbol?), at)));
         let resources = symbols.filter(|each| matches!(code.values[each.0].kind, ValueKind::Variable(_))).collect();
@@ -95,10 +99,14 @@ impl<'a> Library<'a> {
     /// The value of a function's `"name"="value"`, which is empty if it has only the name.
     pub(super) fn attribute(&self, function: FunctionId, name: &str) -> Option<&'a str> {
         let (code, names) = (self.code, &self.code.names);
-        code.attributes(code.functions[function].attributes, AttributeSlot::Function).iter().find_map(|each| match *each {
-            Attribute::Text { key, value } if names.text(key) == name => Some(value.map_or("", |value| names.text(value))),
-            _ => None,
-        })
+        code.attributes(code.functions[function].attributes, AttributeSlot::Function).iter().find_map(
+            |each| match *each {
+                Attribute::Text { key, value } if names.text(key) == name => {
+                    Some(value.map_or("", |value| names.text(value)))
+                }
+                _ => None,
+            },
+        )
     }
 
     /// Whether its own entry points are known to begin with its initializers, as they do from DXC 1.8 on.

@@ -49,7 +49,9 @@ impl MemoryTypes {
                 let (element, qualifiers) = self.of(library, element, types)?;
                 (types.array(element, length), qualifiers)
             }
-            bitcode::Type::Struct { .. } if library.code.type_name(ty) == "dx.types.HitObject" => (types.intern(Type::Hit), plain),
+            bitcode::Type::Struct { .. } if library.code.type_name(ty) == "dx.types.HitObject" => {
+                (types.intern(Type::Hit), plain)
+            }
             // Whatever its order, a matrix has the type of its rows. As a row-major one, its scalars stay in place.
             bitcode::Type::Struct { .. } => match self.matrix(library, ty) {
                 Some(matrix) => (types.intern(matrix), Qualifiers { row_major: true, ..plain }),
@@ -61,9 +63,13 @@ impl MemoryTypes {
     }
 
     fn scalar(&self, ty: bitcode::TypeId) -> Decoded<Scalar> {
-        let fits = |each: &Scalar| !each.is_signed() && if self.native_16bit { !each.is_min_precision() } else { each.size() != 2 };
+        let fits = |each: &Scalar| {
+            !each.is_signed() && if self.native_16bit { !each.is_min_precision() } else { each.size() != 2 }
+        };
         let mut scalars = Scalar::ALL.into_iter().filter(fits);
-        scalars.find(|&each| hlslc_dxil::numbers::scalar_type(each) == ty).ok_or_else(|| "it has a type that HLSL has not".into())
+        scalars
+            .find(|&each| hlslc_dxil::numbers::scalar_type(each) == ty)
+            .ok_or_else(|| "it has a type that HLSL has not".into())
     }
 
     fn matrix(&self, library: &Library, ty: bitcode::TypeId) -> Option<Type> {
@@ -72,16 +78,23 @@ impl MemoryTypes {
         let bitcode::Type::Array { element, length: rows @ 1..=4 } = llvm.get(field) else { return None };
         let bitcode::Type::Vector { element, length: columns @ 1..=4 } = llvm.get(element) else { return None };
         let stored = self.scalar(element).ok()?;
-        let named = SCALAR_NAMES.iter().position(|&each| Some(each) == name.split('.').next()).map(|at| Scalar::ALL[at]);
+        let named =
+            SCALAR_NAMES.iter().position(|&each| Some(each) == name.split('.').next()).map(|at| Scalar::ALL[at]);
         let scalar = named.filter(|named| (named.is_float(), named.size()) == (stored.is_float(), stored.size()));
         let scalar = scalar.filter(|named| named.is_min_precision() == stored.is_min_precision()).unwrap_or(stored);
         Some(Type::Matrix { scalar, rows: rows as u8, columns: columns as u8 })
     }
 
     fn structure(&mut self, library: &Library, ty: bitcode::TypeId, types: &mut Types) -> Decoded<TypeId> {
-        let (mut fields, accesses) = (Vec::new(), annotation_of(library, "dx.dxrPayloadAnnotations", annotation::STRUCTS, |value| library.code.type_of(value) == ty)?);
+        let (mut fields, accesses) = (
+            Vec::new(),
+            annotation_of(library, "dx.dxrPayloadAnnotations", annotation::STRUCTS, |value| {
+                library.code.type_of(value) == ty
+            })?,
+        );
         for (position, &field) in library.code.types.members(ty).iter().enumerate() {
-            let access = accesses.map(|list| list.node(position, "a payload's member")?.tagged(payload::ACCESS, Node::word));
+            let access =
+                accesses.map(|list| list.node(position, "a payload's member")?.tagged(payload::ACCESS, Node::word));
             fields.push((self.of(library, field, types)?, access.transpose()?.flatten().unwrap_or(0) as u16));
         }
         let shape = (struct_name(library.code.type_name(ty)).to_owned(), fields);
@@ -96,12 +109,20 @@ impl MemoryTypes {
     }
 
     /// How other libraries call `function`, by the name `symbol`.
-    pub(super) fn linkage(&mut self, library: &Library, function: FunctionId, symbol: &str, types: &mut Types) -> Decoded<Linkage> {
+    pub(super) fn linkage(
+        &mut self,
+        library: &Library,
+        function: FunctionId,
+        symbol: &str,
+        types: &mut Types,
+    ) -> Decoded<Linkage> {
         let (code, function) = (library.code, &library.code.functions[function]);
-        let annotations = annotation_of(library, "dx.typeAnnotations", annotation::FUNCTIONS, |value| value == function.value)?;
+        let annotations =
+            annotation_of(library, "dx.typeAnnotations", annotation::FUNCTIONS, |value| value == function.value)?;
         let mut passed = Vec::new();
         for (position, &ty) in [function.result].iter().chain(code.types.members(function.ty)).enumerate() {
-            let tags = annotations.and_then(|list| list.node(position, "").ok()?.node(1, "a parameter's annotation").ok());
+            let tags =
+                annotations.and_then(|list| list.node(position, "").ok()?.node(1, "a parameter's annotation").ok());
             let (own, mut qualifiers) = self.of(library, code.pointee(ty).map_or(ty, |pointer| pointer.0), types)?;
             if code.pointee(ty).is_some() && position > 0 {
                 passed.push((types.pointer(own), qualifiers));
@@ -113,12 +134,19 @@ impl MemoryTypes {
             }
             let component = tags.map(|tags| tags.tagged(member::COMPONENT_TYPE, Node::word)).transpose()?.flatten();
             let signed = component.and_then(|component| scalar_of(component, self.native_16bit)).map(|each| each.0);
-            let signed = signed.filter(|each| each.is_signed() && unsigned.is_some_and(|own| own.is_unsigned() && own.size() == each.size()));
+            let signed = signed.filter(|each| {
+                each.is_signed() && unsigned.is_some_and(|own| own.is_unsigned() && own.size() == each.size())
+            });
             let order = tags.map(|tags| tags.tagged(member::MATRIX, |tags, at| tags.node(at, "a matrix")?.word(2)));
             qualifiers.row_major = order.transpose()?.flatten() == Some(member::ROW_MAJOR);
             passed.push((signed.map_or(own, |scalar| types.with_scalar(own, scalar)), qualifiers));
         }
-        Ok(Linkage { name: plain_name(symbol).into(), symbol: symbol.into(), result: passed.remove(0), parameters: passed })
+        Ok(Linkage {
+            name: plain_name(symbol).into(),
+            symbol: symbol.into(),
+            result: passed.remove(0),
+            parameters: passed,
+        })
     }
 }
 

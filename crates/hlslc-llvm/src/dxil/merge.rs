@@ -9,7 +9,9 @@ use hlslc_bitcode::{self as bitcode, VariableId};
 use super::library::Library;
 use super::resources::Mention;
 use super::symbols::{Definition, Shown, Symbols, describe};
-use crate::model::{Body, DataLayout, Function, FunctionId, Global, GlobalId, Linkage, Module, Type, TypeId, ValueId, ValueKind};
+use crate::model::{
+    Body, DataLayout, Function, FunctionId, Global, GlobalId, Linkage, Module, Type, TypeId, ValueId, ValueKind,
+};
 use crate::{Result, fail};
 
 /// No offset is ever spelled out in DXIL, so any layout will do in which a matrix lies as a long vector does.
@@ -63,24 +65,44 @@ pub(super) struct Merger<'a> {
 
 impl<'a> Merger<'a> {
     pub(super) fn new(libraries: &'a [Library<'a>], symbols: &'a Symbols<'a>, can_import: bool) -> Result<Self> {
-        let mut merged = Merged { module: Module { layout: DataLayout::parse(LAYOUT)?, ..Module::default() }, ..Merged::default() };
-        let ty = merged.module.types.intern(Type::Function { result: TypeId::POINTER, parameters: [].into(), is_variadic: true });
+        let mut merged =
+            Merged { module: Module { layout: DataLayout::parse(LAYOUT)?, ..Module::default() }, ..Merged::default() };
+        let ty = merged.module.types.intern(Type::Function {
+            result: TypeId::POINTER,
+            parameters: [].into(),
+            is_variadic: true,
+        });
         let maker = add_function(&mut merged.module, "dx.op.createHandleForLib", ty);
         merged.declared.insert(maker, Declared::Resource);
         let resource_maker = merged.module.functions[maker].value;
         let (values, imports, shared, pending, uninitialized) = Default::default();
-        Ok(Self { libraries, symbols, can_import, merged, values, imports, shared, pending, uninitialized, resource_maker })
+        Ok(Self {
+            libraries,
+            symbols,
+            can_import,
+            merged,
+            values,
+            imports,
+            shared,
+            pending,
+            uninitialized,
+            resource_maker,
+        })
     }
 
     /// Copies the functions with all that they need.
     pub(super) fn add_all(&mut self, shown: &[Shown]) -> Result<Initializers> {
         for &Shown { definition, .. } in shown {
             let entry = self.libraries[definition.library].entry_of(definition.function);
-            let patch = entry.and_then(|entry| entry.state.patch_function).map(|function| Definition { function, ..definition });
+            let patch = entry
+                .and_then(|entry| entry.state.patch_function)
+                .map(|function| Definition { function, ..definition });
             [definition].into_iter().chain(patch).try_for_each(|each| self.add(each).map(drop))?;
         }
         let mut initializers = Initializers::default();
-        while let Some(library) = self.merged.functions.keys().map(|each| each.library).filter(|each| !initializers.contains_key(each)).min() {
+        while let Some(library) =
+            self.merged.functions.keys().map(|each| each.library).filter(|each| !initializers.contains_key(each)).min()
+        {
             let own = self.libraries[library].initializers().map(|function| self.add(Definition { library, function }));
             initializers.insert(library, own.collect::<Result<_>>()?);
         }
@@ -95,7 +117,8 @@ impl<'a> Merger<'a> {
             } else if let Some(id) = self.uninitialized.pop() {
                 let (library, variable) = self.merged.variables[&id];
                 let initializer = self.libraries[library].code.variables[variable].initializer;
-                self.merged.module.globals[id].initializer = initializer.map(|value| self.value(library, value)).transpose()?;
+                self.merged.module.globals[id].initializer =
+                    initializer.map(|value| self.value(library, value)).transpose()?;
             } else {
                 return Ok(id);
             }
@@ -140,7 +163,9 @@ impl<'a> Merger<'a> {
         let [a, b] = [first, second].map(|Definition { library, function }| {
             let (code, function) = (self.libraries[library].code, &self.libraries[library].code.functions[function]);
             let passed = code.types.members(function.ty).iter().chain([&function.result]);
-            passed.map(|&ty| (self.ty(library, ty), code.pointee(ty).map(|pointer| self.ty(library, pointer.0)))).collect::<Vec<_>>()
+            passed
+                .map(|&ty| (self.ty(library, ty), code.pointee(ty).map(|pointer| self.ty(library, pointer.0))))
+                .collect::<Vec<_>>()
         });
         let [first_library, second_library] = [first, second].map(|each| &self.libraries[each.library]);
         if a != b {
@@ -161,7 +186,9 @@ impl<'a> Merger<'a> {
         let (code, objects) = (self.libraries[library].code, &self.libraries[library].objects);
         let mut members = || code.types.members(old).iter().map(|&member| self.ty(library, member)).collect();
         let new = match (code.types.get(old), code.type_name(old)) {
-            (_, name) if name == "dx.types.Handle" || objects.contains(&old) => Type::Pointer { address_space: 0, pointee: None },
+            (_, name) if name == "dx.types.Handle" || objects.contains(&old) => {
+                Type::Pointer { address_space: 0, pointee: None }
+            }
             (_, name @ ("dx.types.NodeHandle" | "dx.types.NodeRecordHandle" | "dx.types.HitObject")) => {
                 Type::Target { name: self.merged.module.names.intern(name), types: [].into(), integers: [].into() }
             }
@@ -174,12 +201,18 @@ impl<'a> Merger<'a> {
             (bitcode::Type::Integer { bits }, _) => Type::Integer(bits),
             (bitcode::Type::Opaque { .. }, _) => Type::Opaque { name: None },
             (bitcode::Type::Pointer { address_space, .. }, _) => Type::Pointer { address_space, pointee: None },
-            (bitcode::Type::Struct { packed, .. }, _) => Type::Struct { name: None, fields: members(), is_packed: packed },
+            (bitcode::Type::Struct { packed, .. }, _) => {
+                Type::Struct { name: None, fields: members(), is_packed: packed }
+            }
             (bitcode::Type::Function { result }, _) => {
                 Type::Function { parameters: members(), result: self.ty(library, result), is_variadic: false }
             }
-            (bitcode::Type::Array { element, length }, _) => Type::Array { element: self.ty(library, element), count: length.into() },
-            (bitcode::Type::Vector { element, length }, _) => Type::Vector { element: self.ty(library, element), count: length },
+            (bitcode::Type::Array { element, length }, _) => {
+                Type::Array { element: self.ty(library, element), count: length.into() }
+            }
+            (bitcode::Type::Vector { element, length }, _) => {
+                Type::Vector { element: self.ty(library, element), count: length }
+            }
         };
         let new = self.merged.module.types.intern(new);
         *self.merged.types.entry((library, old)).or_insert(new)
@@ -209,7 +242,10 @@ impl<'a> Merger<'a> {
                 ValueKind::Expression(operation, self.merged.module.operands.add(&parts))
             }
             Old::Variable(_) if self.libraries[library].resources.contains_key(&old) => {
-                fail!("'{name}' takes the address of the resource {}, which cannot be linked", describe(code.name_of(old)))
+                fail!(
+                    "'{name}' takes the address of the resource {}, which cannot be linked",
+                    describe(code.name_of(old))
+                )
             }
             Old::Variable(id) => return self.variable(library, id),
             Old::Function(_) | Old::Metadata(_) => fail!("'{name}' uses a function or metadata as a value"),
@@ -227,7 +263,10 @@ impl<'a> Merger<'a> {
         if old.address_space == SHARED_SPACE {
             let first = if old.linkage == "external" { *self.shared.entry(stem).or_insert(library) } else { library };
             if first != library {
-                fail!("the groupshared variable '{stem}' is defined in both '{}' and '{own_name}'", self.libraries[first].name);
+                fail!(
+                    "the groupshared variable '{stem}' is defined in both '{}' and '{own_name}'",
+                    self.libraries[first].name
+                );
             }
         } else if old.initializer.is_none() {
             fail!("'{own_name}' uses the variable '{stem}', but does not define it");
@@ -237,7 +276,16 @@ impl<'a> Merger<'a> {
         let value = module.add_value(pointer, ValueKind::Global(module.globals.next_id()));
         module.values[value].name = Some(module.names.intern(stem));
         let (linkage, is_constant, attachments) = (Linkage::Internal, old.is_constant, List::EMPTY);
-        let new = module.globals.push(Global { value, ty, initializer: None, linkage, is_constant, alignment: 0, attributes: None, attachments });
+        let new = module.globals.push(Global {
+            value,
+            ty,
+            initializer: None,
+            linkage,
+            is_constant,
+            alignment: 0,
+            attributes: None,
+            attachments,
+        });
         self.merged.variables.insert(new, (library, id));
         self.uninitialized.push(new);
         Ok(*self.values.entry((library, old.value)).or_insert(value))

@@ -65,12 +65,14 @@ impl Merger<'_> {
         Ok(match old {
             Old::Alloca { .. } => Operation::Alloca { ty: pointee(ty) },
             Old::ElementPointer { .. } => Operation::ElementPointer { source: pointee(code.type_of(operands[0])) },
-            Old::Binary { operator, .. } => {
-                Operation::Binary(BinaryOperator::from_number(operator as u64, code.types.scalar(ty).is_float()).ok_or_else(unknown)?)
-            }
+            Old::Binary { operator, .. } => Operation::Binary(
+                BinaryOperator::from_number(operator as u64, code.types.scalar(ty).is_float()).ok_or_else(unknown)?,
+            ),
             Old::Compare { predicate, .. } => Operation::Compare(Predicate(predicate)),
             Old::Cast(number) => Operation::Cast(*Cast::ALL.get(usize::from(number)).ok_or_else(unknown)?),
-            Old::Atomic { operator, .. } => Operation::Atomic(*AtomicOperator::ALL.get(usize::from(operator)).ok_or_else(unknown)?),
+            Old::Atomic { operator, .. } => {
+                Operation::Atomic(*AtomicOperator::ALL.get(usize::from(operator)).ok_or_else(unknown)?)
+            }
             Old::ExtractValue => Operation::ExtractValue(self.merged.module.indices.add(path)),
             Old::InsertValue => Operation::InsertValue(self.merged.module.indices.add(path)),
             Old::Select => Operation::Select,
@@ -97,12 +99,15 @@ impl Copier<'_, '_> {
         let (operands, numbers) = (&code.operands[old.operands], &code.numbers[old.numbers]);
         let is_call = matches!(old.operation, Old::Call { .. });
         let callee = operands.first().filter(|_| is_call).map_or("", |&callee| code.name_of(callee));
-        let is_note = ["llvm.dbg.", "llvm.lifetime.", "llvm.donothing", "dx.noop"].iter().any(|start| callee.starts_with(start));
+        let is_note =
+            ["llvm.dbg.", "llvm.lifetime.", "llvm.donothing", "dx.noop"].iter().any(|start| callee.starts_with(start));
         if is_note && old.result.is_none() || old.result.is_some_and(|result| self.element(result).is_some()) {
             return Ok(());
         }
         let result = old.result.map(|result| self.value(result)).transpose()?;
-        if let (Old::Load { .. }, Some(element)) = (old.operation, operands.first().and_then(|&first| self.element(first))) {
+        if let (Old::Load { .. }, Some(element)) =
+            (old.operation, operands.first().and_then(|&first| self.element(first)))
+        {
             return self.load_resource(element, old.ty, result);
         }
         let mut new_operands = Vec::new();
@@ -127,7 +132,10 @@ impl Copier<'_, '_> {
         let has_targets = old.operation.is_terminator() || old.operation == Old::Phi;
         let new = Instruction {
             flags: Flags { is_fast, is_volatile: false },
-            targets: merged.module.targets.collect(numbers.iter().filter(|_| has_targets).map(|&block| BlockId::new(block as usize))),
+            targets: merged
+                .module
+                .targets
+                .collect(numbers.iter().filter(|_| has_targets).map(|&block| BlockId::new(block as usize))),
             attachments,
             ..Instruction::new(operation, merged.module.operands.add(&new_operands))
         };
@@ -166,7 +174,9 @@ impl Copier<'_, '_> {
                 }
                 _ => return resources.get(&pointer).map(|&position| Element { position, path, is_non_uniform }),
             };
-            let (Old::ElementPointer { .. } | Old::BITCAST, [base, indices @ ..]) = (operation, operands) else { return None };
+            let (Old::ElementPointer { .. } | Old::BITCAST, [base, indices @ ..]) = (operation, operands) else {
+                return None;
+            };
             let mut ty = code.type_of(*base);
             for &index in indices {
                 ty = match code.types.get(ty) {
@@ -196,7 +206,8 @@ impl Copier<'_, '_> {
             mentions.push(mention);
             mentions.len() - 1
         });
-        let mut operands = vec![self.merger.resource_maker, self.word(number as u32), self.word(element.is_non_uniform.into())];
+        let mut operands =
+            vec![self.merger.resource_maker, self.word(number as u32), self.word(element.is_non_uniform.into())];
         for (index, stride) in element.path {
             operands.extend([self.value(index)?, self.word(stride)]);
         }
@@ -227,7 +238,8 @@ impl Copier<'_, '_> {
     /// `[branch]`, `[flatten]` and `[loop]`, as Clang writes them. A library's loops are unrolled already.
     fn hints(&mut self, old: &read::Instruction) -> List<Attachment> {
         let code = self.code;
-        let [branch, repetition] = ["dx.controlflow.hints", "llvm.loop"].map(|kind| Node::new(code, self.attached(old, kind), "").ok());
+        let [branch, repetition] =
+            ["dx.controlflow.hints", "llvm.loop"].map(|kind| Node::new(code, self.attached(old, kind), "").ok());
         let choice = branch.and_then(|node| (0..node.len()).find_map(|at| node.word(at).ok()));
         let is_rolled = |each: Node| each.text(0) == Ok("llvm.loop.unroll.disable");
         let is_rolled = repetition.is_some_and(|node| node.nodes("").flatten().any(is_rolled));
@@ -236,7 +248,10 @@ impl Copier<'_, '_> {
             let module = &mut self.merger.merged.module;
             let items = [Metadata::Text(b"hlsl.controlflow.hint"[..].into()), Metadata::Value(choice)];
             let node = Metadata::Node(items.map(|item| Some(module.metadata.push(item))).into());
-            list.push(Attachment { kind: module.names.intern("hlsl.controlflow.hint"), node: module.metadata.push(node) });
+            list.push(Attachment {
+                kind: module.names.intern("hlsl.controlflow.hint"),
+                node: module.metadata.push(node),
+            });
         }
         let module = &mut self.merger.merged.module;
         if is_rolled {

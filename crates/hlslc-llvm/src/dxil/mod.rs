@@ -60,7 +60,11 @@ pub fn link(inputs: &[(&str, &[u8])], request: &Request) -> Result<Linked> {
     let merged = merger.merged;
 
     let used: Vec<_> = libraries.iter().filter(|each| initializers.contains_key(&each.position)).collect();
-    let target = Target { profile: request.profile, format: Format::Dxil, native_16bit: has_native_16bit(&used, request.profile)? };
+    let target = Target {
+        profile: request.profile,
+        format: Format::Dxil,
+        native_16bit: has_native_16bit(&used, request.profile)?,
+    };
     let (mut module, roots, linker) = interface::declare(&libraries, &merged, &shown, initializers, target)?;
     if is_library {
         module.subobjects = subobjects(&libraries)?;
@@ -78,7 +82,11 @@ fn has_native_16bit(used: &[&Library], profile: Profile) -> Result<bool> {
     let using = |is_native| used.iter().find(|each| each.uses_16bit() && each.has_native_16bit() == is_native);
     match (using(true), using(false)) {
         (Some(native), Some(other)) => {
-            fail!("'{}' has real 16-bit types, but '{}' has minimum precision; compile both with -enable-16bit-types", native.name, other.name)
+            fail!(
+                "'{}' has real 16-bit types, but '{}' has minimum precision; compile both with -enable-16bit-types",
+                native.name,
+                other.name
+            )
         }
         (Some(native), None) if !profile.model.at_least(6, 2) => {
             fail!("'{}' has real 16-bit types, which need shader model 6.2 or later", native.name)
@@ -98,7 +106,9 @@ fn subobjects(libraries: &[Library]) -> Result<Vec<Subobject>> {
             match by_name.insert(&subobject.name, (library.name, &subobject.kind)) {
                 None => all.push(subobject.clone()),
                 Some((_, kind)) if *kind == subobject.kind => {}
-                Some((first, _)) => fail!("the subobject '{}' differs between '{first}' and '{}'", subobject.name, library.name),
+                Some((first, _)) => {
+                    fail!("the subobject '{}' differs between '{first}' and '{}'", subobject.name, library.name)
+                }
             }
         }
     }

@@ -56,9 +56,11 @@ fn read_port(list: Record, launch: Launch, records: &mut HashMap<Layout, TypeId>
         Some(&known) => known,
         None => *records.entry(layout).or_insert(record_type(layout, types).ok_or("a record's layout is not valid")?),
     };
-    let kinds = [false, true].map(|truth| [NodeKind::Input { launch, writable: truth }, NodeKind::Output { is_array: truth }]);
+    let kinds =
+        [false, true].map(|truth| [NodeKind::Input { launch, writable: truth }, NodeKind::Output { is_array: truth }]);
     let objects = kinds.as_flattened().iter().flat_map(|&kind| {
-        [record, TypeId::VOID].map(|record| [false, true].map(|tracks_sharing| NodeObject { kind, record, tracks_sharing }))
+        [record, TypeId::VOID]
+            .map(|record| [false, true].map(|tracks_sharing| NodeObject { kind, record, tracks_sharing }))
     });
     let wanted = number(port::FLAGS)?;
     let mut choices = objects.flatten().flat_map(|object| [(object, false), (object, true)]);
@@ -81,11 +83,13 @@ fn record_type((size, alignment, grid): Layout, types: &mut Types) -> Option<Typ
     let unit = [Scalar::U16, Scalar::U32, Scalar::U64].into_iter().find(|unit| unit.size() == alignment)?;
     let aligner = types.array(TypeId::scalar(unit), 0);
     let (mut members, mut end) = (vec![Member::new("alignment", aligner)], 0);
-    let padding = |bytes: u32, types: &mut Types| Member::new("data", types.array(TypeId::scalar(Scalar::U16), bytes / 2));
+    let padding =
+        |bytes: u32, types: &mut Types| Member::new("data", types.array(TypeId::scalar(Scalar::U16), bytes / 2));
     if let Some([offset, component, count]) = grid {
         let scalar = scalar_of(component, true).filter(|_| (1..=3).contains(&count))?.0;
         let varying = with_semantic("SV_DispatchGrid".into());
-        members.extend([padding(offset, types), Member { varying, ..Member::new("grid", types.vector(scalar, count)) }]);
+        members
+            .extend([padding(offset, types), Member { varying, ..Member::new("grid", types.vector(scalar, count)) }]);
         end = offset.checked_add(count * scalar.size())?;
     }
     members.push(padding(size.checked_sub(end)?, types));

@@ -39,8 +39,10 @@ pub(super) fn declare(libraries: &[Library], mentions: &[Mention], module: &mut 
     let mut ids = vec![ResourceId::new(0); mentions.len()];
     let mut structs = vec![Structs::default(); libraries.len()];
     for position in order {
-        let (library, record) = (mentions[position].0, &libraries[mentions[position].0].shader.resources[mentions[position].1]);
-        let new = read(libraries, library, record, &mut structs[library], module).map_err(in_library(libraries[library].name))?;
+        let (library, record) =
+            (mentions[position].0, &libraries[mentions[position].0].shader.resources[mentions[position].1]);
+        let new = read(libraries, library, record, &mut structs[library], module)
+            .map_err(in_library(libraries[library].name))?;
         // Namespaces are no part of a name, so one library can have two.
         ids[position] = match by_name.get(record.name).copied().filter(|&id| all[id].library != library) {
             Some(id) => merge(&mut all[id], new, libraries, &module.types).map(|()| id)?,
@@ -54,14 +56,24 @@ pub(super) fn declare(libraries: &[Library], mentions: &[Mention], module: &mut 
 fn merge(kept: &mut Declared, mut new: Declared, libraries: &[Library], types: &Types) -> Result<()> {
     let shape = |each: &Declared| {
         let ty = types.resource(each.resource.ty);
-        (ty.map(|ty| (ty.kind, ty.access)), types.flat_len(each.resource.ty), each.size, each.resource.globally_coherent)
+        (
+            ty.map(|ty| (ty.kind, ty.access)),
+            types.flat_len(each.resource.ty),
+            each.size,
+            each.resource.globally_coherent,
+        )
     };
     let element = |each: &Declared| types.resource(each.resource.ty).map_or(TypeId::VOID, |ty| ty.element);
-    let differ = |first: Option<u32>, second: Option<u32>| first.zip(second).is_some_and(|(first, second)| first != second);
+    let differ =
+        |first: Option<u32>, second: Option<u32>| first.zip(second).is_some_and(|(first, second)| first != second);
     let (name, first, second) = (&new.resource.name, libraries[kept.library].name, libraries[new.library].name);
-    if shape(kept) != shape(&new) || kept.is_described && new.is_described && !is_same_layout(types, element(kept), element(&new)) {
+    if shape(kept) != shape(&new)
+        || kept.is_described && new.is_described && !is_same_layout(types, element(kept), element(&new))
+    {
         if new.resource.origin == Origin::Globals {
-            fail!("'{first}' and '{second}' have different global constants in '{name}'; put them in a cbuffer for each");
+            fail!(
+                "'{first}' and '{second}' have different global constants in '{name}'; put them in a cbuffer for each"
+            );
         }
         fail!("the resource '{name}' has one type in '{first}' and another in '{second}'");
     }
@@ -76,20 +88,34 @@ fn merge(kept: &mut Declared, mut new: Declared, libraries: &[Library], types: &
     Ok(())
 }
 
-fn read(libraries: &[Library], position: usize, record: &shader::Resource, structs: &mut Structs, module: &mut Module) -> Decoded<Declared> {
+fn read(
+    libraries: &[Library],
+    position: usize,
+    record: &shader::Resource,
+    structs: &mut Structs,
+    module: &mut Module,
+) -> Decoded<Declared> {
     let (library, native_16bit) = (&libraries[position], module.target.native_16bit);
     let reflection = &library.reflection;
     let described = reflection.shader.resources.iter().find(|each| (each.class, each.id) == (record.class, record.id));
     let mut contents = BufferTypes { reflection, types: &mut module.types, native_16bit, structs };
     let members = described.map(|described| contents.members(described.ty)).transpose()?.unwrap_or_default();
 
-    let texel = library.code.types.members(record.ty).first().map(|&texel| (library.code.types.get(texel), library.code.types.scalar(texel)));
+    let texel = library
+        .code
+        .types
+        .members(record.ty)
+        .first()
+        .map(|&texel| (library.code.types.get(texel), library.code.types.scalar(texel)));
     let lanes = if let Some((bitcode::Type::Vector { length, .. }, _)) = texel { length } else { 1 };
     let mut ty = bare_type(record, lanes, native_16bit, &mut module.types)?;
     let (mut origin, mut is_described) = (Origin::Variable, !members.is_empty() || record.kind.is_typed());
     match (ty.kind, &members[..]) {
         (ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer, [only])
-            if only.name == record.name && matches!(module.types[only.ty], Type::Struct(_)) => ty.element = only.ty,
+            if only.name == record.name && matches!(module.types[only.ty], Type::Struct(_)) =>
+        {
+            ty.element = only.ty
+        }
         (ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer, _) => {
             origin = if record.name == "$Globals" { Origin::Globals } else { Origin::Block };
             if is_described {
@@ -104,7 +130,9 @@ fn read(libraries: &[Library], position: usize, record: &shader::Resource, struc
             }
         }
         // No format has numbers of 64 bits, so the record says that they are words.
-        _ if record.kind.is_typed() && let Some((_, bitcode::TypeId::I64 | bitcode::TypeId::DOUBLE)) = texel => {
+        _ if record.kind.is_typed()
+            && let Some((_, bitcode::TypeId::I64 | bitcode::TypeId::DOUBLE)) = texel =>
+        {
             ty.element = module.types.with_scalar(ty.element, Scalar::U64);
         }
         _ => {}
@@ -128,7 +156,12 @@ fn read(libraries: &[Library], position: usize, record: &shader::Resource, struc
 }
 
 /// The type of a resource whose contents are known only by their size.
-pub(super) fn bare_type(record: &shader::Resource, lanes: u32, native_16bit: bool, types: &mut Types) -> Decoded<ResourceType> {
+pub(super) fn bare_type(
+    record: &shader::Resource,
+    lanes: u32,
+    native_16bit: bool,
+    types: &mut Types,
+) -> Decoded<ResourceType> {
     let kind = kind_of(record).ok_or("a resource is of an unknown kind")?;
     let access = match record.class {
         RegisterClass::UnorderedAccess if record.is_ordered => Access::RasterizerOrdered,
@@ -141,12 +174,14 @@ pub(super) fn bare_type(record: &shader::Resource, lanes: u32, native_16bit: boo
             let size = if record.size == 0 { MOST_CONSTANT_BYTES } else { record.size };
             let row = types.vector(Scalar::U32, 4);
             let rest = (size % ROW_BYTES).div_ceil(4);
-            let parts = [(size >= ROW_BYTES).then(|| types.array(row, size / ROW_BYTES)), (rest > 0).then(|| types.vector(Scalar::U32, rest))];
+            let parts = [
+                (size >= ROW_BYTES).then(|| types.array(row, size / ROW_BYTES)),
+                (rest > 0).then(|| types.vector(Scalar::U32, rest)),
+            ];
             let members = ["rows", "rest"].into_iter().zip(parts).filter_map(|(name, ty)| Some(Member::new(name, ty?)));
             types.add_struct(Struct { name: record.name.into(), members: members.collect(), gaps: Vec::new() })
         }
         ResourceKind::StructuredBuffer => {
-            
             let unit = [Scalar::U32, Scalar::U16].into_iter().find(|unit| record.size.is_multiple_of(unit.size()));
             let unit = unit.ok_or("a structured buffer has an odd stride")?;
             types.array(TypeId::scalar(unit), record.size / unit.size())

@@ -33,13 +33,16 @@ impl<'a> Symbols<'a> {
     pub(super) fn gather(libraries: &'a [Library<'a>]) -> Result<Self> {
         let mut definitions = HashMap::default();
         for (position, library) in libraries.iter().enumerate() {
-            let is_of_hull_shader = |id| library.shader.entries.iter().any(|entry| entry.state.patch_function == Some(id));
+            let is_of_hull_shader =
+                |id| library.shader.entries.iter().any(|entry| entry.state.patch_function == Some(id));
             for (id, function) in library.code.functions.iter() {
                 if function.body.blocks.is_empty() || function.linkage != "external" || is_of_hull_shader(id) {
                     continue;
                 }
                 let symbol = library.symbol(id);
-                if let Some(Definition { library: first, .. }) = definitions.insert(symbol, Definition { library: position, function: id }) {
+                if let Some(Definition { library: first, .. }) =
+                    definitions.insert(symbol, Definition { library: position, function: id })
+                {
                     fail!("{} is defined in both '{}' and '{}'", describe(symbol), libraries[first].name, library.name);
                 }
             }
@@ -59,7 +62,9 @@ impl<'a> Symbols<'a> {
         let mut shown = Vec::new();
         if request.exports.is_empty() {
             let is_wanted = |definition| !request.exports_shaders_only || self.stage_of(definition).is_some();
-            shown.extend(self.definitions.iter().filter(|each| is_wanted(*each.1)).map(|(symbol, &each)| show(each, symbol)));
+            shown.extend(
+                self.definitions.iter().filter(|each| is_wanted(*each.1)).map(|(symbol, &each)| show(each, symbol)),
+            );
         }
         for (new_names, old) in hlslc_interface::export_items(request.exports) {
             let count = shown.len();
@@ -96,7 +101,9 @@ impl<'a> Symbols<'a> {
     /// By the name in the source, or by the mangled one.
     fn named(&self, name: &str) -> impl Iterator<Item = (&&'a str, &Definition)> {
         let mangled = name.trim_start_matches("\\01").trim_start_matches('\x01');
-        self.definitions.iter().filter(move |(symbol, _)| plain_name(symbol) == name || symbol.strip_prefix('\x01') == Some(mangled))
+        self.definitions
+            .iter()
+            .filter(move |(symbol, _)| plain_name(symbol) == name || symbol.strip_prefix('\x01') == Some(mangled))
     }
 
     fn stage_of(&self, definition: Definition) -> Option<Stage> {

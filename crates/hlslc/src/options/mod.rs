@@ -227,7 +227,9 @@ impl Options {
     }
 
     pub(crate) fn profile_to_link(&self) -> Result<Profile, &'static str> {
-        let target = self.target().filter(|target| target.format == Format::Dxil && target.profile.stage != Stage::RootSignature);
+        let target = self
+            .target()
+            .filter(|target| target.format == Format::Dxil && target.profile.stage != Stage::RootSignature);
         match target {
             _ if self.preprocesses_only || self.lists_dependencies || self.reads_binary => {
                 Err("linking cannot be combined with -P, -M or -dumpbin")

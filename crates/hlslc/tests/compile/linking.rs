@@ -23,14 +23,19 @@ fn link(arguments: &str, libraries: &[&[u8]]) -> Result<Vec<u8>, String> {
 fn functions(library: &[u8], keyword: &str) -> Vec<String> {
     let listing = hlslc::disassemble(library).unwrap();
     let lines = listing.lines().filter(|line| line.starts_with(keyword) && !line.contains("dx.op"));
-    lines.map(|line| line.split_once(" #").map_or(line, |each| each.0)[keyword.len() + 1..].trim_end_matches(" {").into()).collect()
+    lines
+        .map(|line| {
+            line.split_once(" #").map_or(line, |each| each.0)[keyword.len() + 1..].trim_end_matches(" {").into()
+        })
+        .collect()
 }
 
 #[test]
 fn every_stage_keeps_its_interface() {
     let library = compile("-T lib_6_7", STAGES).unwrap();
     let again = link("-T lib_6_7", &[&library]).unwrap();
-    let stages = ["vs vertex", "ps pixel", "gs geometry", "hs hull", "ds domain", "cs compute", "as amplification", "ms mesh"];
+    let stages =
+        ["vs vertex", "ps pixel", "gs geometry", "hs hull", "ds domain", "cs compute", "as amplification", "ms mesh"];
     for arguments in stages.map(|stage| format!("-T {}", stage.replace(' ', "_6_7 -E "))) {
         let shown = |object: &[u8]| {
             let mut parts = parts_of(object);
@@ -68,14 +73,18 @@ fn a_larger_library_keeps_names_types_imports_and_subobjects() {
     let alone = link("-T lib_6_6", &[STORED]).unwrap();
     let sorted = |library: &[u8], keyword| std::collections::BTreeSet::from_iter(functions(library, keyword));
     assert_eq!(sorted(&alone, "define"), sorted(STORED, "define"));
-    assert_eq!(functions(&alone, "declare"), [r#"<4 x float> @"\01?light@@YA?AV?$vector@M$03@@V?$vector@M$02@@@Z"(<3 x float>)"#]);
+    assert_eq!(
+        functions(&alone, "declare"),
+        [r#"<4 x float> @"\01?light@@YA?AV?$vector@M$03@@V?$vector@M$02@@@Z"(<3 x float>)"#]
+    );
     assert!(alone.windows(7).any(|window| window == b"config\0"));
 
     let names = |arguments: &str| {
         let linked = link(&format!("-T lib_6_6 {arguments}"), &[STORED, &library(LIGHT)]).unwrap();
         assert_eq!(functions(&linked, "declare"), [""; 0]);
         let name = |function: String| function.replace("@\"\\01?", "@").split(['@', '(']).nth(1).unwrap().to_owned();
-        Vec::from_iter(functions(&linked, "define").into_iter().map(name).collect::<std::collections::BTreeSet<_>>()).join(" ")
+        Vec::from_iter(functions(&linked, "define").into_iter().map(name).collect::<std::collections::BTreeSet<_>>())
+            .join(" ")
     };
     assert_eq!(names(""), "light main miss shade");
     assert_eq!(names("-export-shaders-only"), "main miss");
@@ -113,35 +122,71 @@ fn what_does_not_fit_is_named() {
     );
     check(
         library,
-        &["struct S { float a; }; float g(S); export float f(S s) { return g(s); }", "struct S { int a; }; export float g(S s) { return s.a; }"],
+        &[
+            "struct S { float a; }; float g(S); export float f(S s) { return g(s); }",
+            "struct S { int a; }; export float g(S s) { return s.a; }",
+        ],
         "'a' and 'b' differ in the types that they give 'g' (?g@@YAMUS@@@Z)",
     );
     check(
         library,
-        &["export min16float f(min16float x) { return x * x; }", "-T lib_6_6 -enable-16bit-types|export half g(half x) { return x * x; }"],
+        &[
+            "export min16float f(min16float x) { return x * x; }",
+            "-T lib_6_6 -enable-16bit-types|export half g(half x) { return x * x; }",
+        ],
         "'b' has real 16-bit types, but 'a' has minimum precision; compile both with -enable-16bit-types",
     );
-    check("-T ps_6_0", &[main, "export float f(float x) { Buffer<float> b = ResourceDescriptorHeap[1]; return b[0]; }"], "in a pixel shader, a descriptor heap needs shader model 6.6 or later");
+    check(
+        "-T ps_6_0",
+        &[main, "export float f(float x) { Buffer<float> b = ResourceDescriptorHeap[1]; return b[0]; }"],
+        "in a pixel shader, a descriptor heap needs shader model 6.6 or later",
+    );
 
     for (first, second, expected) in [
         ("Buffer<float> x;", "Buffer<int> x;", "the resource 'x' has one type in 'a' and another in 'b'"),
-        ("Buffer<int> x : register(t1);", "Buffer<int> x : register(t2);", "the resource 'x' has one register in 'a' and another in 'b'"),
-        ("cbuffer C { float2 x, y; }", "cbuffer C { float2 y, x; }", "the resource 'C' has one type in 'a' and another in 'b'"),
-        ("float2 x;", "float3 x;", "'a' and 'b' have different global constants in '$Globals'; put them in a cbuffer for each"),
-        ("groupshared float x[2];", "groupshared float x[2];", "the groupshared variable 'x' is defined in both 'a' and 'b'"),
-        ("Buffer<int> x; StateObjectConfig c = { 1 };", "Buffer<int> x; StateObjectConfig c = { 2 };", "the subobject 'c' differs between 'a' and 'b'"),
+        (
+            "Buffer<int> x : register(t1);",
+            "Buffer<int> x : register(t2);",
+            "the resource 'x' has one register in 'a' and another in 'b'",
+        ),
+        (
+            "cbuffer C { float2 x, y; }",
+            "cbuffer C { float2 y, x; }",
+            "the resource 'C' has one type in 'a' and another in 'b'",
+        ),
+        (
+            "float2 x;",
+            "float3 x;",
+            "'a' and 'b' have different global constants in '$Globals'; put them in a cbuffer for each",
+        ),
+        (
+            "groupshared float x[2];",
+            "groupshared float x[2];",
+            "the groupshared variable 'x' is defined in both 'a' and 'b'",
+        ),
+        (
+            "Buffer<int> x; StateObjectConfig c = { 1 };",
+            "Buffer<int> x; StateObjectConfig c = { 2 };",
+            "the subobject 'c' differs between 'a' and 'b'",
+        ),
     ] {
-        let [first, second] = [(first, 'f'), (second, 'g')].map(|(x, name)| format!("{x} export float {name}() {{ return x[1]; }}"));
+        let [first, second] =
+            [(first, 'f'), (second, 'g')].map(|(x, name)| format!("{x} export float {name}() {{ return x[1]; }}"));
         check(library, &[&first, &second], expected);
     }
 }
 
 #[test]
 fn resources_of_one_name_are_one_and_take_the_register_that_either_gives() {
-    let first = library(r#"Buffer<float> x, y; float f(); [shader("pixel")] float main() : SV_Target { return x[0] + y[0] + f(); }"#);
+    let first = library(
+        r#"Buffer<float> x, y; float f(); [shader("pixel")] float main() : SV_Target { return x[0] + y[0] + f(); }"#,
+    );
     let second = library("Buffer<float> x : register(t5, space2); export float f() { return x[1]; }");
     let listing = hlslc::disassemble(&link("-T ps_6_0", &[&first, &second]).unwrap()).unwrap();
-    let rows = listing.lines().filter(|line| line.contains(" texture ")).map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
+    let rows = listing
+        .lines()
+        .filter(|line| line.contains(" texture "))
+        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
     assert_eq!(rows.collect::<Vec<_>>(), ["; x texture f32 buf T0 t5,space2 1", "; y texture f32 buf T1 t0 1"]);
 }
 
@@ -163,7 +208,10 @@ fn a_damaged_library_gives_an_error_or_a_valid_result() {
     let (light, mut sound) = (library(LIGHT), STORED.to_vec());
     let mut tampered = sound.clone();
     tampered[500] ^= 1;
-    assert_eq!(link("-T lib_6_6", &[&tampered]).unwrap_err(), "cannot link 'a': the container is damaged: its signature does not fit its contents");
+    assert_eq!(
+        link("-T lib_6_6", &[&tampered]).unwrap_err(),
+        "cannot link 'a': the container is damaged: its signature does not fit its contents"
+    );
     sound[4..20].fill(0);
     for position in (20..sound.len()).step_by(5) {
         let mut bytes = sound.clone();

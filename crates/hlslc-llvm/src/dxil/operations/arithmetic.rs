@@ -33,7 +33,9 @@ impl Site<'_, '_> {
                 let number = self.number(0)?;
                 let (ty, size) = (self.ty(number), self.builder().arithmetic(Op::Abs, &[number]));
                 let is_half = self.types.scalar_of(ty).is_some_and(|scalar| scalar.size() == 2);
-                let least = self.builder().number(ty, if is_half { half::f16::MIN_POSITIVE.into() } else { f32::MIN_POSITIVE.into() });
+                let least = self
+                    .builder()
+                    .number(ty, if is_half { half::f16::MIN_POSITIVE.into() } else { f32::MIN_POSITIVE.into() });
                 let tests = [self.test(Op::GreaterEqual, &[size, least]), self.test(Op::IsFinite, &[number])];
                 self.builder().arithmetic(Op::And, &tests)
             }
@@ -82,7 +84,9 @@ impl Site<'_, '_> {
             }
             LegacyF32ToF16 => self.plain(Op::PackHalf, word)?,
             LegacyF16ToF32 => self.plain(Op::UnpackHalf, Scalar::F32)?,
-            LegacyDoubleToFloat | LegacyDoubleToUInt32 => self.result_scalar().and_then(|to| self.plain(Op::Convert, to))?,
+            LegacyDoubleToFloat | LegacyDoubleToUInt32 => {
+                self.result_scalar().and_then(|to| self.plain(Op::Convert, to))?
+            }
             LegacyDoubleToSInt32 => self.plain(Op::Convert, Scalar::I32)?,
             BitcastI16toF16 | BitcastF16toI16 | BitcastI32toF32 | BitcastF32toI32 => {
                 self.result_scalar().and_then(|to| self.plain(Op::Bitcast, to))?
@@ -101,7 +105,8 @@ impl Site<'_, '_> {
             WaveReadLaneFirst => self.result_scalar().and_then(|scalar| self.plain(Op::WaveReadFirst, scalar))?,
             QuadReadLaneAt => self.result_scalar().and_then(|scalar| self.plain(Op::QuadReadLane, scalar))?,
             WaveActiveBallot | WaveMatch => {
-                let (op, operand) = (if self.opcode == WaveMatch { Op::WaveMatch } else { Op::WaveBallot }, self.number(0)?);
+                let (op, operand) =
+                    (if self.opcode == WaveMatch { Op::WaveMatch } else { Op::WaveBallot }, self.number(0)?);
                 return Ok(Some(Given::Lanes(self.emit(op, TypeId::short_vector(word, 4), &[operand]))));
             }
             QuadOp => {
@@ -113,7 +118,12 @@ impl Site<'_, '_> {
                 let (operand, op) = (self.number(0)?, self.choice(1, &[Op::QuadAny, Op::QuadAll])?);
                 self.shaped(op, bool, &[operand])
             }
-            WaveActiveOp | WaveActiveBit | WavePrefixOp | WaveMultiPrefixOp | WaveAllBitCount | WavePrefixBitCount
+            WaveActiveOp
+            | WaveActiveBit
+            | WavePrefixOp
+            | WaveMultiPrefixOp
+            | WaveAllBitCount
+            | WavePrefixBitCount
             | WaveMultiPrefixBitCount => self.wave_arithmetic()?,
             _ => return Ok(None),
         };
@@ -150,7 +160,8 @@ impl Site<'_, '_> {
         let from_bottom = self.shaped(Op::FirstBitHigh, Scalar::U32, &[operand]);
         let (builder, width) = (self.builder(), if scalar.is_min_precision() { 16 } else { scalar.bits() });
         let [top, none] = [width - 1, u32::MAX].map(|number| builder.number(builder.ty(from_bottom), number.into()));
-        let (from_top, is_none) = (builder.arithmetic(Op::Subtract, &[top, from_bottom]), builder.test(Op::Equal, &[from_bottom, none]));
+        let (from_top, is_none) =
+            (builder.arithmetic(Op::Subtract, &[top, from_bottom]), builder.test(Op::Equal, &[from_bottom, none]));
         Ok(builder.select(is_none, none, from_top))
     }
 

@@ -47,7 +47,8 @@ struct Site<'s, 'a> {
 pub(super) fn emit<'a>(importer: &mut Importer<'a>, linker: &Linker, call: &Call<'a>) -> Result<Datum> {
     let number = call.operands.first().and_then(|&first| importer.source.integer(first));
     let opcode = number.and_then(|number| Opcode::from_number(number as i64));
-    let opcode = opcode.ok_or_else(|| Error::new(format!("'{}' is not an operation of shader model 6.9", call.name)))?;
+    let opcode =
+        opcode.ok_or_else(|| Error::new(format!("'{}' is not an operation of shader model 6.9", call.name)))?;
     importer.flags.set(Flags::PRECISE, !call.instruction.flags.is_fast);
     let mut site = Site { importer, linker, call, opcode };
     if !site.fits() {
@@ -90,7 +91,9 @@ impl<'a> Site<'_, 'a> {
         let mut fits = |(&letter, &operand)| match (letter, source.type_of(operand)) {
             (b'o', ty) => {
                 let is_vector = source.types.part_count(ty).is_some();
-                *overload.get_or_insert(ty) == ty && overloads.contains(&letter_of(ty)) && (!is_vector || overloads.contains(&b'<'))
+                *overload.get_or_insert(ty) == ty
+                    && overloads.contains(&letter_of(ty))
+                    && (!is_vector || overloads.contains(&b'<'))
             }
             (b'A'..=b'Z' | b'n' | b'e', ty) => letter_of(ty) == b'u',
             (_, ty) => letter_of(ty) == letter && source.types.part_count(ty).is_none(),
@@ -119,7 +122,9 @@ impl<'a> Site<'_, 'a> {
                 parts
             }
         };
-        let Type::Struct { fields, .. } = &source.types[ty] else { fail!("the operation '{:?}' gives a struct", self.opcode) };
+        let Type::Struct { fields, .. } = &source.types[ty] else {
+            fail!("the operation '{:?}' gives a struct", self.opcode)
+        };
         let field = |(position, &field)| match parts.get(position).and_then(|part: &Value| part.present()) {
             Some(part) => self.importer.to_datum(part, field),
             None => Ok(Datum::Undefined),
@@ -157,7 +162,8 @@ impl<'a> Site<'_, 'a> {
     /// The type of a scalar or a vector, whose integers are unsigned.
     fn type_for(&mut self, ty: model::TypeId) -> Result<TypeId> {
         let (lane, count) = self.importer.source.types.lanes(ty);
-        let scalar = self.importer.scalar_for(lane).ok_or_else(|| Error::new(format!("'{:?}' needs a number", self.opcode)))?;
+        let scalar =
+            self.importer.scalar_for(lane).ok_or_else(|| Error::new(format!("'{:?}' needs a number", self.opcode)))?;
         Ok(self.types.vector(scalar, count))
     }
 
@@ -250,7 +256,9 @@ impl<'a> Site<'_, 'a> {
     }
 
     fn entry(&self) -> Result<usize> {
-        self.linker.current_entry().ok_or_else(|| Error::new(format!("only an entry point can use '{:?}'", self.opcode)))
+        self.linker
+            .current_entry()
+            .ok_or_else(|| Error::new(format!("only an entry point can use '{:?}'", self.opcode)))
     }
 
     fn elements(&self) -> Result<&Elements> {
@@ -264,7 +272,8 @@ impl<'a> Site<'_, 'a> {
     /// The IR's pointer to the parameter that has a role.
     fn parameter(&mut self, has_role: impl Fn(Role) -> bool) -> Result<Value> {
         let found = self.point()?.parameters.iter().find(|each| has_role(each.1.role)).map(|(id, each)| (id, each.ty));
-        let (id, ty) = found.ok_or_else(|| Error::new(format!("the shader has no parameter for '{:?}'", self.opcode)))?;
+        let (id, ty) =
+            found.ok_or_else(|| Error::new(format!("the shader has no parameter for '{:?}'", self.opcode)))?;
         let pointer = self.types.pointer(ty);
         Ok(self.floating(Op::Parameter, pointer, id.index() as u64))
     }

@@ -20,7 +20,9 @@ impl Site<'_, '_> {
                 let (op, ty) = if self.opcode == TraceRay { (Op::TraceRay, TypeId::VOID) } else { (Op::TraceHit, hit) };
                 self.with_record(op, ty, &head)?
             }
-            CallShader => self.numbers::<1>(0).and_then(|head| self.with_record(Op::CallShader, TypeId::VOID, &head))?,
+            CallShader => {
+                self.numbers::<1>(0).and_then(|head| self.with_record(Op::CallShader, TypeId::VOID, &head))?
+            }
             ReportHit => self.numbers::<2>(0).and_then(|head| self.with_record(Op::ReportHit, TypeId::BOOL, &head))?,
             AllocateRayQuery | AllocateRayQuery2 => {
                 let number = self.linker.queries.iter().position(|each| Some(each.0) == self.call.instruction.result);
@@ -39,7 +41,9 @@ impl Site<'_, '_> {
             HitObjectFromRayQuery => Given::Object(self.on_query(Op::HitFromQuery, hit, &[Value::ABSENT; 2], 0)?),
             HitObjectFromRayQueryWithAttrs => {
                 let kind = self.number(1)?;
-                Given::Object(self.with_memory(2, |this, attributes| this.on_query(Op::HitFromQuery, hit, &[kind, attributes], 0))??)
+                Given::Object(self.with_memory(2, |this, attributes| {
+                    this.on_query(Op::HitFromQuery, hit, &[kind, attributes], 0)
+                })??)
             }
             HitObjectMakeNop => Given::Object(self.emit(Op::MakeNop, hit, &[])),
             HitObjectMakeMiss => {
@@ -47,7 +51,9 @@ impl Site<'_, '_> {
                 Given::Object(self.emit(Op::MakeMiss, hit, &operands))
             }
             HitObjectInvoke => self.hit().and_then(|hit| self.with_record(Op::InvokeHit, TypeId::VOID, &[hit]))?,
-            HitObjectAttributes => self.hit().and_then(|hit| self.with_record(Op::HitAttributes, TypeId::VOID, &[hit]))?,
+            HitObjectAttributes => {
+                self.hit().and_then(|hit| self.with_record(Op::HitAttributes, TypeId::VOID, &[hit]))?
+            }
             MaybeReorderThread => {
                 let operands = [self.hit()?, self.number(1)?, self.number(2)?];
                 self.statement(Op::Reorder, &operands)
@@ -75,7 +81,8 @@ impl Site<'_, '_> {
 
     /// The last operand points to a payload or to attributes.
     fn with_record(&mut self, op: Op, ty: TypeId, head: &[Value]) -> Result<Given> {
-        let result = self.with_memory(self.count() - 1, |this, record| this.emit(op, ty, &[head, &[record]].concat()))?;
+        let result =
+            self.with_memory(self.count() - 1, |this, record| this.emit(op, ty, &[head, &[record]].concat()))?;
         Ok(match ty {
             TypeId::VOID => Given::Nothing,
             TypeId::BOOL => Given::Value(result),
@@ -107,14 +114,18 @@ impl Site<'_, '_> {
     /// The IR asks for a whole vector or matrix, and DXIL for one of its scalars.
     fn ray_property(&mut self) -> Result<Option<Value>> {
         let opcode = Some(self.opcode);
-        let find = |table: &dyn Fn(RayProperty) -> Option<Opcode>| RayProperty::ALL.iter().copied().find(|&each| table(each) == opcode);
-        let of_query = |side: usize| find(&|each| Some(opcodes::of_query(each)?[side])).map(|property| (property, side));
-        let (op, property, is_committed) = match (find(&opcodes::of_ray), find(&opcodes::of_hit), of_query(0).or(of_query(1))) {
-            (Some(property), ..) => (Op::RayValue, property, false),
-            (_, Some(property), _) => (Op::HitValue, property, false),
-            (.., Some((property, side))) => (Op::QueryValue, property, side == 1),
-            _ => return Ok(None),
+        let find = |table: &dyn Fn(RayProperty) -> Option<Opcode>| {
+            RayProperty::ALL.iter().copied().find(|&each| table(each) == opcode)
         };
+        let of_query =
+            |side: usize| find(&|each| Some(opcodes::of_query(each)?[side])).map(|property| (property, side));
+        let (op, property, is_committed) =
+            match (find(&opcodes::of_ray), find(&opcodes::of_hit), of_query(0).or(of_query(1))) {
+                (Some(property), ..) => (Op::RayValue, property, false),
+                (_, Some(property), _) => (Op::HitValue, property, false),
+                (.., Some((property, side))) => (Op::QueryValue, property, side == 1),
+                _ => return Ok(None),
+            };
         let (first, scalar) = (usize::from(op != Op::RayValue), self.result_scalar()?);
         let ty = match self.count() - first {
             0 => TypeId::scalar(scalar),

@@ -18,7 +18,17 @@ const ROW_BYTES: u32 = 16;
 /// By DXIL's number, with whether it is signed.
 const ATOMICS: [(AtomicOp, bool); 9] = {
     use AtomicOp::*;
-    [(Add, false), (And, false), (Or, false), (Xor, false), (Min, true), (Max, true), (Min, false), (Max, false), (Exchange, false)]
+    [
+        (Add, false),
+        (And, false),
+        (Or, false),
+        (Xor, false),
+        (Min, true),
+        (Max, true),
+        (Min, false),
+        (Max, false),
+        (Exchange, false),
+    ]
 };
 
 impl Site<'_, '_> {
@@ -45,7 +55,8 @@ impl Site<'_, '_> {
             AtomicBinOp | AtomicCompareExchange => Given::Value(self.atomic()?),
             TextureLoad => {
                 let (handle, shape) = self.texture(0)?;
-                let operands = [handle, self.vector(2, shape.coordinates() as usize)?, self.optional(1)?, self.offset(5, shape)?];
+                let operands =
+                    [handle, self.vector(2, shape.coordinates() as usize)?, self.optional(1)?, self.offset(5, shape)?];
                 self.texels(Op::TexelLoad, &operands, 0)?
             }
             TextureStore | TextureStoreSample => {
@@ -54,12 +65,25 @@ impl Site<'_, '_> {
                 let operands = [handle, self.vector(1, shape.coordinates() as usize)?, sample, self.vector(4, 4)?];
                 self.statement(Op::TexelStore, &operands)
             }
-            Sample | SampleBias | SampleLevel | SampleGrad | SampleCmp | SampleCmpBias | SampleCmpLevel
-            | SampleCmpLevelZero | SampleCmpGrad | TextureGather | TextureGatherCmp | WriteSamplerFeedback
-            | WriteSamplerFeedbackBias | WriteSamplerFeedbackLevel | WriteSamplerFeedbackGrad => self.sample()?,
+            Sample
+            | SampleBias
+            | SampleLevel
+            | SampleGrad
+            | SampleCmp
+            | SampleCmpBias
+            | SampleCmpLevel
+            | SampleCmpLevelZero
+            | SampleCmpGrad
+            | TextureGather
+            | TextureGatherCmp
+            | WriteSamplerFeedback
+            | WriteSamplerFeedbackBias
+            | WriteSamplerFeedbackLevel
+            | WriteSamplerFeedbackGrad => self.sample()?,
             TextureGatherRaw => {
                 let (handle, shape) = self.texture(0)?;
-                let operands = [handle, self.handle(1)?.0, self.vector(2, shape.coordinates() as usize)?, self.offset(6, shape)?];
+                let operands =
+                    [handle, self.handle(1)?.0, self.vector(2, shape.coordinates() as usize)?, self.offset(6, shape)?];
                 self.texels(Op::GatherRaw, &operands, 0)?
             }
             CalculateLod => {
@@ -67,7 +91,9 @@ impl Site<'_, '_> {
                 let operands = [handle, self.handle(1)?.0, self.vector(2, shape.dimensions() as usize)?];
                 Given::Value(self.emit_with(Op::LevelOfDetail, TypeId::F32, &operands, is_clamped.into()))
             }
-            CheckAccessFullyMapped => Given::Value(self.number(0).map(|status| self.emit(Op::IsResident, TypeId::BOOL, &[status]))?),
+            CheckAccessFullyMapped => {
+                Given::Value(self.number(0).map(|status| self.emit(Op::IsResident, TypeId::BOOL, &[status]))?)
+            }
             GetDimensions => self.dimensions()?,
             Texture2dMsGetSamplePosition | RenderTargetGetSamplePosition => {
                 let handle = if self.count() == 2 { self.handle(0)?.0 } else { Value::ABSENT };
@@ -81,14 +107,23 @@ impl Site<'_, '_> {
 
     fn heap_resource(&mut self, index: Value) -> Result<Given> {
         let source = self.importer.source;
-        let ValueKind::Aggregate(words) = source.values[self.call.operands[2]].kind else { fail!("a handle's annotation is not constant") };
-        let words = [0, 1].map(|at| source.operands[words].get(at).and_then(|&word| source.integer(word)).unwrap_or(0) as u32);
-        let ((record, lanes), native_16bit) = (Resource::from_properties(words[0], words[1]), self.importer.module.target.native_16bit);
+        let ValueKind::Aggregate(words) = source.values[self.call.operands[2]].kind else {
+            fail!("a handle's annotation is not constant")
+        };
+        let words =
+            [0, 1].map(|at| source.operands[words].get(at).and_then(|&word| source.integer(word)).unwrap_or(0) as u32);
+        let ((record, lanes), native_16bit) =
+            (Resource::from_properties(words[0], words[1]), self.importer.module.target.native_16bit);
         let ty = match self.linker.heap_types.borrow_mut().entry(words) {
             Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(place) => *place.insert(bare_type(&record, lanes, native_16bit, self.types).map_err(Error::new)?),
+            Entry::Vacant(place) => {
+                *place.insert(bare_type(&record, lanes, native_16bit, self.types).map_err(Error::new)?)
+            }
         };
-        let (ty, coherence) = (self.types.intern(Type::Resource(ty)), if record.is_coherent { 1 } else { 2 * u64::from(record.is_reorder_coherent) });
+        let (ty, coherence) = (
+            self.types.intern(Type::Resource(ty)),
+            if record.is_coherent { 1 } else { 2 * u64::from(record.is_reorder_coherent) },
+        );
         Ok(Given::Datum(self.importer.heap_pointer(ty, coherence, index).into()))
     }
 
@@ -109,7 +144,9 @@ impl Site<'_, '_> {
         let (handle, ty) = self.handle(0)?;
         match ty.kind {
             ResourceKind::TextureBuffer => self.row(),
-            ResourceKind::TypedBuffer => self.number(1).and_then(|at| self.texels(Op::TexelLoad, &[handle, at, Value::ABSENT, Value::ABSENT], 0)),
+            ResourceKind::TypedBuffer => {
+                self.number(1).and_then(|at| self.texels(Op::TexelLoad, &[handle, at, Value::ABSENT, Value::ABSENT], 0))
+            }
             _ => {
                 let ([element, offset], mut loaded) = (self.raw_address(1, ty)?, self.result_type()?);
                 let lanes = if self.opcode == Opcode::RawBufferLoad { self.lanes_in_mask(3)? } else { 4 };
@@ -152,7 +189,8 @@ impl Site<'_, '_> {
         let (op, is_signed) = if is_comparing { (AtomicOp::CompareExchange, false) } else { self.choice(1, &ATOMICS)? };
         let (first, value) = (if is_comparing { 1 } else { 2 }, self.signed_if(5, is_signed)?);
         let (comparand, result) = (if is_comparing { self.number(4)? } else { Value::ABSENT }, self.ty(value));
-        let coordinates = if ty.kind == ResourceKind::TypedBuffer { Some(1) } else { ty.kind.shape().map(TextureShape::coordinates) };
+        let coordinates =
+            if ty.kind == ResourceKind::TypedBuffer { Some(1) } else { ty.kind.shape().map(TextureShape::coordinates) };
         if let Some(count) = coordinates {
             let coordinate = self.vector(first, count.min(3) as usize)?;
             return Ok(self.emit_with(Op::TexelAtomic, result, &[handle, coordinate, value, comparand], op as u64));
@@ -204,7 +242,8 @@ impl Site<'_, '_> {
         if self.opcode == SampleCmpLevelZero {
             operands[LEVEL] = self.builder().number(TypeId::F32, 0.0);
         }
-        operands[OFFSET] = self.offset(6, if op == Op::Gather && !shape.is_cube() { TextureShape::D2 } else { shape })?;
+        operands[OFFSET] =
+            self.offset(6, if op == Op::Gather && !shape.is_cube() { TextureShape::D2 } else { shape })?;
         let channel = if op == Op::Gather { self.constant(8)? & 3 } else { 0 };
         self.texels(op, &operands[..COUNT], channel.into())
     }

@@ -14,8 +14,12 @@ impl Site<'_, '_> {
         use Opcode::*;
         use SignatureKind::{Input, Output, PatchOrPrimitive};
         Ok(Some(match self.opcode {
-            LoadInput => self.optional(3).and_then(|vertex| self.load(Input, vertex)).and_then(|input| self.as_result(input))?,
-            LoadOutputControlPoint => self.number(3).and_then(|vertex| self.load(Output, vertex)).and_then(|input| self.as_result(input))?,
+            LoadInput => {
+                self.optional(3).and_then(|vertex| self.load(Input, vertex)).and_then(|input| self.as_result(input))?
+            }
+            LoadOutputControlPoint => {
+                self.number(3).and_then(|vertex| self.load(Output, vertex)).and_then(|input| self.as_result(input))?
+            }
             LoadPatchConstant => self.load(PatchOrPrimitive, Value::ABSENT).and_then(|input| self.as_result(input))?,
             StoreOutput | StoreVertexOutput => self.store(Output)?,
             StorePatchConstant | StorePrimitiveOutput => self.store(PatchOrPrimitive)?,
@@ -24,14 +28,20 @@ impl Site<'_, '_> {
                 let slot = self.elements()?.system_values.get(&value).copied();
                 let slot = slot.ok_or_else(|| Error::new("only an entry point can read a system value"))?;
                 let (row, column) = (self.u32(0), if has_lanes { self.constant(0)? } else { 0 });
-                let input = self.emit_with(Op::LoadInput, TypeId::scalar(slot.scalar), &[row, Value::ABSENT], lane(slot, column)?);
+                let input = self.emit_with(
+                    Op::LoadInput,
+                    TypeId::scalar(slot.scalar),
+                    &[row, Value::ABSENT],
+                    lane(slot, column)?,
+                );
                 self.as_result(input)?
             }
             Discard => self.number(0).map(|condition| self.statement(Op::Discard, &[condition]))?,
             IsHelperLane => Given::Value(self.emit(Op::IsHelperLane, TypeId::BOOL, &[])),
             Barrier => {
                 let mode = self.constant(0)?;
-                let flags: BarrierFlags = BARRIER_BITS.iter().filter(|row| mode & row.1 != 0).map(|row| row.0).collect();
+                let flags: BarrierFlags =
+                    BARRIER_BITS.iter().filter(|row| mode & row.1 != 0).map(|row| row.0).collect();
                 self.emit_with(Op::Barrier, TypeId::VOID, &[], flags.bits());
                 Given::Nothing
             }
@@ -46,7 +56,8 @@ impl Site<'_, '_> {
             }
             EmitStream | CutStream | EmitThenCutStream => {
                 let wanted = self.constant(0)?;
-                let stream = self.parameter(|role| matches!(role, Role::Stream { index, .. } if u32::from(index) == wanted))?;
+                let stream =
+                    self.parameter(|role| matches!(role, Role::Stream { index, .. } if u32::from(index) == wanted))?;
                 for (op, other) in [(Op::EmitVertex, CutStream), (Op::EndPrimitive, EmitStream)] {
                     if self.opcode != other {
                         self.statement(op, &[stream]);
@@ -54,7 +65,9 @@ impl Site<'_, '_> {
                 }
                 Given::Nothing
             }
-            SetMeshOutputCounts => self.numbers(0).map(|counts: [_; 2]| self.statement(Op::SetMeshOutputCounts, &counts))?,
+            SetMeshOutputCounts => {
+                self.numbers(0).map(|counts: [_; 2]| self.statement(Op::SetMeshOutputCounts, &counts))?
+            }
             EmitIndices => {
                 self.parameter(|role| role == Role::MeshIndices)?;
                 let operands = [self.number(0)?, self.vector(1, if self.is_undefined(3) { 2 } else { 3 })?];
@@ -72,7 +85,11 @@ impl Site<'_, '_> {
     /// The element, and the immediate for its column, that the first three operands name.
     fn place(&self, kind: SignatureKind) -> Result<(Slot, u64)> {
         let (id, column) = (self.constant(0)?, self.constant(2)?);
-        let &slot = self.elements()?.listed.get(&(kind, id)).ok_or_else(|| Error::new(format!("the signature has no element {id}")))?;
+        let &slot = self
+            .elements()?
+            .listed
+            .get(&(kind, id))
+            .ok_or_else(|| Error::new(format!("the signature has no element {id}")))?;
         Ok((slot, lane(slot, column)?))
     }
 
@@ -89,7 +106,8 @@ impl Site<'_, '_> {
 
     fn store(&mut self, kind: SignatureKind) -> Result<Given> {
         let ((slot, lane), row, value) = (self.place(kind)?, self.number(1)?, self.number(3)?);
-        let (vertex, value) = (if self.count() > 4 { self.number(4)? } else { Value::ABSENT }, self.convert(value, slot.scalar));
+        let (vertex, value) =
+            (if self.count() > 4 { self.number(4)? } else { Value::ABSENT }, self.convert(value, slot.scalar));
         self.emit_with(Op::StoreOutput, TypeId::VOID, &[row, vertex, value], lane);
         Ok(Given::Nothing)
     }
@@ -137,7 +155,9 @@ impl Site<'_, '_> {
             GetInputRecordCount => self.of_node(Op::InputRecordCount, TypeId::U32)?,
             FinishedCrossGroupSharing => self.of_node(Op::FinishSharing, TypeId::BOOL)?,
             NodeOutputIsValid => self.of_node(Op::NodeIsValid, TypeId::BOOL)?,
-            GetRemainingRecursionLevels => Given::Value(self.emit(Op::RemainingRecursion, TypeId::scalar(Scalar::U32), &[])),
+            GetRemainingRecursionLevels => {
+                Given::Value(self.emit(Op::RemainingRecursion, TypeId::scalar(Scalar::U32), &[]))
+            }
             _ => return Ok(None),
         }))
     }
