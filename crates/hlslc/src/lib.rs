@@ -48,7 +48,7 @@
 //! | `dxil` | DXIL, for Direct3D 12 |
 //! | `spirv` | SPIR-V, for Vulkan |
 //! | `d3dbc` | DXBC, for Direct3D 10 and 11, and Direct3D 9 bytecode |
-//! | `llvm` | LLVM IR as a source |
+//! | `llvm` | LLVM IR as a source; with `dxil`, [`link`] |
 //!
 //! # Stability
 //!
