@@ -77,6 +77,19 @@ unsafe impl Plain for Item {}
 
 const PRIMES: [u32; 8] = [2, 3, 5, 7, 11, 13, 17, 19];
 
+struct Rule {
+    name: &'static str,
+    limit: Option<u8>,
+    next: Option<&'static Rule>,
+}
+
+static LAST: Rule = Rule { name: "last", limit: Some(6), next: None };
+static RULES: [Rule; 3] = [
+    Rule { name: "", limit: None, next: Some(&LAST) },
+    Rule { name: "second", limit: Some(2), next: Some(&RULES[0]) },
+    Rule { name: "ab", limit: Some(200), next: None },
+];
+
 fn write<T: Copy, const N: usize>(results: &[Cell<T>], thread: u32, values: [T; N]) {
     results[thread as usize * N..].iter().zip(values).for_each(|(cell, value)| cell.set(value));
 }
@@ -149,6 +162,46 @@ shader! {
             (word as i8 >> 2) as u32,
             (wide >> 40) as u32,
             (wide % 1_000_003) as u32,
+        ];
+        write(results, thread, all);
+    }
+
+    #[compute(8, 1, 1)]
+    fn idioms(
+        #[input("SV_GroupIndex")] thread: u32,
+        #[buffer("u0")] results: &[Cell<u32>],
+        #[buffer("t1")] data: &[u32],
+    ) {
+        let (index, window) = (thread as usize, &data[thread as usize..][..9]);
+        let rules = || core::iter::successors(RULES.get(index % 4), |rule| rule.next);
+        let mut bytes = [0u8; 12];
+        bytes[index..index + 4].copy_from_slice(&window[0].to_be_bytes());
+        bytes.copy_within(2..7, 1);
+        let (mut left, mut right) = ([1, 2, thread], [4, 5, 6]);
+        core::mem::swap(&mut left, &mut right);
+        let mut best: Option<&u32> = None;
+        'search: for (start, first) in window.iter().enumerate().rev().step_by(2) {
+            for second in &window[..start] {
+                match (first ^ second) % 7 {
+                    0 => break 'search,
+                    1..=3 => best = best.max(Some(second)),
+                    _ => continue 'search,
+                }
+            }
+        }
+        let all = [
+            rules().map(|rule| rule.name.len() as u32 * 10 + u32::from(rule.limit.unwrap_or(1))).sum(),
+            rules().flat_map(|rule| rule.name.bytes()).fold(0u32, |hash, byte| hash.wrapping_mul(31) ^ u32::from(byte)),
+            rules().any(|rule| rule.name == "last").into(),
+            bytes.iter().zip(1..).map(|(&byte, weight)| u32::from(byte) * weight).sum(),
+            right[2] + 10 * left[index % 3],
+            best.copied().unwrap_or(3),
+            window.windows(2).filter(|pair| pair[0] < pair[1]).count() as u32,
+            PRIMES.binary_search(&(thread * 2 + 1)).map_or_else(|at| 100 + at, |at| at) as u32,
+            (1..=thread).chain(5..7).product(),
+            (window[..2] == data[..2]).into(),
+            ((u128::from(window[0]) << 70 | 5) * 3 >> 80) as u32,
+            char::from_digit(thread + 5, 16).map_or(0, u32::from),
         ];
         write(results, thread, all);
     }

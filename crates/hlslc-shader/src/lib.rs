@@ -13,8 +13,8 @@
 //! ```
 //!
 //! ```sh
-//! cargo rustc --release -- --emit=llvm-ir=shader.ll -Ccodegen-units=1 \
-//!     -Cllvm-args=-force-attribute=convergent -Cpasses=forceattrs
+//! cargo rustc -- --emit=llvm-ir=shader.ll -Ccodegen-units=1 -Cpanic=abort \
+//!     -Cdebug-assertions=off -Cllvm-args=-force-attribute=convergent -Cpasses='forceattrs default<O2>'
 //! hlslc -T cs_6_0 -E twice -Fo shader.dxil shader.ll
 //! ```
 //!
@@ -38,7 +38,7 @@ pub use math::Float;
 pub use texture::{ComparisonSampler, Sampler, Texture2D, Texture2DArray, Texture3D, TextureCube};
 
 /// Goes before a call that threads must make together. rustc, which knows nothing of that, may copy the code between two
-/// tests of one condition, but not if there is assembly in it.
+/// tests of one condition, but not if it has inlined assembly there.
 #[inline(always)]
 fn pin() {
     // SAFETY: it is empty.

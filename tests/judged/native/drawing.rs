@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::toolchains::Program;
-use super::{ALL, LEVELS, compile, compile_valid};
+use super::toolchains::{BUILDS, Build, Program};
+use super::{ALL, compile, compile_valid};
 use crate::judges::Target;
 use crate::render::{Resource, Scene, Texel, draw};
 use crate::{direct3d9, dxbc_translator, dxil_translator};
@@ -37,23 +37,23 @@ fn expect(scene: Result<Scene>, expected: Texel) -> Result<()> {
 }
 
 pub(super) fn check_example(example: Program) -> Result<()> {
-    for level in LEVELS {
-        let module = example.module(level)?;
+    for build @ Build { name, .. } in &BUILDS {
+        let module = example.module(build)?;
         for target in targets() {
-            expect(scene([&module; 2], "pixel", target), COLOR).with_context(|| format!("-O{level} as {target:?}"))?;
+            expect(scene([&module; 2], "pixel", target), COLOR).with_context(|| format!("{name} as {target:?}"))?;
         }
         for model in ["2_0", "3_0"].into_iter().filter(|_| Target::Dxbc.is_wanted(&[])) {
-            expect(direct3d9_scene(&module, model), COLOR).with_context(|| format!("-O{level} for model {model}"))?;
+            expect(direct3d9_scene(&module, model), COLOR).with_context(|| format!("{name} for model {model}"))?;
         }
     }
     Ok(())
 }
 
 pub(super) fn check_textures(example: Program) -> Result<()> {
-    for level in LEVELS {
-        let (vertex, pixel) = (example.module(level)?, Program { name: "textures", ..example }.module(level)?);
+    for build @ Build { name, .. } in &BUILDS {
+        let (vertex, pixel) = (example.module(build)?, Program { name: "textures", ..example }.module(build)?);
         for target in targets() {
-            let context = |entry| format!("{entry} with -O{level} as {target:?}");
+            let context = |entry| format!("{entry} of {name} as {target:?}");
             for (entry, color) in [("texels", [2.0, 1.0, 3.0, 0.0]), ("discards", [f32::NAN; 4])] {
                 expect(scene([&vertex, &pixel], entry, target), color).context(context(entry))?;
             }

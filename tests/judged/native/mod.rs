@@ -9,13 +9,12 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use libtest_mimic::Trial;
 
-use self::toolchains::{Language, Program};
+use self::toolchains::{BUILDS, Build, Language, Program};
 use crate::gpu::{Buffer, Descriptor};
 use crate::judges::{Target, binding, filter};
 
 /// In each buffer, as `native/host.c` has it.
 const WORDS: usize = 512;
-const LEVELS: [u8; 2] = [0, 2];
 const MODERN: &[Target] = &[Target::Dxil, Target::Spirv];
 const ALL: &[Target] = &[Target::Dxil, Target::Spirv, Target::Dxbc];
 
@@ -49,7 +48,12 @@ pub(crate) fn trials() -> Vec<Trial> {
         let mut all = vec![Kernel { program: histogram, entry: "histogram", threads: 64, targets: ALL }];
         all.extend(KERNELS.map(|(entry, threads, targets)| Kernel { program: kernels, entry, threads, targets }));
         if language == Language::Rust {
-            all.push(Kernel { program: kernels, entry: "integers", threads: 8, targets: ALL });
+            all.extend(["integers", "idioms"].map(|entry| Kernel {
+                program: kernels,
+                entry,
+                threads: 8,
+                targets: ALL,
+            }));
             let panics = Kernel { program: kernels, entry: "panics", threads: 8, targets: ALL };
             let expected = [&[2, 1, 11, 17, 1, 1, 1, 1], &[0; WORDS - 8][..]].concat();
             add(language, panics.entry, Box::new(move || panics.check(&expected)));
@@ -110,11 +114,11 @@ impl Kernel {
 
     fn check(&self, expected: &[u32]) -> Result<()> {
         let mut failures = String::new();
-        for level in LEVELS {
-            let module = self.program.module(level)?;
+        for build @ Build { name, .. } in &BUILDS {
+            let module = self.program.module(build)?;
             for &target in self.targets.iter().filter(|target| target.is_wanted(&[])) {
                 if let Err(error) = self.check_on(target, &module, expected) {
-                    failures += &format!("-O{level} as {target:?}: {error:#}\n");
+                    failures += &format!("{name} as {target:?}: {error:#}\n");
                 }
             }
         }

@@ -10,8 +10,23 @@ use anyhow::Result;
 use crate::judges::{filter, installed};
 
 const INCLUDE: &str = "-Icrates/hlslc-shader/include";
-const RUST_TO_LLVM: &str =
-    "--emit=llvm-ir -Ccodegen-units=1 -Cllvm-args=-force-attribute=convergent -Cpasses=forceattrs";
+const FOR_C: &str = "-emit-llvm -fconvergent-functions";
+const FOR_RUST: &str =
+    "--crate-type=rlib -Ccodegen-units=1 -Cllvm-args=-force-attribute=convergent -Cpasses=forceattrs";
+
+/// One way to make a module.
+pub(super) struct Build {
+    pub name: &'static str,
+    c: &'static str,
+    rust: &'static str,
+}
+
+/// In the last, only LLVM optimises Rust, which also unwinds.
+pub(super) const BUILDS: [Build; 3] = [
+    Build { name: "O0.ll", c: "-O0 -S", rust: "-Copt-level=0 -Cpanic=abort --emit=llvm-ir" },
+    Build { name: "O2.ll", c: "-O2 -S", rust: "-Copt-level=2 -Cpanic=abort --emit=llvm-ir" },
+    Build { name: "debug.bc", c: "-O1 -g -c", rust: "-g -Cdebug-assertions=off -Cpasses=default<O2> --emit=llvm-bc" },
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Language {
@@ -79,13 +94,12 @@ impl Program {
         (path.replace(['/', '.'], "_"), path)
     }
 
-    /// As LLVM's text.
-    pub(super) fn module(self, level: u8) -> Result<Vec<u8>> {
+    pub(super) fn module(self, build: &Build) -> Result<Vec<u8>> {
         let (name, path) = self.source();
-        let name = format!("{name}-O{level}.ll");
+        let name = format!("{name}-{}", build.name);
         Ok(std::fs::read(match self.language {
-            Language::C => clang(&format!("{path} -O{level} -fconvergent-functions -S -emit-llvm"), &name)?,
-            Language::Rust => rustc(&format!("{path} --crate-type=rlib -Copt-level={level} {RUST_TO_LLVM}"), &name)?,
+            Language::C => clang(&format!("{path} {FOR_C} {}", build.c), &name)?,
+            Language::Rust => rustc(&format!("{path} {FOR_RUST} {}", build.rust), &name)?,
         })?)
     }
 

@@ -18,14 +18,8 @@ const CALL_HAS_FLAGS: u64 = 1 << 17;
 /// In a bundle, it stands before metadata.
 const BUNDLED_METADATA: u64 = 1 << 31;
 
-const FOREIGN_INSTRUCTIONS: [(u32, &str); 6] = [
-    (code::INVOKE, "invoke"),
-    (code::VARIADIC_ARGUMENT, "va_arg"),
-    (code::INDIRECT_BRANCH, "indirectbr"),
-    (code::RESUME, "resume"),
-    (code::LANDING_PAD, "landingpad"),
-    (code::CALL_AND_BRANCH, "callbr"),
-];
+const FOREIGN_INSTRUCTIONS: [(u32, &str); 3] =
+    [(code::VARIADIC_ARGUMENT, "va_arg"), (code::INDIRECT_BRANCH, "indirectbr"), (code::CALL_AND_BRANCH, "callbr")];
 
 /// The instruction that is being read.
 #[derive(Default)]
@@ -35,6 +29,8 @@ struct Parts {
     bundles: Vec<Bundle>,
     flags: Flags,
     block_count: u32,
+    /// For each branch that follows an `invoke`, how many of the file's own instructions come before it.
+    added_branches: Vec<usize>,
 }
 
 impl Parts {
@@ -64,7 +60,7 @@ impl Reader<'_> {
                 Entry::Block(block::CONSTANTS) => self.constants()?,
                 Entry::Block(block::METADATA) => self.metadata_block()?,
                 Entry::Block(block::SYMBOLS) => self.local_names(shared_values)?,
-                Entry::Block(block::ATTACHMENTS) => self.attachments(id, &mut body)?,
+                Entry::Block(block::ATTACHMENTS) => self.attachments(id, &mut body, &parts.added_branches)?,
                 Entry::Block(_) => self.stream.skip_block(),
                 Entry::Record(code::BLOCK_COUNT) if parts.block_count == 0 => {
                     parts.block_count = Fields(&record).word()?
@@ -77,9 +73,10 @@ impl Reader<'_> {
                             (fields.word()?, fields.word()?, self.optional_node(fields.next()?));
                         location = Some(self.module.metadata.push(Metadata::Location { line, column, scope }));
                     }
+                    let own_count = body.instructions.len() - parts.added_branches.len();
                     body.instructions
                         .values_mut()
-                        .next_back()
+                        .nth_back(usize::from(parts.added_branches.last() == Some(&own_count)))
                         .ok_or("a location belongs to no instruction")?
                         .location = location;
                 }
@@ -128,6 +125,18 @@ impl Reader<'_> {
 
     fn add_instruction(&mut self, kind: u32, fields: &mut Fields, parts: &mut Parts, body: &mut Body) -> Read<()> {
         let (operation, ty) = self.instruction(kind, fields, parts)?;
+        // Nothing unwinds in a shader, so an `invoke` is a call and then a branch.
+        let normal_exit = if kind == code::INVOKE { parts.targets.pop() } else { None };
+        self.push_instruction(operation, ty, parts, body);
+        if let Some(exit) = normal_exit {
+            parts.added_branches.push(body.instructions.len() - parts.added_branches.len());
+            parts.targets.push(exit);
+            self.push_instruction(Operation::Branch, TypeId::VOID, parts, body);
+        }
+        Ok(())
+    }
+
+    fn push_instruction(&mut self, operation: Operation, ty: TypeId, parts: &mut Parts, body: &mut Body) {
         let id = body.instructions.push(Instruction {
             flags: std::mem::take(&mut parts.flags),
             result: (ty != TypeId::VOID).then(|| self.define(ty, ValueKind::Result(body.instructions.next_id()))),
@@ -139,7 +148,6 @@ impl Reader<'_> {
             let start = body.blocks.values().next_back().map_or(0, |block| block.range.end);
             body.blocks.push(Block { range: start..id.index() + 1 });
         }
-        Ok(())
     }
 
     /// Returns the operation and the type of its result.
@@ -177,8 +185,13 @@ impl Reader<'_> {
                 return self.aggregate(kind, fields, parts);
             }
             code::RETURN | code::BRANCH | code::SWITCH => (self.terminator(kind, fields, parts)?, TypeId::VOID),
-            code::UNREACHABLE => (Operation::Unreachable, TypeId::VOID),
-            code::CALL => return self.call(fields, parts),
+            code::UNREACHABLE | code::RESUME => (Operation::Unreachable, TypeId::VOID),
+            code::LANDING_PAD => {
+                let ty = self.ty(fields.next()?)?;
+                parts.operands.push(self.module.add_value(ty, ValueKind::Undefined));
+                return Ok((Operation::Freeze, ty));
+            }
+            code::CALL | code::INVOKE => return self.call(kind, fields, parts),
             _ => return self.memory(kind, fields, parts),
         };
         parts.flags.is_fast = self.has_floats(ty) && field_or_zero(fields, 0) & FAST != 0;
@@ -288,9 +301,15 @@ impl Reader<'_> {
         Ok((operation, ty))
     }
 
-    fn call(&mut self, fields: &mut Fields, parts: &mut Parts) -> Read<(Operation, TypeId)> {
+    fn call(&mut self, kind: u32, fields: &mut Fields, parts: &mut Parts) -> Read<(Operation, TypeId)> {
         let attributes = self.attributes(fields.next()?)?;
-        parts.flags.is_fast = fields.next()? & CALL_HAS_FLAGS != 0 && fields.next()? & FAST != 0;
+        let convention = fields.next()?;
+        if kind == code::INVOKE {
+            parts.target(fields)?;
+            skip(fields, 1)?;
+        } else {
+            parts.flags.is_fast = convention & CALL_HAS_FLAGS != 0 && fields.next()? & FAST != 0;
+        }
         let (ty, _) = (self.ty(fields.next()?)?, self.typed(fields, parts)?);
         let (result, parameters) = self.module.types.signature(ty).ok_or("a call does not have a function's type")?;
         for position in 0..parameters.len() {

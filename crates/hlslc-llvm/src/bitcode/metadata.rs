@@ -96,7 +96,7 @@ impl Reader<'_> {
         self.metadata.advance();
     }
 
-    pub(super) fn attachments(&mut self, function: FunctionId, body: &mut Body) -> Read<()> {
+    pub(super) fn attachments(&mut self, function: FunctionId, body: &mut Body, added_branches: &[usize]) -> Read<()> {
         let mut record = Vec::new();
         while let Some(code) = self.stream.next_record(&mut record)? {
             let mut fields = Fields(&record);
@@ -105,6 +105,7 @@ impl Reader<'_> {
                 0 => self.module.functions[function].attachments = self.attachment_list(fields)?,
                 _ => {
                     let position = fields.word()? as usize;
+                    let position = position + added_branches.partition_point(|&before| before <= position);
                     if position >= body.instructions.len() {
                         return Err("metadata is attached to no instruction".into());
                     }

@@ -8,6 +8,7 @@ mod dxbc;
 mod limits;
 mod linking;
 mod llvm;
+mod native;
 mod old_targets;
 mod reflection;
 mod rendering;

@@ -14,6 +14,8 @@ use crate::model::{FunctionId, GlobalId, Type, TypeId, ValueId};
 use crate::{Error, Result, fail};
 
 const MAX_SIZE: u64 = 1 << 20;
+/// No object has a lower address. Rust gives one to each empty slice.
+const NULL_PAGE_BYTES: u64 = 4096;
 const SHARED_ADDRESS_SPACE: u32 = 3;
 
 define_index! {
@@ -300,7 +302,7 @@ impl Importer<'_> {
     /// A pointer from an integer. It can be compared, as languages do with their marks for "nothing", but not followed.
     pub(in crate::import) fn forge(&mut self, words: &[Value]) -> Pointer {
         let error = self.placed(Error::new("an integer is cast to a pointer, which logical addressing cannot follow"));
-        let base = if self.function.constant_bits(words[0]) == Some(0) {
+        let base = if self.function.constant_bits(words[0]).is_some_and(|address| address < NULL_PAGE_BYTES) {
             Pointer::null()
         } else {
             let origin = self.site();
