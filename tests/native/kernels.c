@@ -57,7 +57,11 @@ void layouts(void) {
 
 static const uint PRIMES[] = {2, 3, 5, 7, 11, 13, 17, 19};
 
-KEPT void sort(uint *first, uint *end) {
+/* Some hosts pass this as two integers. */
+struct Span { uint *first; uint64_t count; };
+
+KEPT void sort(struct Span span) {
+    uint *first = span.first, *end = first + span.count;
     for (uint *next = first + 1; next < end; next++) {
         uint value = *next, *hole = next;
         for (; hole != first && hole[-1] > value; hole--)
@@ -74,8 +78,8 @@ void pointers(void) {
     uint own[12] = {0}, *out = results + 24 * thread;
     for (uint i = 0; i < 10; i++)
         own[i] = out[12 + i] = data[thread + i] % 1000 * PRIMES[(thread + i) % 8];
-    sort(own, own + 12);
-    sort(out + 12, out + 22);
+    sort((struct Span){own, 12});
+    sort((struct Span){out + 12, 10});
     *(thread & 1 ? &own[3] : &own[thread]) += 1;
     memcpy(out, own, sizeof own);
 }

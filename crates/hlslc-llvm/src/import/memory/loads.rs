@@ -45,7 +45,8 @@ impl Importer<'_> {
         }
         let pointers: Vec<_> =
             parts.pointers.iter().map(|&(start, _)| self.load_pointer(&pointer.plus(start.into())).into()).collect();
-        self.assemble(ty, 0, &pieces, &mut pointers.into_iter())
+        let datum = self.assemble(ty, 0, &pieces, &mut pointers.into_iter())?;
+        self.load_addresses(&pointer, &datum, ty).map(|()| datum)
     }
 
     pub fn store_datum(&mut self, pointer: &Pointer, datum: &Datum, ty: TypeId, alignment: u32) -> Result<()> {
@@ -63,7 +64,7 @@ impl Importer<'_> {
             steps.extend((self.function[value].op != Op::Undefined).then_some((start, unit, Action::Write(value))));
         }
         self.note_and_act(&pointer, Layer::Data, &steps);
-        Ok(())
+        self.store_addresses(&pointer, datum, ty)
     }
 
     /// Loads a scalar or a short vector of the IR's, from a pointer that is aligned for it.
@@ -152,7 +153,7 @@ impl Importer<'_> {
         Ok(())
     }
 
-    fn load_pointer(&mut self, from: &Pointer) -> Pointer {
+    pub(super) fn load_pointer(&mut self, from: &Pointer) -> Pointer {
         let (mut reach, mut has_number, at) = (Reach::default(), false, from.offset.congruence());
         for &target in &from.targets {
             self.paint(target);
@@ -183,7 +184,7 @@ impl Importer<'_> {
         reach.pointer(words)
     }
 
-    fn store_pointer(&mut self, to: &Pointer, stored: &Pointer) -> Result<()> {
+    pub(super) fn store_pointer(&mut self, to: &Pointer, stored: &Pointer) -> Result<()> {
         if let [only] = to.targets[..]
             && self.lessons.memory.owned(only).is_none()
             && only != super::objects::NULL

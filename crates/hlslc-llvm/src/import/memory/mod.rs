@@ -6,6 +6,7 @@
 //! gives its size.
 
 mod access;
+mod addresses;
 mod atomics;
 mod cells;
 mod copies;

@@ -115,6 +115,7 @@ pub(in crate::import) struct Memory {
 #[derive(Default)]
 pub(in crate::import) struct Roots {
     pub(super) pointers: HashMap<(ObjectId, Layer), Value>,
+    pub(super) addresses: HashMap<super::addresses::Words, Pointer>,
     made_at: HashMap<(ActivationId, usize), u32>,
 }
 

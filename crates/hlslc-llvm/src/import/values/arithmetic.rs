@@ -136,8 +136,13 @@ impl Importer<'_> {
             (Cast::PtrToInt | Cast::PtrToAddr, _) => {
                 let pointer = self.pointer_of(datum)?;
                 let words = self.address(&pointer, self.lane_width(*from));
-                self.of_words(&words, bits).into()
+                let number = self.of_words(&words, bits).into();
+                if bits == self.lane_width(*from) {
+                    self.note_address(&number, pointer);
+                }
+                number
             }
+            (Cast::IntToPtr, _) if let Some(pointer) = self.pointer_at_address(datum) => pointer.into(),
             (Cast::IntToPtr, _) => {
                 let integer = self.integer(datum, *from)?;
                 let words = self.in_words(&integer);
