@@ -19,6 +19,13 @@ pub(super) enum Slot {
     Destination,
 }
 
+/// A slot has its data, and beside them the pointers that its integers stand for, if any do.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Track {
+    Data(Slot),
+    Pointers(Slot),
+}
+
 /// What is known of all the data that meet in one place, and so which IR values stand for them.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(super) enum Form {
@@ -44,7 +51,31 @@ impl Form {
 
 impl Importer<'_> {
     pub(super) fn carry(&mut self, slot: Slot, datum: &Datum) {
-        let key = (self.activation.id, slot);
+        self.carry_on(Track::Data(slot), datum);
+        if self.has_addresses(datum) || self.lessons.forms.contains_key(&(self.activation.id, Track::Pointers(slot))) {
+            self.carry_on(Track::Pointers(slot), &self.pointers_at_addresses(datum));
+        }
+    }
+
+    pub(super) fn carried(&mut self, slot: Slot) -> Datum {
+        let (datum, pointers) = (self.carried_on(Track::Data(slot)), self.carried_on(Track::Pointers(slot)));
+        self.note_addresses(&datum, &pointers);
+        datum
+    }
+
+    /// A select between data of any kind.
+    pub(super) fn choose(&mut self, condition: Value, if_true: &Datum, if_false: &Datum) -> Datum {
+        let datum = self.select_between(condition, if_true, if_false);
+        if self.has_addresses(if_true) || self.has_addresses(if_false) {
+            let sides = [if_true, if_false].map(|side| self.pointers_at_addresses(side));
+            let pointers = self.select_between(condition, &sides[0], &sides[1]);
+            self.note_addresses(&datum, &pointers);
+        }
+        datum
+    }
+
+    fn carry_on(&mut self, track: Track, datum: &Datum) {
+        let key = (self.activation.id, track);
         let mut form = self.lessons.forms.remove(&key).unwrap_or_default();
         self.lessons.is_new |= self.widen(&mut form, datum);
         let mut values = Values::new();
@@ -52,25 +83,24 @@ impl Importer<'_> {
         self.lessons.forms.insert(key, form);
         for (position, value) in values.into_iter().enumerate() {
             if self.function[value].op != Op::Undefined {
-                let variable = self.slot_variable(slot, position, self.ty(value));
+                let variable = self.track_variable(track, position, self.ty(value));
                 self.store(variable, value);
             }
         }
     }
 
-    pub(super) fn carried(&mut self, slot: Slot) -> Datum {
-        let form = self.lessons.forms.get(&(self.activation.id, slot)).cloned().unwrap_or_default();
+    fn carried_on(&mut self, track: Track) -> Datum {
+        let form = self.lessons.forms.get(&(self.activation.id, track)).cloned().unwrap_or_default();
         let (mut types, mut values) = (Vec::new(), Vec::new());
         form.types(&mut types);
         for (position, ty) in types.into_iter().enumerate() {
-            let variable = self.slot_variable(slot, position, ty);
+            let variable = self.track_variable(track, position, ty);
             values.push(self.load(variable));
         }
         unflatten(&form, &mut values.into_iter())
     }
 
-    /// A select between data of any kind.
-    pub(super) fn choose(&mut self, condition: Value, if_true: &Datum, if_false: &Datum) -> Datum {
+    fn select_between(&mut self, condition: Value, if_true: &Datum, if_false: &Datum) -> Datum {
         if let Some(bits) = self.function.constant_bits(condition) {
             return if bits != 0 { if_true } else { if_false }.clone();
         }
@@ -83,10 +113,10 @@ impl Importer<'_> {
         unflatten(&form, &mut chosen.into_iter())
     }
 
-    fn slot_variable(&mut self, slot: Slot, position: usize, ty: TypeId) -> Value {
+    fn track_variable(&mut self, track: Track, position: usize, ty: TypeId) -> Value {
         *self
             .variables
-            .entry((self.activation.id, slot, position, ty))
+            .entry((self.activation.id, track, position, ty))
             .or_insert_with(|| self.builder.outer_variable(ty))
     }
 

@@ -25,7 +25,7 @@ use hlslc_base::{Format, HashMap, HashSet, Span};
 use hlslc_interface as interface;
 use hlslc_ir::{self as ir, Builder, Value};
 
-use self::carry::{Form, Slot};
+use self::carry::{Form, Track};
 use self::control::{Activation, ActivationId, Plan};
 pub use self::memory::{Field, Pointer, Shape, ShapeId};
 use self::memory::{Memory, Roots};
@@ -148,7 +148,7 @@ struct Lessons {
     wants_int64: bool,
     plans: HashMap<FunctionId, Rc<Plan>>,
     activations: HashMap<(Option<ActivationId>, usize, Option<FunctionId>), ActivationId>,
-    forms: HashMap<(ActivationId, Slot), Form>,
+    forms: HashMap<(ActivationId, Track), Form>,
     /// Values that are used outside the region that makes them.
     escaping: HashSet<(ActivationId, ValueId)>,
     memory: Memory,
@@ -177,7 +177,7 @@ pub struct Importer<'a> {
     callers: Vec<(Option<FunctionId>, Option<&'a Instruction>)>,
     current: Option<&'a Instruction>,
     /// What carries each of a slot's values.
-    variables: HashMap<(ActivationId, Slot, usize, interface::TypeId), Value>,
+    variables: HashMap<(ActivationId, Track, usize, interface::TypeId), Value>,
     roots: Roots,
     nesting: u32,
     error: Option<Error>,

@@ -1,7 +1,7 @@
 //! Pointers that travel as integers.
 //!
 //! An ABI passes a small struct in integers, and an optimiser moves a pointer as one if its bytes are tested too. Such an
-//! integer leads back to its pointer for as long as it stays the very same value, or lies in memory.
+//! integer leads back to its pointer wherever it goes, until something is computed from it.
 
 use hlslc_ir::Value;
 use smallvec::{SmallVec, smallvec};
@@ -36,6 +36,34 @@ impl Importer<'_> {
     pub(in crate::import) fn pointer_at_address(&self, number: &Datum) -> Option<Pointer> {
         let pointer = self.roots.addresses.get(&words_of(number).filter(|_| !self.roots.addresses.is_empty())?)?;
         pointer.values().all(|value| self.is_in_scope(value)).then(|| pointer.clone())
+    }
+
+    pub(in crate::import) fn has_addresses(&self, datum: &Datum) -> bool {
+        match datum {
+            _ if self.roots.addresses.is_empty() => false,
+            Datum::Parts(parts) => parts.iter().any(|part| self.has_addresses(part)),
+            _ => self.pointer_at_address(datum).is_some(),
+        }
+    }
+
+    /// A datum with the same parts, each of which is a pointer: null, unless the part is an address.
+    pub(in crate::import) fn pointers_at_addresses(&self, datum: &Datum) -> Datum {
+        match datum {
+            Datum::Undefined => Datum::Undefined,
+            Datum::Parts(parts) => Datum::Parts(parts.iter().map(|part| self.pointers_at_addresses(part)).collect()),
+            _ => self.pointer_at_address(datum).unwrap_or_else(Pointer::null).into(),
+        }
+    }
+
+    /// The other way round from [`pointers_at_addresses`](Self::pointers_at_addresses).
+    pub(in crate::import) fn note_addresses(&mut self, datum: &Datum, pointers: &Datum) {
+        match (datum, pointers) {
+            (Datum::Parts(parts), Datum::Parts(pointers)) => {
+                parts.iter().zip(pointers.iter()).for_each(|(part, pointers)| self.note_addresses(part, pointers));
+            }
+            (_, Datum::Pointer(pointer)) => self.note_address(datum, Pointer::clone(pointer)),
+            _ => {}
+        }
     }
 
     /// `number` has been loaded from `place`.
