@@ -2,7 +2,10 @@
 
 use hlslc_interface::{Scalar, TypeId};
 
-use crate::{Builder, Op, Value};
+use crate::{Builder, Op, Value, Values};
+
+/// How many selects deep a bitcast is moved.
+const MAX_CAST_SELECTS: u32 = 3;
 
 impl Builder<'_> {
     pub(super) fn fold_unary(&mut self, op: Op, ty: TypeId, scalar: Scalar, a: Value) -> Option<Value> {
@@ -13,6 +16,11 @@ impl Builder<'_> {
             (Op::Convert | Op::Bitcast | Op::Negate | Op::Not, Op::Undefined) => Some(self.undefined(ty)),
             (Op::Convert, Op::Convert) => self.fold_conversions(ty, scalar, source?),
             (Op::Bitcast, Op::Bitcast) => Some(self.emit(op, ty, &[source?])),
+            (Op::Bitcast, Op::Select) if self.is_cast_from(ty, a, MAX_CAST_SELECTS) => {
+                let operands = Values::from_slice(self.function.operands(a));
+                let [first, second] = [operands[1], operands[2]].map(|arm| self.emit(op, ty, &[arm]));
+                Some(self.emit(Op::Select, ty, &[operands[0], first, second]))
+            }
             (Op::Bitcast, Op::Convert) if self.is_same_bits(self.ty(source?), self.ty(a)) => {
                 Some(self.emit(op, ty, &[source?]))
             }
@@ -43,6 +51,18 @@ impl Builder<'_> {
                 && from.bits() == to.bits()
                 && from.is_min_precision() == to.is_min_precision()
         })
+    }
+
+    /// Whether a bitcast of `value` to `ty` would only undo others. LLVM moves a pair of floats as one integer.
+    fn is_cast_from(&self, ty: TypeId, value: Value, selects: u32) -> bool {
+        match (self.function[value].op, self.function.operands(value)) {
+            (Op::Bitcast, &[source]) => self.ty(source) == ty,
+            (Op::Select, &[_, a, b]) if selects > 0 => {
+                let is_free = |arm| self.function.is_constant(arm) || self.is_cast_from(ty, arm, selects - 1);
+                is_free(a) && is_free(b) && !(self.function.is_constant(a) && self.function.is_constant(b))
+            }
+            _ => false,
+        }
     }
 
     /// `source` converted to `middle` and then to `ty`.

@@ -141,3 +141,35 @@ fn only_the_length_of_a_ray_is_read_again_after_a_write() {
     };
     assert_eq!([RayProperty::TMin, RayProperty::T].map(reads), [1, 2]);
 }
+
+#[test]
+fn a_choice_between_the_bits_of_floats_is_one_between_floats() {
+    check(
+        "%c: bool = less %x, f32(0)
+         %a: u32 = bitcast %x
+         %s: u32 = select %c, %a, u32(1073741824)
+         %r: f32 = bitcast %s
+         store parameter(3), %r",
+        expect![[r#"
+            %0: f32 = load parameter(2)
+            %1: bool = less %0, f32(0)
+            %2: f32 = select %1, %0, f32(2)
+            store parameter(3), %2
+        "#]],
+    );
+}
+
+#[test]
+fn a_double_s_words_are_those_that_made_it() {
+    check(
+        "%a: u32 = bitcast %x
+         %d: f64 = make_double u32(5), %a
+         %h: u32 = split_double %d #1
+         %r: f32 = bitcast %h
+         store parameter(3), %r",
+        expect![[r#"
+            %0: f32 = load parameter(2)
+            store parameter(3), %0
+        "#]],
+    );
+}
