@@ -151,6 +151,8 @@ pub mod instruction {
     pub const ATOMIC_STORE: u32 = 45;
     pub const COMPARE_EXCHANGE: u32 = 46;
     pub const LANDING_PAD: u32 = 47;
+    pub const CLEANUP_PAD: u32 = 51;
+    pub const CATCH_SWITCH: u32 = 52;
     pub const BUNDLE: u32 = 55;
     pub const UNARY: u32 = 56;
     pub const CALL_AND_BRANCH: u32 = 57;

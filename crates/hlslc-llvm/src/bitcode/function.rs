@@ -18,8 +18,13 @@ const CALL_HAS_FLAGS: u64 = 1 << 17;
 /// In a bundle, it stands before metadata.
 const BUNDLED_METADATA: u64 = 1 << 31;
 
-const FOREIGN_INSTRUCTIONS: [(u32, &str); 3] =
-    [(code::VARIADIC_ARGUMENT, "va_arg"), (code::INDIRECT_BRANCH, "indirectbr"), (code::CALL_AND_BRANCH, "callbr")];
+const FOREIGN_INSTRUCTIONS: [(u32, &str); 5] = [
+    (code::VARIADIC_ARGUMENT, "va_arg"),
+    (code::INDIRECT_BRANCH, "indirectbr"),
+    (code::CALL_AND_BRANCH, "callbr"),
+    (code::CLEANUP_PAD, "cleanuppad"),
+    (code::CATCH_SWITCH, "catchswitch"),
+];
 
 /// The instruction that is being read.
 #[derive(Default)]
@@ -166,7 +171,11 @@ impl Reader<'_> {
             code::FREEZE => (Operation::Freeze, self.typed(fields, parts)?),
             code::CAST => {
                 let (_, ty) = (self.typed(fields, parts)?, self.ty(fields.next()?)?);
-                (cast(fields.next()?)?, ty)
+                match cast(fields.next()?)? {
+                    operation @ Operation::Cast(Cast::FpTrunc | Cast::FpExt) => (operation, ty),
+                    // Other casts have other flags.
+                    operation => return Ok((operation, ty)),
+                }
             }
             code::SELECT => {
                 let (ty, ..) = (self.typed(fields, parts)?, self.operand(fields, parts)?, self.typed(fields, parts)?);
