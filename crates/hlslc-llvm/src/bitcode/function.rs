@@ -8,7 +8,7 @@ use hlslc_bitcode::read::stream::{Entry, Fields};
 use super::constants::{cast, compare};
 use super::{Reader, field_or_zero, skip};
 use crate::model::{
-    AtomicOperator, Block, BlockId, Body, Bundle, Flags, Instruction, Metadata, Operation, Type, TypeId, ValueId,
+    AtomicOperator, Block, BlockId, Body, Bundle, Cast, Flags, Instruction, Metadata, Operation, Type, TypeId, ValueId,
     ValueKind,
 };
 

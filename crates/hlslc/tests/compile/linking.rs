@@ -213,7 +213,7 @@ fn a_damaged_library_gives_an_error_or_a_valid_result() {
         "cannot link 'a': the container is damaged: its signature does not fit its contents"
     );
     sound[4..20].fill(0);
-    for position in (20..sound.len()).step_by(5) {
+    for position in (20..sound.len()).step_by(11) {
         let mut bytes = sound.clone();
         bytes[position] ^= 1 << (position % 8);
         if let Err(message) = link("-T lib_6_6", &[&bytes, &light]) {

@@ -1,5 +1,6 @@
 //! Whole compilations through the public interface.
 
+mod bitcode;
 mod debug;
 mod diagnostics;
 mod direct3d12;
