@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::command::{cargo, read, workspace};
+use crate::command::{cargo, read, target_folder, workspace};
 use crate::judges;
 
 pub(crate) fn host() -> Result<String> {
@@ -23,6 +23,8 @@ pub(crate) fn cargo_for(target: &str, verb: &str) -> Result<Command> {
         let sources = judges::from_conda("rust-src", &[&package])
             .with_context(|| format!("Rust lacks the target {target}; `rustup target add {target}` adds it"))?;
         command.arg(if target.starts_with("wasm") { "-Zbuild-std=std,panic_abort" } else { "-Zbuild-std" });
+        // Some build scripts watch `RUSTC_BOOTSTRAP`, so sharing their results would make both builds start again.
+        command.env("CARGO_BUILD_BUILD_DIR", target_folder().join("cross"));
         // Cargo has no other way to take the sources from outside the toolchain.
         command
             .env("RUSTC_BOOTSTRAP", "1")

@@ -8,7 +8,7 @@ use crate::clients::NODE;
 use crate::command::{self, cargo, read, workspace};
 use crate::judges;
 
-const BACK_ENDS: [&str; 3] = ["dxil", "spirv", "d3dbc"];
+const FEATURES: [&str; 4] = ["dxil", "spirv", "d3dbc", "llvm"];
 
 const CONDA_PACKAGES: &[&str] = &[
     "actionlint=1.7.12",
@@ -47,8 +47,8 @@ fn check_rust() -> Result<()> {
     // Clippy would have to build wgpu, so `cargo xtask test --all` runs it on this one.
     run_cargo("fmt --check --manifest-path examples/wgpu/Cargo.toml")?;
     run_cargo("clippy --workspace --all-targets --all-features -- -Dwarnings")?;
-    for choice in 0..1 << BACK_ENDS.len() {
-        let features: Vec<_> = BACK_ENDS.into_iter().zip(0..).filter(|(_, bit)| choice >> bit & 1 == 1).collect();
+    for choice in 0..1 << FEATURES.len() {
+        let features: Vec<_> = FEATURES.into_iter().zip(0..).filter(|(_, bit)| choice >> bit & 1 == 1).collect();
         let features = features.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(",");
         run_cargo(&format!(
             "clippy --quiet --package hlslc --no-default-features --features={features} -- -Dwarnings"
