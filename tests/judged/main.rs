@@ -9,6 +9,7 @@ mod dxc;
 mod dxil_translator;
 mod dxil_validator;
 mod generated;
+mod gotos;
 mod gpu;
 mod judges;
 mod linking;
@@ -24,6 +25,11 @@ use libtest_mimic::{Arguments, Trial};
 
 use crate::case::Case;
 
+type SeededCheck = fn(u64) -> anyhow::Result<()>;
+
+/// Each with how many seeds it gets by default.
+const GENERATORS: [(&str, SeededCheck, u64); 2] = [("generated", check_generated, 12), ("gotos", gotos::check, 6)];
+
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let mut files = Vec::new();
@@ -34,7 +40,7 @@ fn main() {
     let mutated = files.clone().into_iter().map(|path| {
         Trial::test(format!("mutated/{}", name_of(&path)), move || {
             let case = Case::read(&path)?;
-            seeds().try_for_each(|seed| case.check_mutant(seed)).map_err(|error| format!("{error:#}").into())
+            seeds(12).try_for_each(|seed| case.check_mutant(seed)).map_err(|error| format!("{error:#}").into())
         })
     });
     let trials = files.into_iter().map(|path| {
@@ -42,9 +48,12 @@ fn main() {
             Case::read(&path).and_then(|case| case.check()).map_err(|error| format!("{error:#}").into())
         })
     });
-    let generated = seeds().map(|seed| {
-        Trial::test(format!("generated/{seed}"), move || {
-            check_generated(seed).map_err(|error| format!("{error:#}").into())
+    let generated = GENERATORS.into_iter().flat_map(|(name, check, count)| {
+        seeds(count).map(move |seed| {
+            Trial::test(format!("{name}/{seed}"), move || {
+                let outcome = if seeds(count).count() > 1 { check_alone(name, seed) } else { check(seed) };
+ outcome.map_err(|error| format!("{error:#}").into())
+            })
         })
     });
     let mut linked = Vec::new();
@@ -68,26 +77,23 @@ fn main() {
     .exit();
 }
 
-/// A few, or those that `HLSLC_SEEDS` gives as `FIRST..END`.
-fn seeds() -> std::ops::Range<u64> {
-    let Ok(text) = std::env::var("HLSLC_SEEDS") else { return 0..12 };
+/// The first `count`, or those that `HLSLC_SEEDS` gives as `FIRST..END`.
+fn seeds(count: u64) -> std::ops::Range<u64> {
+    let Ok(text) = std::env::var("HLSLC_SEEDS") else { return 0..count };
     let range = text.split_once("..").and_then(|(first, end)| Some(first.parse().ok()?..end.parse().ok()?));
     range.expect("HLSLC_SEEDS is a range, such as 0..1000")
 }
 
+/// dxil-spirv ends its process on some valid control flow, which must not end a long run.
+fn check_alone(name: &str, seed: u64) -> anyhow::Result<()> {
+    let mut alone = std::process::Command::new(std::env::current_exe()?);
+    let output = alone.arg(format!("{name}/")).env("HLSLC_SEEDS", format!("{seed}..{}", seed + 1)).output()?;
+    anyhow::ensure!(output.status.success(), "{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
+    Ok(())
+}
+
 /// The shader's file stays only if it fails.
 fn check_generated(seed: u64) -> anyhow::Result<()> {
-    if seeds().count() > 1 {
-        // dxil-spirv ends its process on some valid control flow, which must not end a long run.
-        let mut alone = std::process::Command::new(std::env::current_exe()?);
-        let output = alone.arg("generated/").env("HLSLC_SEEDS", format!("{seed}..{}", seed + 1)).output()?;
-        anyhow::ensure!(
-            output.status.success(),
-            "{}",
-            String::from_utf8_lossy(&[output.stdout, output.stderr].concat())
-        );
-        return Ok(());
-    }
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("generated-{seed}.hlsl"));
     std::fs::write(&path, generated::shader(seed))?;
     Case::read(&path)?.check().with_context(|| path.display().to_string())?;

@@ -8,10 +8,10 @@ const INTRUDERS: &str = "float float4 int3 uint bool double half float2x3 uint64
 const LLVM_INTRUDERS: &str = "i1 i8 i16 i24 i32 i64 i128 half float double ptr void 0 1 -1 3 4 255 4294967295 undef poison null \
     zeroinitializer true add sdiv shl fadd sext trunc bitcast ult sgt , = [ ] < > { } % @";
 
-struct Random(u64);
+pub(crate) struct Random(pub(crate) u64);
 
 impl Random {
-    fn below(&mut self, limit: usize) -> usize {
+    pub(crate) fn below(&mut self, limit: usize) -> usize {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 33) as usize % limit
     }

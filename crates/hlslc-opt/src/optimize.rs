@@ -17,13 +17,11 @@ pub struct Settings {
     pub ieee_strict: bool,
     /// From `-Gfp` (true) or `-Gfa` (false).
     pub prefers_branches: Option<bool>,
-    /// Leave one construct at a time, even where the target can jump further.
-    pub has_shallow_exits: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { optimizes: true, ieee_strict: false, prefers_branches: None, has_shallow_exits: false }
+        Self { optimizes: true, ieee_strict: false, prefers_branches: None }
     }
 }
 
@@ -92,9 +90,6 @@ fn optimize_function(
     let has_rolled = module.target.format == Format::Dxil && copies::roll(&mut module.types, &mut function);
     if has_resolved || has_removed || has_rolled {
         sweep(&module.types, &mut function);
-    }
-    if settings.has_shallow_exits {
-        crate::shallow_exits(&mut function);
     }
     Ok(function)
 }

@@ -1,6 +1,6 @@
 //! LLVM IR as the input, in place of HLSL.
 
-use hlslc_base::{Diagnostic, Format, Span};
+use hlslc_base::{Diagnostic, Span};
 use hlslc_llvm::{Error, Translation};
 use hlslc_syntax::{FileSystem, FileText};
 
@@ -50,8 +50,6 @@ fn translate(bytes: &[u8], given: &Options, first_position: Option<u32>) -> Resu
     if options.debug.has_symbols {
         hlslc_llvm::add_scopes(&mut module);
     }
-    // Drivers and translators recover structure from DXIL, and expect no more of its jumps than HLSL has.
-    options.optimizer.has_shallow_exits = settings.target.format == Format::Dxil;
     options.vulkan.layout = options.vulkan.layout.or(layout);
     if let [entry] = &module.entries[..] {
         options.entry_point.get_or_insert_with(|| entry.point.name.clone());

@@ -93,10 +93,7 @@ inner.end:
   br i1 %has_more, label %inner, label %outer.end
 outer.end:
   %i.next = add i32 %i, 1
-  %is_over = icmp eq i32 %i.next, 9
-  br i1 %is_over, label %missing, label %outer
-missing:
-  ret i32 0
+  br label %outer
 found:
   %high = mul i32 %i, %x
   %low = mul i32 %j, %y

@@ -6,6 +6,7 @@ target datalayout = "e-p:32:32-i64:64"
 %Mixed = type { i8, i16, float, [2 x i32] }
 
 @squares = constant [5 x i16] [i16 0, i16 1, i16 4, i16 9, i16 16]
+@guard = global i64 0
 @text = constant [6 x i8] c"hello\00"
 @last = constant %Node { ptr null, i32 30 }
 @middle = global %Node { ptr @last, i32 20 }
@@ -14,9 +15,16 @@ target datalayout = "e-p:32:32-i64:64"
 declare void @llvm.memcpy.p0.p0.i32(ptr, ptr, i32, i1)
 declare void @llvm.memmove.p0.p0.i32(ptr, ptr, i32, i1)
 declare void @llvm.memset.p0.i32(ptr, i8, i32, i1)
+declare i32 @__cxa_guard_acquire(ptr)
+declare void @__cxa_guard_release(ptr)
 declare i32 @memcmp(ptr, ptr, i32)
 
 define void @main() #0 {
+  %first = call i32 @__cxa_guard_acquire(ptr @guard)
+  call void @__cxa_guard_release(ptr @guard)
+  %again = call i32 @__cxa_guard_acquire(ptr @guard)
+  call void @put(i32 %first)                                ; = 1
+  call void @put(i32 %again)                                ; = 0
   %one = call i32 @hidden(i32 1)
   call void @punning(i32 %one)
   call void @copies(i32 %one)

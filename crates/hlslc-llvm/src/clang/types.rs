@@ -3,14 +3,16 @@
 use hlslc_interface::{Member, Scalar, Struct, TypeId as IrType};
 
 use super::Clang;
-use crate::import::{Field, Importer, Shape, ShapeId};
+use crate::import::{Field, Importer, Shape, ShapeId, Sizes};
 use crate::model::{Module, Type, TypeId};
 use crate::{Result, fail};
+
+const ROW: u32 = 16;
 
 /// Where a type is used.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Context {
-    /// In a constant buffer, where only the offsets tell of `packoffset`, and so are kept.
+    /// In a constant buffer, where only padding tells of `packoffset`.
     Constants,
     Elsewhere,
 }
@@ -80,6 +82,7 @@ impl Clang<'_> {
             Type::Struct { ref fields, .. } => {
                 let placed = fields.iter().zip(importer.sizes.offsets(ty));
                 let placed: Vec<_> = placed.filter(|field| !is_padding(source, *field.0)).collect();
+                let packed = (context == Context::Constants).then(|| self.pack_offsets(importer.sizes, fields)).flatten();
                 let (mut members, mut fields) = (Vec::new(), Vec::new());
                 for (position, &(&field, &offset)) in placed.iter().enumerate() {
                     let shape = self.shape(importer, field, context)?;
@@ -88,7 +91,7 @@ impl Clang<'_> {
                         .filter(|name| !name.is_empty())
                         .map_or(format!("member{position}"), |&name| name.into());
                     members.push(Member {
-                        pack_offset: (context == Context::Constants).then_some(offset),
+                        pack_offset: packed.as_ref().map(|offsets| offsets[position]),
                         ..Member::new(name, importer.shape_type(shape))
                     });
                     fields.push(Field { offset, member: position as u32, shape });
@@ -99,6 +102,26 @@ impl Clang<'_> {
             _ => Shape::Scalar { scalar: self.scalar(importer, ty, false)?, size: size.min(8) },
         };
         Ok(importer.add_shape(shape))
+    }
+
+    /// Where Clang means a constant buffer's members to be, unless HLSL's rule puts them all there. It counts a vector of
+    /// three as that, though LLVM may give it the room of four.
+    fn pack_offsets(&self, sizes: &Sizes, fields: &[TypeId]) -> Option<Vec<u32>> {
+        let (mut offsets, mut is_natural, mut end, mut next) = (Vec::new(), true, 0u32, 0u32);
+        for &field in fields {
+            let (lane, lanes) = self.source.types.lanes(field);
+            let (lane_size, is_aggregate) = (sizes.size(lane).ok()?.max(1), self.source.types.part_count(lane).is_some());
+            let size = sizes.size(lane).ok()? * lanes;
+            if !is_padding(self.source, field) {
+                let aligned = if is_aggregate { end } else { end.next_multiple_of(lane_size) };
+                let starts_row = is_aggregate || aligned % ROW + size > ROW;
+                is_natural &= next == if starts_row { aligned.next_multiple_of(ROW) } else { aligned };
+                offsets.push(next);
+                end = next + size;
+            }
+            next += size;
+        }
+        (!is_natural).then_some(offsets)
     }
 
     pub(super) fn scalar(&self, importer: &Importer<'_>, ty: TypeId, is_signed: bool) -> Result<Scalar> {

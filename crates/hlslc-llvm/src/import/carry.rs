@@ -15,6 +15,8 @@ pub(super) enum Slot {
     /// A value that is used outside its region.
     Escape(ValueId),
     Result,
+    /// Where a thread is on its way to.
+    Goal,
     /// The block that a dispatch is to go on to.
     Destination,
 }

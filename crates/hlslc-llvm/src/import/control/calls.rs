@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use hlslc_base::{HashMap, define_index};
 use hlslc_interface::TypeId;
-use hlslc_ir::{Hint, Op, Value};
+use hlslc_ir::{Op, Value};
 
 use super::graph::ENTRY;
-use super::{Goal, Plan, Route};
+use super::{OpenLoop, Plan};
 use crate::import::carry::Slot;
 use crate::import::{Call, Datum, Importer};
 use crate::model::{AttributeValue, Body, FunctionId, Instruction, Operation, ValueId, ValueKind};
@@ -28,10 +28,11 @@ pub(in crate::import) struct Activation {
     pub(in crate::import) function: Option<FunctionId>,
     pub(in crate::import) plan: Rc<Plan>,
     pub(in crate::import) data: HashMap<ValueId, Datum>,
-    pub(super) routes: HashMap<Goal, Route>,
-    /// Of the block around its code.
+    pub(super) loops: Vec<OpenLoop>,
+    /// Of the region that it starts in.
     pub(super) depth: u32,
-    /// Present if it returns only at the end of that block.
+    pub(super) has_returned: bool,
+    /// Present if it returns only at the end of that region.
     pub(super) only_result: Option<Datum>,
     /// How many calls it has made.
     calls: u32,
@@ -39,8 +40,8 @@ pub(in crate::import) struct Activation {
 
 impl Activation {
     pub(in crate::import) fn new(id: ActivationId, function: Option<FunctionId>, plan: Rc<Plan>, depth: u32) -> Self {
-        let (data, routes) = Default::default();
-        Self { id, function, plan, data, routes, depth, only_result: None, calls: 0 }
+        let (data, loops) = Default::default();
+        Self { id, function, plan, data, loops, depth, has_returned: false, only_result: None, calls: 0 }
     }
 }
 
@@ -68,12 +69,9 @@ impl<'a> Importer<'a> {
         let site = self.current.map_or(self.activation.calls as usize, |call| std::ptr::from_ref(call).addr());
         let id = self.lessons.activation(Some(self.activation.id), site, Some(function));
 
-        let label = self.open(Op::Block, &[], Hint::None);
-        self.begin_region(&[], &[]);
         let callee = Activation::new(id, Some(function), plan, self.depth());
         let (caller, origin) = (std::mem::replace(&mut self.activation, callee), (self.span, self.flags));
         self.callers.push((caller.function, self.current));
-        self.route(None).jump = Some((Op::Exit, label));
         for (position, (&parameter, argument)) in parameters.iter().zip(arguments).enumerate() {
             let argument = match source.parameter_attribute(source.functions[function].attributes, position, "byval") {
                 Some(AttributeValue::Type(ty)) => self.private_copy(parameter, ty, argument),
@@ -81,15 +79,8 @@ impl<'a> Importer<'a> {
             };
             self.define(parameter, argument);
         }
-        self.tree(ENTRY, None);
-        let result = if self.route(None).uses == 0 {
-            self.dissolve();
-            self.activation.only_result.take().unwrap_or(Datum::Undefined)
-        } else {
-            self.end_region();
-            self.close(&[]);
-            self.carried(Slot::Result)
-        };
+        self.tree(ENTRY);
+        let result = self.activation.only_result.take().unwrap_or_else(|| self.carried(Slot::Result));
         self.current = self.callers.pop().and_then(|caller| caller.1);
         (self.activation, self.span, self.flags) = (caller, origin.0, origin.1);
         Ok(result)

@@ -1,7 +1,7 @@
 //! Where each block of a function goes in the structured code.
 //!
 //! A block with one way in stands where that branch is. One that several branches meet at follows its dominator's own
-//! branch, and is reached by exits. One that lies outside its dominator's loop follows that loop.
+//! branch. One that lies outside its dominator's loop follows that loop.
 //!
 //! A loop holds only the blocks that can come round again, so threads that leave it in different iterations meet
 //! before they go on. The exception is a block that uses a convergence token of the loop's: it belongs to one iteration.
@@ -9,6 +9,7 @@
 use hlslc_base::{HashMap, IndexVec};
 use hlslc_ir::Hint;
 
+use super::Goal;
 use super::graph::{ENTRY, Graph, Intervals, NodeId};
 use crate::import::check;
 use crate::import::{Sizes, describe};
@@ -21,7 +22,7 @@ pub(in crate::import) struct Plan {
     pub(super) nodes: IndexVec<NodeId, Node>,
     /// Of the code that is emitted with each node.
     pub(super) subtrees: Intervals,
-    pub(super) returns: Vec<NodeId>,
+    loops: Loops,
     /// The value of each local variable that is stored to once, before it is ever loaded, and has no other use. These
     /// are most variables of code that was not optimised.
     pub(in crate::import) constant_variables: HashMap<ValueId, ValueId>,
@@ -33,9 +34,6 @@ pub(super) struct Node {
     pub(super) loop_hint: Option<Hint>,
     /// It stands in the place of the one branch to it.
     pub(super) is_inline: bool,
-    /// What follows its branch, and what follows its loop, in order.
-    pub(super) merges: Vec<NodeId>,
-    pub(super) exits: Vec<NodeId>,
 }
 
 impl Plan {
@@ -63,23 +61,25 @@ impl Plan {
                 latches.iter().filter_map(|&latch| terminator(body, latch)).any(|each| keeps_loop(module, each));
             nodes[node].loop_hint = (!latches.is_empty()).then_some(if is_kept { Hint::Loop } else { Hint::None });
             match loops.outermost_left(&graph, graph.dominator[node], node) {
-                Some(header) => {
-                    nodes[header].exits.push(node);
-                    parents[node] = header;
-                }
-                None if ways_in.len() > 1 => nodes[graph.dominator[node]].merges.push(node),
-                None => nodes[node].is_inline = true,
+                Some(header) => parents[node] = header,
+                None => nodes[node].is_inline = ways_in.len() == 1,
             }
         }
-        let is_return =
-            |&node: &NodeId| terminator(body, node).is_some_and(|each| matches!(each.operation, Operation::Return));
         Ok(Self {
             subtrees: Intervals::of(&graph.order, &parents),
-            returns: graph.order.iter().copied().filter(is_return).collect(),
             constant_variables: constant_variables(module, body, &homes, &graph),
             nodes,
+            loops,
             graph,
         })
+    }
+
+    pub(super) fn goal_of(&self, node: NodeId) -> Goal {
+        self.graph.rank[node].expect("an edge that is taken leads to a node that can be reached")
+    }
+
+    pub(super) fn is_in_loop(&self, goal: Goal, header: NodeId) -> bool {
+        self.graph.order.get(goal).is_some_and(|&node| self.loops.around(node).any(|each| each == header))
     }
 }
 
@@ -156,6 +156,7 @@ fn token_users(
 }
 
 /// Each loop is known by its header.
+#[derive(Default)]
 struct Loops {
     innermost: IndexVec<NodeId, Option<NodeId>>,
     outer: IndexVec<NodeId, Option<NodeId>>,

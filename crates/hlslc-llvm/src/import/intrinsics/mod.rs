@@ -82,6 +82,18 @@ impl Importer<'_> {
             | "canonicalize"
             | "arithmetic.fence" => self.same_as_first(call)?,
             "is.constant" | "allow.runtime.check" | "allow.ubsan.check" => self.zero_datum(call.result)?,
+            // The first byte of a static local's guard says whether it has its value.
+            "__cxa_guard_acquire" => {
+                let guard = self.pointer_argument(call, 0)?;
+                let state = (self.load_datum(&guard, TypeId::I8, 1)?, TypeId::I8);
+                let state = self.index_of(&state, false)?;
+                let is_first = self.with_word(Op::Equal, state, 0);
+                self.to_datum(is_first, call.result)?
+            }
+            "__cxa_guard_release" => {
+                let (guard, done) = (self.pointer_argument(call, 0)?, self.u32(1));
+                self.store_datum(&guard, &done.into(), TypeId::I8, 1).map(|()| Datum::Undefined)?
+            }
             "objectsize" => {
                 let (wants_least, zero) = (self.word_argument(call, 1)?, self.zero_datum(call.result)?);
                 let (zero, wants_most) = (self.integer(&zero, call.result)?, self.with_word(Op::Equal, wants_least, 0));
@@ -106,6 +118,7 @@ impl Importer<'_> {
     fn library_name<'c>(&self, call: &'c Call<'_>) -> &'c str {
         let name = match (call.name, call.result) {
             (name @ ("memcpy" | "memmove" | "memset" | "memcmp" | "bcmp"), _) => return name,
+            (name @ ("__cxa_guard_acquire" | "__cxa_guard_release"), _) => return name,
             (name, TypeId::FLOAT) => name.strip_suffix('f').unwrap_or(""),
             (name, TypeId::DOUBLE) => name,
             _ => "",

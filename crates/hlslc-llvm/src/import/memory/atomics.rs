@@ -98,7 +98,7 @@ impl Importer<'_> {
         self.store(guess, seen);
         let is_done = self.test(Op::Equal, &[seen, expected]);
         self.exit_if(is_done, label);
-        self.end_loop();
+        self.close_with_empty_region();
         let whole = self.load(guess);
         self.part_of_cell(whole, cell.unit, byte, unit)
     }

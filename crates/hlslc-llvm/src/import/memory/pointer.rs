@@ -151,9 +151,9 @@ impl Importer<'_> {
 
     /// The same pointer, with the knowledge that an access to it has this alignment.
     pub(super) fn aligned(&mut self, pointer: &Pointer, alignment: u32) -> Pointer {
-        // Clang claims more than a word for elements that lie closer together.
+        // Only an offset in bytes needs it. For others, Clang claims more than is true of vectors of three.
         let (alignment, mut pointer) = (1 << alignment.max(1).ilog2().min(2), pointer.clone());
-        if !pointer.offset.congruence().stride.is_multiple_of(alignment) {
+        if alignment > 1 && pointer.offset.congruence().stride % 2 == 1 {
             pointer.offset = self.collapsed(&pointer.offset, Congruence::new(0, alignment));
         }
         pointer
