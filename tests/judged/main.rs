@@ -52,7 +52,7 @@ fn main() {
         seeds(count).map(move |seed| {
             Trial::test(format!("{name}/{seed}"), move || {
                 let outcome = if seeds(count).count() > 1 { check_alone(name, seed) } else { check(seed) };
- outcome.map_err(|error| format!("{error:#}").into())
+                outcome.map_err(|error| format!("{error:#}").into())
             })
         })
     });

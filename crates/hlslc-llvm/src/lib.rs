@@ -15,7 +15,7 @@ pub mod model;
 mod native;
 pub mod text;
 
-use hlslc_base::{Span, Target};
+use hlslc_base::Target;
 use hlslc_interface::BufferLayout;
 use hlslc_ir::Effect;
 use hlslc_ir::debug::{Context, Scope, ScopeKind, Symbols};
@@ -50,10 +50,11 @@ pub fn read(bytes: &[u8]) -> Result<model::Module> {
 pub fn add_scopes(module: &mut hlslc_ir::Module) {
     let symbols = module.debug.insert(Symbols::default());
     for function in module.functions.values_mut() {
-        let mut code =
-            function.instructions.values_mut().filter(|each| each.op.effect() != Effect::Floating).peekable();
+        let span =
+            function.instructions.values().map(|each| each.span).find(|span| !span.is_none()).unwrap_or_default();
+        let code = function.instructions.values_mut().filter(|each| each.op.effect() != Effect::Floating);
         let kind = ScopeKind::Function { name: function.name.clone(), signature: vec![function.result] };
-        let scope = symbols.scopes.push(Scope { span: code.peek().map_or(Span::NONE, |first| first.span), kind });
+        let scope = symbols.scopes.push(Scope { span, kind });
         let context = symbols.intern(Context { scope, call: None }).unwrap_or_default();
         code.for_each(|instruction| instruction.context = context);
     }

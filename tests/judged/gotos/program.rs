@@ -71,7 +71,8 @@ const PLACES: [&str; 17] = [
     "views[b & 1].words[a & 3]",
 ];
 
-const POINTERS: [&str; 7] = ["p", "q", "own", "(own + (# & 3))", "records[# & 1].words", "overlay.words", "views[# & 1].words"];
+const POINTERS: [&str; 7] =
+    ["p", "q", "own", "(own + (# & 3))", "records[# & 1].words", "overlay.words", "views[# & 1].words"];
 
 const EXPRESSIONS: [&str; 19] = [
     "(# + #)",
@@ -135,15 +136,24 @@ impl Writer {
                 text += &self.fill(&format!("    {{ u32 result = f{}(#, @); b ^= result; }}\n", number + 1), 1);
             }
             let jump = match self.0.below(6) {
-                0 => format!("switch (# & 7) {{ case 1: {} case 2: case 5: {} case 3: a++; }}", self.jump(label, labels), self.jump(label, labels)),
+                0 => format!(
+                    "switch (# & 7) {{ case 1: {} case 2: case 5: {} case 3: a++; }}",
+                    self.jump(label, labels),
+                    self.jump(label, labels)
+                ),
                 1 => format!("if (# & 1) {} else if (# & 4) {}", self.jump(label, labels), self.jump(label, labels)),
                 2 if number > 0 => "if (# % 7 == 3) return c;".into(),
                 _ => format!("if ((c >> 2 ^ #) & 1) {}", self.jump(label, labels)),
             };
             text += &format!("    {}\n", self.fill(&jump, 1));
         }
-        let summary = "own[a & 7] ^ overlay.words[b & 3] ^ records[c & 1].words[a & 3] ^ records[1].half ^ records[0].wide";
-        let stores = if number == 0 { "p[4] = a, p[5] = b, p[6] = c, p[7] = w, p[8] = w >> 32, p[9] = k, p[10] = fuel;" } else { "" };
+        let summary =
+            "own[a & 7] ^ overlay.words[b & 3] ^ records[c & 1].words[a & 3] ^ records[1].half ^ records[0].wide";
+        let stores = if number == 0 {
+            "p[4] = a, p[5] = b, p[6] = c, p[7] = w, p[8] = w >> 32, p[9] = k, p[10] = fuel;"
+        } else {
+            ""
+        };
         text + &format!("L{labels}:\n    {stores}\n    return c + *q + ({summary});\n}}\n\n")
     }
 

@@ -82,7 +82,8 @@ impl Clang<'_> {
             Type::Struct { ref fields, .. } => {
                 let placed = fields.iter().zip(importer.sizes.offsets(ty));
                 let placed: Vec<_> = placed.filter(|field| !is_padding(source, *field.0)).collect();
-                let packed = (context == Context::Constants).then(|| self.pack_offsets(importer.sizes, fields)).flatten();
+                let packed =
+                    (context == Context::Constants).then(|| self.pack_offsets(importer.sizes, fields)).flatten();
                 let (mut members, mut fields) = (Vec::new(), Vec::new());
                 for (position, &(&field, &offset)) in placed.iter().enumerate() {
                     let shape = self.shape(importer, field, context)?;
@@ -110,7 +111,8 @@ impl Clang<'_> {
         let (mut offsets, mut is_natural, mut end, mut next) = (Vec::new(), true, 0u32, 0u32);
         for &field in fields {
             let (lane, lanes) = self.source.types.lanes(field);
-            let (lane_size, is_aggregate) = (sizes.size(lane).ok()?.max(1), self.source.types.part_count(lane).is_some());
+            let (lane_size, is_aggregate) =
+                (sizes.size(lane).ok()?.max(1), self.source.types.part_count(lane).is_some());
             let size = sizes.size(lane).ok()? * lanes;
             if !is_padding(self.source, field) {
                 let aligned = if is_aggregate { end } else { end.next_multiple_of(lane_size) };

@@ -26,7 +26,7 @@ use hlslc_interface as interface;
 use hlslc_ir::{self as ir, Builder, Value};
 
 use self::carry::{Form, Track};
-use self::control::{Activation, ActivationId, Plan};
+use self::control::{Activation, ActivationId, Plan, Traps};
 pub use self::memory::{Field, Pointer, Shape, ShapeId};
 use self::memory::{Memory, Roots};
 pub use self::sizes::Sizes;
@@ -102,8 +102,10 @@ pub fn import(
         for (position, root) in roots.iter().enumerate() {
             let function = ir::Function::new(&root.name, root.result, Span::NONE);
             let id = lessons.activation(None, position, None);
+            let mut builder = Builder::new(&mut types, function, &root.parameters);
             let mut importer = Importer {
-                builder: Builder::new(&mut types, function, &root.parameters),
+                traps: Traps::new(&mut builder),
+                builder,
                 source,
                 sizes: &sizes,
                 module: &mut module,
@@ -179,6 +181,7 @@ pub struct Importer<'a> {
     /// What carries each of a slot's values.
     variables: HashMap<(ActivationId, Track, usize, interface::TypeId), Value>,
     roots: Roots,
+    traps: Traps,
     nesting: u32,
     error: Option<Error>,
     has_given_up: bool,

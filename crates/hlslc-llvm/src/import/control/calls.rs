@@ -3,8 +3,6 @@
 use std::rc::Rc;
 
 use hlslc_base::{HashMap, define_index};
-use hlslc_interface::TypeId;
-use hlslc_ir::{Op, Value};
 
 use super::graph::ENTRY;
 use super::{OpenLoop, Plan};
@@ -127,14 +125,6 @@ impl<'a> Importer<'a> {
             fail!("the intrinsic '{name}' is not supported");
         }
         fail!("the function '{name}' is not defined")
-    }
-
-    /// What a trap or a panic comes to.
-    pub fn end_thread(&mut self) -> Datum {
-        let result = self.function.result;
-        let value = if result == TypeId::VOID { Value::ABSENT } else { self.undefined(result) };
-        self.emit(Op::Return, TypeId::VOID, &[value]);
-        Datum::Undefined
     }
 
     pub(in crate::import) fn body(&self) -> &'a Body {

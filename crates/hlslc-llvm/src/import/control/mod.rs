@@ -10,6 +10,7 @@ mod calls;
 mod graph;
 mod plan;
 mod regions;
+mod traps;
 
 use std::collections::BTreeSet;
 
@@ -22,6 +23,7 @@ pub(super) use self::calls::{Activation, ActivationId};
 use self::graph::{Edge, NodeId};
 pub(super) use self::plan::Plan;
 use self::plan::block_of;
+pub(super) use self::traps::Traps;
 use super::carry::Slot;
 use super::{Datum, Importer};
 use crate::model::{self, Instruction, Operation};
@@ -89,7 +91,7 @@ impl<'a> Importer<'a> {
     fn repetition(&mut self, header: NodeId, hint: Hint) -> Goals {
         // Direct3D 9 must be free to unroll.
         let hint = if self.module.target.format == Format::D3d9 { Hint::None } else { hint };
-        let label = self.open(Op::Loop, &[], hint);
+        let label = self.open_breakable(Op::Loop, &[], hint);
         self.activation.loops.push(OpenLoop { header, label, breaks: Goals::new(), switches: 0 });
         self.begin_region(&[], &[]);
         let goals = self.node(header);
@@ -98,6 +100,7 @@ impl<'a> Importer<'a> {
         }
         self.close_with_empty_region();
         let breaks = self.activation.loops.pop().map(|open| open.breaks).unwrap_or_default();
+        self.pass_traps_on(!breaks.is_empty());
         self.break_out(breaks)
     }
 
@@ -126,7 +129,9 @@ impl<'a> Importer<'a> {
         match arms[..] {
             [] => self.leave(terminator),
             [Arm { edge, .. }] => self.take(node, edge, false),
-            [Arm { edge: a, .. }, Arm { edge: b, .. }] if self.ty(selector) == TypeId::BOOL => self.branch(node, selector, [a, b], hint),
+            [Arm { edge: a, .. }, Arm { edge: b, .. }] if self.ty(selector) == TypeId::BOOL => {
+                self.branch(node, selector, [a, b], hint)
+            }
             _ => self.switch(node, selector, &arms, hint),
         }
     }
@@ -159,7 +164,7 @@ impl<'a> Importer<'a> {
 
     fn switch(&mut self, node: NodeId, selector: Value, arms: &[Arm], hint: Hint) -> Goals {
         let mut goals = Goals::new();
-        self.open(Op::Switch, &[selector], hint);
+        self.open_breakable(Op::Switch, &[selector], hint);
         self.activation.loops.last_mut().into_iter().for_each(|open| open.switches += 1);
         for arm in arms {
             self.begin_region(&[], &arm.selectors);
@@ -168,6 +173,7 @@ impl<'a> Importer<'a> {
         }
         self.activation.loops.last_mut().into_iter().for_each(|open| open.switches -= 1);
         self.close(&[]);
+        self.pass_traps_on(!goals.is_empty());
         self.break_out(goals)
     }
 
@@ -191,7 +197,8 @@ impl<'a> Importer<'a> {
             return Goals::new();
         };
         let returned = self.source.operands[instruction.operands].first();
-        let is_only = !std::mem::replace(&mut self.activation.has_returned, true) && self.depth() == self.activation.depth;
+        let is_only =
+            !std::mem::replace(&mut self.activation.has_returned, true) && self.depth() == self.activation.depth;
         match returned.map_or(Ok(Datum::Undefined), |&value| self.operand(value)) {
             Ok(datum) if is_only => self.activation.only_result = Some(datum),
             Ok(datum) => self.carry(Slot::Result, &datum),
