@@ -18,6 +18,11 @@ define void @main() #0 {
   %is_one = icmp eq i32 %one, 1
   br i1 %is_one, label %stop, label %go_on
 stop:
+  %is_zero = icmp eq i32 %zero, 0
+  br i1 %is_zero, label %spin, label %fail
+spin:
+  br label %spin
+fail:
   call void @fail()
   unreachable
 go_on:

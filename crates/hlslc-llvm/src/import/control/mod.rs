@@ -89,6 +89,12 @@ impl<'a> Importer<'a> {
     }
 
     fn repetition(&mut self, header: NodeId, hint: Hint) -> Goals {
+        // `loop {}` is how a program stops that has no system to stop it.
+        let is_bare = block_of(self.body(), header).is_some_and(|block| self.body().instructions_of(block).len() == 1);
+        if is_bare && self.activation.plan.graph.edges[header].iter().all(|edge| edge.to == header) {
+            self.end_thread();
+            return Goals::new();
+        }
         // Direct3D 9 must be free to unroll.
         let hint = if self.module.target.format == Format::D3d9 { Hint::None } else { hint };
         let label = self.open_breakable(Op::Loop, &[], hint);
