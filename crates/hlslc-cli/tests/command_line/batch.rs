@@ -227,3 +227,20 @@ fn profiles_that_share_a_header_keep_their_own_registers() {
         );
     }
 }
+
+#[test]
+fn a_list_of_version_1_gives_the_same_files() {
+    let folder = project("stored", include_str!("../stored/list-1.cfg"));
+    assert_eq!(build(&folder, "-D TOOLS"), "6 compiled");
+    for (output, text) in [
+        ("blit.ARRAY=0.dxil", "float 1.0"),
+        ("blit.ARRAY=1.dxil", "float 2.0"),
+        ("slow/blit_half.ARRAY=1.dxil", "!\"ps\", i32 6, i32 2"),
+        ("tools/empty_go_old.dxbc", "cs_5_0"),
+        ("sub/empty_go.dxil", "!\"cs\", i32 6, i32 5"),
+        ("sub/empty_go.spirv", "GLCompute"),
+    ] {
+        let (_, listing, errors) = run(&folder, &format!("disasm out/{output}"));
+        assert!(listing.contains(text), "{output}: {errors}{listing}");
+    }
+}
