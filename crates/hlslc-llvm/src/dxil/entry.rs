@@ -265,8 +265,8 @@ fn properties(library: &Library, entry: &Entry, module: &mut Module) -> Decoded<
             properties.max_tess_factor = Some(state.max_tess_factor as f32);
         }
         Stage::Mesh => {
-            properties.output_topology =
-                Some(if state.output_primitive == 1 { Topology::Line } else { Topology::Triangle })
+            let topologies = [Topology::Point, Topology::Line, Topology::Triangle];
+            properties.output_topology = topologies.get(state.output_primitive as usize).copied();
         }
         Stage::Node => properties.node = Some(super::nodes::read(entry, &mut module.types)?),
         _ => {}

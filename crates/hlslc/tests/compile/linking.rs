@@ -222,3 +222,22 @@ fn a_damaged_library_gives_an_error_or_a_valid_result() {
         assert!(link("-T lib_6_6", &[&sound[..position]]).is_err());
     }
 }
+
+#[test]
+fn a_float_in_a_record_is_exchanged_by_its_bits() {
+    let source = r#"struct Record { float level; };
+        [shader("node")] [NodeLaunch("coalescing")] [numthreads(4, 1, 1)]
+        void fill([MaxRecords(1)] NodeOutput<Record> next, uint index : SV_GroupIndex) {
+            GroupNodeOutputRecords<Record> record = next.GetGroupNodeOutputRecords(1);
+            float old;
+            InterlockedExchange(record.Get().level, index, old);
+            InterlockedCompareStoreFloatBitwise(record.Get().level, old, 0.5);
+            record.OutputComplete();
+        }"#;
+    let direct = compile("-T lib_6_8", source).unwrap();
+    let atomics = |library: &[u8]| {
+        let listing = hlslc::disassemble(library).unwrap();
+        ["atomicrmw xchg", "cmpxchg", "fptoui", "uitofp"].map(|name| listing.matches(name).count())
+    };
+    assert_eq!([atomics(&direct), atomics(&link("-T lib_6_8", &[&direct]).unwrap())], [[1, 1, 0, 1]; 2]);
+}

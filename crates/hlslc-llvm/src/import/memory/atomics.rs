@@ -2,6 +2,7 @@
 //!
 //! Shaders have only relaxed atomics, so an ordering that asks for more needs a barrier from the source.
 
+use hlslc_base::Format;
 use hlslc_interface::{Scalar, TypeId as IrType};
 use hlslc_ir::{AtomicOp, Hint, Op, Value};
 
@@ -71,7 +72,9 @@ impl Importer<'_> {
             self.store_cell(cell, new);
             return old;
         }
-        if !matches!(cell.unit.scalar, Scalar::U32 | Scalar::I32 | Scalar::U64 | Scalar::I64) {
+        let swaps_float = (cell.unit.scalar, unit.size, self.module.target.format) == (Scalar::F32, 4, Format::Dxil)
+            && matches!(update.operator, None | Some(AtomicOperator::Exchange));
+        if !swaps_float && !matches!(cell.unit.scalar, Scalar::U32 | Scalar::I32 | Scalar::U64 | Scalar::I64) {
             self.report(Error::new("an atomic operation needs memory that is declared as a 32- or 64-bit integer"));
             return Value::ABSENT;
         }
@@ -86,7 +89,7 @@ impl Importer<'_> {
                 value = self.arithmetic(Op::Negate, &[value]);
             }
             let old = self.atomic_on_cell(cell, op, value, comparand);
-            return self.convert(old, unit.scalar);
+            return self.reinterpret(old, unit.width(), unit.scalar);
         }
         let (first, guess) = (self.load_cell(cell), self.outer_variable(IrType::scalar(cell.unit.scalar)));
         self.store(guess, first);
