@@ -1,7 +1,7 @@
 //! Linking. A shader under `linking/` is two libraries, told apart by the macro `PART`, and each is compiled by both
 //! compilers. Any other judged shader that can be a library is linked back into itself.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::case::{Case, PRELUDE};
 use crate::dxc;
@@ -69,6 +69,30 @@ impl Case {
         let linked = link(&[&library.compile(&[arguments, &["-T", &profile]].concat())?], arguments)?;
         if stage == "cs" { self.check_results(Target::Dxil, &linked) } else { Ok(()) }
     }
+}
+
+/// Only DXC's `lib_6_x` can pass resources. Each use must end up with its own, with its type and its mark.
+pub(crate) fn check_passed_resources() -> Result<()> {
+    let shared = "struct Layer { Texture2D image; float gain; }; RWByteAddressBuffer log : register(u5);";
+    let caller = r#"float4 fetch(Layer layer); Texture2D pick(uint index); void note(RWByteAddressBuffer to);
+        [shader("pixel")] float4 main(uint index : INDEX) : SV_Target {
+            Texture2D fromHeap = ResourceDescriptorHeap[NonUniformResourceIndex(index)];
+            Layer first = { fromHeap, 2 }, second = { pick(1), 3 };
+            note(log);
+            return fetch(first) + fetch(second);
+        }"#;
+    let callee = "Texture2D images[3] : register(t7);
+        export float4 fetch(Layer layer) { return layer.image.Load(0) * layer.gain; }
+        export Texture2D pick(uint index) { return images[index]; }
+        export void note(RWByteAddressBuffer to) { to.Store(0, 1); }";
+    let [caller, callee] = [caller, callee].map(|source| dxc::compile(&format!("{shared}{source}"), "lib_6_x", &[]));
+    let listing = hlslc::disassemble(&link(&[&caller?, &callee?], &["-T", "ps_6_6"])?)?;
+    for expected in
+        ["i1 false, i1 true)  ; CreateHandleFromHeap", "i8 0 }, i32 8, i1 false)", "i8 1 }, i32 5, i1 false)"]
+    {
+        ensure!(listing.contains(expected), "'{expected}' is missing from:\n{listing}");
+    }
+    Ok(())
 }
 
 /// The result has passed DXC's validator.

@@ -63,6 +63,9 @@ fn main() {
             Case::read(&path).and_then(|case| case.check_mixed_libraries()).map_err(|error| format!("{error:#}").into())
         })
     }));
+    let trials = trials.chain([Trial::test("linking/passed resources", || {
+        linking::check_passed_resources().map_err(|error| format!("{error:#}").into())
+    })]);
     let mut rendered = Vec::new();
     if std::env::var_os("HLSLC_ALL_JUDGES").is_some() {
         collect(&root.join("direct3d9"), &mut rendered);

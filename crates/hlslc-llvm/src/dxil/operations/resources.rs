@@ -9,7 +9,6 @@ use hlslc_ir::{AtomicOp, Op, Value, sample_operand};
 
 use super::{Given, Site};
 use crate::dxil::resources::bare_type;
-use crate::import::Datum;
 use crate::model::ValueKind;
 use crate::{Error, Result, fail};
 
@@ -36,15 +35,13 @@ impl Site<'_, '_> {
         use Opcode::*;
         Ok(Some(match self.opcode {
             CreateHandleForLib => Given::Operand(0),
-            // It is only an index until it is annotated.
+            // It has no type until it is annotated.
             CreateHandleFromHeap => {
                 let (index, is_non_uniform) = (self.number(0)?, self.constant(2)? != 0);
-                Given::Object(if is_non_uniform { self.builder().arithmetic(Op::NonUniform, &[index]) } else { index })
+                let index = if is_non_uniform { self.builder().arithmetic(Op::NonUniform, &[index]) } else { index };
+                Given::Datum(self.importer.heap_pointer(TypeId::VOID, 0, index).into())
             }
-            AnnotateHandle => match *self.datum(0) {
-                Datum::Value(index) if self.ty(index) == TypeId::U32 => self.heap_resource(index)?,
-                _ => Given::Operand(0),
-            },
+            AnnotateHandle => self.annotated()?,
             CBufferLoadLegacy => self.row()?,
             BufferLoad | RawBufferLoad | RawBufferVectorLoad => self.buffer_load()?,
             BufferStore | RawBufferStore | RawBufferVectorStore => self.buffer_store()?,
@@ -105,8 +102,9 @@ impl Site<'_, '_> {
         }))
     }
 
-    fn heap_resource(&mut self, index: Value) -> Result<Given> {
-        let source = self.importer.source;
+    fn annotated(&mut self) -> Result<Given> {
+        let (source, handle) = (self.importer.source, self.importer.pointer_of(&self.call.arguments[1])?);
+        let Some(target) = self.importer.untyped_target(&handle) else { return Ok(Given::Operand(0)) };
         let ValueKind::Aggregate(words) = source.values[self.call.operands[2]].kind else {
             fail!("a handle's annotation is not constant")
         };
@@ -124,7 +122,7 @@ impl Site<'_, '_> {
             self.types.intern(Type::Resource(ty)),
             if record.is_coherent { 1 } else { 2 * u64::from(record.is_reorder_coherent) },
         );
-        Ok(Given::Datum(self.importer.heap_pointer(ty, coherence, index).into()))
+        Ok(Given::Datum(self.importer.with_heap_type(&handle, target, ty, coherence).into()))
     }
 
     /// Each lane is loaded alone, so that those that are not used are not marked as used.

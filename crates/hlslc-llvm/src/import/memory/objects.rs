@@ -172,6 +172,26 @@ impl Importer<'_> {
         Pointer { index: Some(index), ..self.object(Origin::Heap(ty, coherence), Object::Heap(ty, coherence)) }
     }
 
+    /// Whether the handle may be one from a heap whose type is still `VOID`, and if so which of its targets that is.
+    pub fn untyped_target(&self, pointer: &Pointer) -> Option<usize> {
+        let is_untyped = |&target| matches!(self.lessons.memory.objects[target], Object::Heap(IrType::VOID, _));
+        pointer.targets.iter().position(is_untyped)
+    }
+
+    /// `pointer`, with a type for its target at `position`.
+    pub fn with_heap_type(&mut self, pointer: &Pointer, position: usize, ty: IrType, coherence: u64) -> Pointer {
+        let new = self.object(Origin::Heap(ty, coherence), Object::Heap(ty, coherence)).targets[0];
+        let mut targets = pointer.targets.clone();
+        let old = std::mem::replace(&mut targets[position], new);
+        targets.sort_unstable();
+        targets.dedup();
+        let tag = pointer.tag.filter(|_| targets.len() > 1).map(|tag| {
+            let (is_old, new) = (self.with_word(Op::Equal, tag, old.index() as u32), self.u32(new.index() as u32));
+            self.select(is_old, new, tag)
+        });
+        Pointer { targets, tag, ..pointer.clone() }
+    }
+
     /// A member of a constant buffer, as an object of its own.
     pub fn member_pointer(&mut self, id: ResourceId, member: u32, shape: ShapeId) -> Pointer {
         let (member, shape) = (Some(member), Some(shape));
@@ -206,6 +226,7 @@ impl Importer<'_> {
         for &target in &pointer.targets {
             let handle = match self.lessons.memory.objects[target] {
                 Object::Resource { id, .. } => self.handle_of(id, pointer),
+                Object::Heap(IrType::VOID, _) => fail!("a handle from a heap is used before it is given a type"),
                 Object::Heap(ty, coherence) => {
                     let index = self.index_in_array(pointer);
                     self.emit_with(Op::HeapResource, ty, &[index], coherence)
