@@ -27,6 +27,8 @@ pub struct Options<'a> {
     pub target: Target,
     /// It need not be given if there is only one.
     pub entry_point: Option<&'a str>,
+    /// Vulkan has no linking, so a library for it has only its shaders.
+    pub can_link: bool,
     /// The position in the source map of the module's text, if it has any.
     pub first_position: Option<u32>,
 }

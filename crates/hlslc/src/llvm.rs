@@ -44,6 +44,7 @@ fn translate(bytes: &[u8], given: &Options, first_position: Option<u32>) -> Resu
     let settings = hlslc_llvm::Options {
         target: options.target().expect("the triple gives a profile if the options do not"),
         entry_point: options.entry_point.as_deref(),
+        can_link: !options.spirv || options.vulkan.environment == hlslc_interface::Environment::Universal1_5,
         first_position,
     };
     let Translation { mut module, layout } = hlslc_llvm::translate(&source, &settings)?;

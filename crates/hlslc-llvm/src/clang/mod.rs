@@ -3,6 +3,7 @@
 //! The two differ in their names, and in how stages pass values. A module for either can go to any target.
 
 mod exports;
+mod handles;
 mod intrinsics;
 mod itanium;
 mod resources;
@@ -51,7 +52,12 @@ pub(crate) fn translate(source: &Module, options: &Options<'_>) -> Result<Transl
         .iter()
         .map(|&function| Root { name: name(function), parameters: Vec::new(), result: IrType::VOID })
         .collect();
-    if options.target.profile.stage == Stage::Library {
+    if functions.is_empty() && !options.can_link {
+        fail!(
+            "the library has no shader, and Vulkan cannot link; functions are exported only with -fspv-target-env=universal1.5"
+        );
+    }
+    if options.target.profile.stage == Stage::Library && options.can_link {
         let sizes = import::Sizes::of(source);
         for function in exports::exported(source) {
             let linkage = exports::linkage(source, &sizes, &mut module.types, function)?;

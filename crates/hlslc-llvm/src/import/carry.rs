@@ -98,6 +98,11 @@ impl Importer<'_> {
         for (position, ty) in types.into_iter().enumerate() {
             let variable = self.track_variable(track, position, ty);
             values.push(self.load(variable));
+            // Or it would be carried round a loop, for the sake of the paths that do not write it, and do not read it.
+            if matches!(track, Track::Data(Slot::Phi(_)) | Track::Pointers(Slot::Phi(_))) {
+                let nothing = self.undefined(ty);
+                self.store(variable, nothing);
+            }
         }
         unflatten(&form, &mut values.into_iter())
     }

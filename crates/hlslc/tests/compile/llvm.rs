@@ -61,6 +61,49 @@ fn an_export_keeps_what_its_pointers_point_to() {
 }
 
 #[test]
+fn a_library_for_vulkan_exports_nothing() {
+    let library = shader("ret void", "define float @_Z5twicef(float %x) {\n%y = fadd float %x, %x\nret float %y\n}");
+    assert!(!listing(&library, "-T lib_6_3 -spirv").contains("twice"));
+    assert!(listing(&library, "-T lib_6_3 -spirv -fspv-target-env=universal1.5").contains("twice"));
+}
+
+/// LLVM gives a vector of three the room of four here, but Clang pads as if it did not.
+#[test]
+fn a_constant_buffer_has_the_offsets_that_clang_means() {
+    let offset_of_second = |padding: u32| {
+        let others = format!(
+            r#"%Layout = type <{{ <3 x float>, target("spirv.Padding", {padding}), <4 x i32> }}>
+            @Block.cb = global target("spirv.VulkanBuffer", %Layout, 2, 0) poison
+            @second = external addrspace(12) global <4 x i32>
+            !hlsl.cbs = !{{!{{ptr @Block.cb, null, ptr addrspace(12) @second}}}}"#
+        );
+        let source = shader("%y = load i32, ptr addrspace(12) @second\ncall void @put(i32 %y)\nret void", &others);
+        let text = listing(&source, "-T cs_6_0 -spirv");
+        text.lines().find_map(|line| line.split_once(" 1 Offset ")).unwrap().1.to_owned()
+    };
+    assert_eq!([4, 36].map(offset_of_second), ["16", "48"]);
+}
+
+#[test]
+fn a_vector_in_a_buffer_is_loaded_whole() {
+    let handle = r#"target("dx.RawBuffer", { i32, <3 x float>, [5 x i32] }, 0, 0)"#;
+    let others = format!(
+        "target datalayout = \"v96:32:32\"\ndeclare {handle} @llvm.dx.resource.handlefrombinding.tdx.a(i32, i32, i32, i32, ptr)
+        declare ptr @llvm.dx.resource.getpointer.tdx.a({handle}, i32)\ndeclare float @llvm.dx.fdot.v3f32(<3 x float>, <3 x float>)"
+    );
+    for extra in 1..12 {
+        let body = format!(
+            "%h = call {handle} @llvm.dx.resource.handlefrombinding.tdx.a(i32 0, i32 0, i32 1, i32 0, ptr null)
+            %e = call ptr @llvm.dx.resource.getpointer.tdx.a({handle} %h, i32 %x)\n%p = getelementptr i8, ptr %e, i32 4
+            %v = load <3 x float>, ptr %p\n%d = call float @llvm.dx.fdot.v3f32(<3 x float> %v, <3 x float> %v)
+            call void @put.float(float %d)\nret void"
+        );
+        let source = shader(&body, &others).replace("[5 x", &format!("[{extra} x"));
+        assert_eq!(listing(&source, "-T cs_6_0").matches("= call %dx.types.ResRet.f32").count(), 1);
+    }
+}
+
+#[test]
 fn a_root_signature_is_taken_from_metadata() {
     let metadata = r#"!dx.rootsignatures = !{!0}
         !0 = !{ptr @main, !{!{!"DescriptorTable", i32 0, !{!"UAV", i32 16, i32 0, i32 0, i32 -1, i32 2}}, !{!"RootCBV", i32 0, i32 1, i32 2, i32 4}}, i32 2}"#;

@@ -5,7 +5,7 @@ use hlslc_ir::{Op, Value, Values};
 
 use super::access::Unit;
 use super::offset::{Congruence, Offset, Role, Term, gcd};
-use super::shape::{Field, Shape, ShapeId};
+use super::shape::{Field, Shape, ShapeId, UNBOUNDED};
 use crate::import::Importer;
 
 /// What is done at the end of a path, given the pointer, its shape, and the offset in that.
@@ -255,5 +255,5 @@ fn is_subscripted(offset: &Offset) -> bool {
 /// Whether `size` bytes at `at` are either all among the first `whole` bytes, or all outside them.
 fn stays_inside(at: Congruence, size: u32, whole: u32) -> bool {
     let straddles = |edge: i64| at.within(edge + 1 - i64::from(size), edge).is_some();
-    !straddles(0) && !straddles(whole.into())
+    !straddles(0) && (whole == UNBOUNDED || !straddles(whole.into()))
 }

@@ -10,7 +10,7 @@ use crate::model::{Type, TypeId};
 use crate::{Result, fail};
 
 /// The size of an array that has no bound.
-const UNBOUNDED: u32 = 1 << 31;
+pub(super) const UNBOUNDED: u32 = 1 << 31;
 
 define_index! { pub struct ShapeId; }
 
