@@ -54,6 +54,7 @@ fn check_rust() -> Result<()> {
             "clippy --quiet --package hlslc --no-default-features --features={features} -- -Dwarnings"
         ))?;
     }
+    run_cargo("package --quiet --workspace --allow-dirty --no-verify --no-metadata")?;
     run_cargo("doc --quiet --package hlslc --no-deps")
 }
 

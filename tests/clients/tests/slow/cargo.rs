@@ -8,7 +8,9 @@ use hlslc_clients::{cargo, checkout, installed, lasting, run, scratch};
 /// Cargo builds each crate from its archive, against the archives of the others.
 #[test]
 fn cargo_packages_the_workspace() {
-    run(cargo("package --workspace --allow-dirty --target-dir").arg(lasting("package")));
+    let mut package = cargo("package --workspace --allow-dirty --target-dir");
+    // It takes an archive of the same version for the same files, so nothing may be left of an earlier run.
+    run(package.arg(scratch("package")).env("CARGO_PROFILE_DEV_DEBUG", "false"));
 }
 
 /// It takes the last commit, and not the files as they are now.
