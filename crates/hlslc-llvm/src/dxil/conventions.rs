@@ -9,7 +9,9 @@ use hlslc_ir::{self as ir, Hint, Op, Value};
 use super::entry::Elements;
 use crate::import::{Call, Conventions, Datum, Importer, Pointer, Settings};
 use crate::model::{self, FunctionId, GlobalId, Operation, ValueId, ValueKind};
-use crate::{Error, Result};
+use crate::{Error, Result, fail};
+
+const MOST_HITS: u64 = 1 << 16;
 
 /// Memory that must have a certain type of the IR, since another shader or library sees it.
 #[derive(Clone, Copy)]
@@ -23,6 +25,7 @@ pub(super) enum Callee {
     Operation,
     Import(ImportId),
     Resource,
+    Hits,
     Break,
 }
 
@@ -100,6 +103,7 @@ impl Conventions for Linker {
             Callee::Operation => super::operations::emit(importer, self, call),
             Callee::Import(id) => self.call_import(importer, call, id),
             Callee::Resource => self.resource(importer, call),
+            Callee::Hits => keep_hit(importer, call),
             Callee::Break => Ok(importer.bool(true).into()),
         };
         self.callees.get(&call.function).map(datum).transpose()
@@ -174,13 +178,7 @@ impl Linker {
     fn resource(&self, importer: &mut Importer<'_>, call: &Call<'_>) -> Result<Datum> {
         let source = importer.source;
         let constant = |position: usize| source.integer(call.operands[position]).unwrap_or(0);
-        let (id, mut index) = (self.resources[constant(0) as usize], importer.u32(0));
-        for position in (2..call.operands.len()).step_by(2) {
-            let step = importer.value_of(&call.arguments[position], source.type_of(call.operands[position]))?;
-            let step = importer.convert(step, hlslc_interface::Scalar::U32);
-            let step = importer.with_word(Op::Multiply, step, constant(position + 1) as u32);
-            index = importer.arithmetic(Op::Add, &[index, step]);
-        }
+        let (id, mut index) = (self.resources[constant(0) as usize], flat_index(importer, call, 2)?);
         if constant(1) != 0 {
             index = importer.arithmetic(Op::NonUniform, &[index]);
         }
@@ -206,6 +204,39 @@ impl Linker {
             _ => None,
         }
     }
+}
+
+/// From the pairs of an index and a stride that start at the operand `first`.
+fn flat_index(importer: &mut Importer<'_>, call: &Call<'_>, first: usize) -> Result<Value> {
+    let (source, mut index) = (importer.source, importer.u32(0));
+    for position in (first..call.operands.len() - 1).step_by(2) {
+        let step = importer.value_of(&call.arguments[position], source.type_of(call.operands[position]))?;
+        let step = importer.convert(step, hlslc_interface::Scalar::U32);
+        let step =
+            importer.with_word(Op::Multiply, step, source.integer(call.operands[position + 1]).unwrap_or(0) as u32);
+        index = importer.arithmetic(Op::Add, &[index, step]);
+    }
+    Ok(index)
+}
+
+fn keep_hit(importer: &mut Importer<'_>, call: &Call<'_>) -> Result<Datum> {
+    let hit = importer.types.intern(Type::Hit);
+    let variable = match (importer.source.integer(call.operands[0]), &call.arguments[0]) {
+        (Some(count @ 1..=MOST_HITS), _) => {
+            let ty = importer.types.array(hit, count as u32);
+            return Ok(importer.variable(ty).into());
+        }
+        (None, &Datum::Value(variable)) => variable,
+        _ => fail!("this variable for hit objects cannot be linked"),
+    };
+    let index = flat_index(importer, call, 1)?;
+    let pointer = importer.access(variable, index);
+    match call.arguments[1..].chunks_exact(2).remainder() {
+        [] => return Ok(importer.load(pointer).into()),
+        &[Datum::Value(value)] if importer.ty(value) == hit => importer.store(pointer, value),
+        _ => {}
+    }
+    Ok(Datum::Undefined)
 }
 
 impl Passed {

@@ -66,6 +66,7 @@ impl<'a> Declarer<'a> {
             let callee = match self.merged.declared.get(&id) {
                 None => continue,
                 Some(Declared::Resource) => Callee::Resource,
+                Some(Declared::Hits) => Callee::Hits,
                 Some(Declared::Break) => Callee::Break,
                 Some(&Declared::Operation(definition)) => {
                     self.pointees(definition).map_err(in_library(self.libraries[definition.library].name))?;

@@ -30,6 +30,9 @@ pub(super) enum Declared {
     Import(Definition),
     /// `(mention, is non-uniform, [index, stride]...)` gives a resource.
     Resource,
+    /// `(count)` gives a variable for hit objects, `(variable, [index, stride]...)` loads one, and with a hit object
+    /// after those it stores.
+    Hits,
     /// It gives true, and keeps a wave's operations in their loop.
     Break,
 }
@@ -60,33 +63,25 @@ pub(super) struct Merger<'a> {
     pending: Vec<(Definition, FunctionId)>,
     /// The globals whose initializers are.
     uninitialized: Vec<GlobalId>,
-    pub(super) resource_maker: ValueId,
+    helpers: HashMap<(&'static str, TypeId), ValueId>,
 }
 
 impl<'a> Merger<'a> {
     pub(super) fn new(libraries: &'a [Library<'a>], symbols: &'a Symbols<'a>, can_import: bool) -> Result<Self> {
-        let mut merged =
+        let merged =
             Merged { module: Module { layout: DataLayout::parse(LAYOUT)?, ..Module::default() }, ..Merged::default() };
-        let ty = merged.module.types.intern(Type::Function {
-            result: TypeId::POINTER,
-            parameters: [].into(),
-            is_variadic: true,
-        });
-        let maker = add_function(&mut merged.module, "dx.op.createHandleForLib", ty);
-        merged.declared.insert(maker, Declared::Resource);
-        let resource_maker = merged.module.functions[maker].value;
-        let (values, imports, shared, pending, uninitialized) = Default::default();
-        Ok(Self {
-            libraries,
-            symbols,
-            can_import,
-            merged,
-            values,
-            imports,
-            shared,
-            pending,
-            uninitialized,
-            resource_maker,
+        let (values, imports, shared, pending, uninitialized, helpers) = Default::default();
+        Ok(Self { libraries, symbols, can_import, merged, values, imports, shared, pending, uninitialized, helpers })
+    }
+
+    /// A function that no library has, which takes any arguments.
+    pub(super) fn helper(&mut self, name: &'static str, declared: Declared, result: TypeId) -> ValueId {
+        let Merged { module, declared: all, .. } = &mut self.merged;
+        *self.helpers.entry((name, result)).or_insert_with(|| {
+            let ty = module.types.intern(Type::Function { result, parameters: [].into(), is_variadic: true });
+            let id = add_function(module, name, ty);
+            all.insert(id, declared);
+            module.functions[id].value
         })
     }
 

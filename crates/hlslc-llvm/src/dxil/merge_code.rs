@@ -1,11 +1,12 @@
-//! Copies a function's body. A load from a resource's global becomes a call that names the resource.
+//! Copies a function's body. A load from a resource's global becomes a call that names the resource, and memory that
+//! holds hit objects, which have no bytes, is reached by calls too.
 
 use hlslc_base::List;
 use hlslc_bitcode::read::{self, Operation as Old, ValueKind as OldKind};
 use hlslc_bitcode::{self as bitcode};
 use hlslc_dxil_tools::Node;
 
-use super::merge::Merger;
+use super::merge::{Declared, Merger};
 use super::symbols::{Definition, plain_name};
 use crate::model::{
     AtomicOperator, Attachment, BinaryOperator, Block, BlockId, Body, Cast, Flags, Instruction, Metadata, Operation,
@@ -16,10 +17,17 @@ use crate::{Error, Result};
 /// Far above what compilers write. It ends a walk along a cycle.
 const MOST_STEPS: usize = 64;
 
-/// Where a pointer into a resource's global points.
+enum Objects {
+    /// By its position in its library.
+    Resource(usize),
+    /// The result of an `alloca`.
+    Hits(read::ValueId),
+}
+
+/// Where a pointer into memory that holds objects points.
 struct Element {
-    position: usize,
-    /// Each index, with the number of resources that a step of it passes.
+    objects: Objects,
+    /// Each index, with the number of objects that a step of it passes.
     path: Vec<(read::ValueId, u32)>,
     is_non_uniform: bool,
 }
@@ -101,14 +109,23 @@ impl Copier<'_, '_> {
         let callee = operands.first().filter(|_| is_call).map_or("", |&callee| code.name_of(callee));
         let is_note =
             ["llvm.dbg.", "llvm.lifetime.", "llvm.donothing", "dx.noop"].iter().any(|start| callee.starts_with(start));
+        if let Some(variable) = old.result.filter(|_| self.makes_hits(old)) {
+            let (count, variable) = (self.word(self.flat_length(code.types.part(old.ty, 0))), self.value(variable)?);
+            let maker = self.merger.helper("dx.hits", Declared::Hits, self.merger.merged.module.type_of(variable));
+            self.add_call(&[maker, count], Some(variable));
+            return Ok(());
+        }
         if is_note && old.result.is_none() || old.result.is_some_and(|result| self.element(result).is_some()) {
             return Ok(());
         }
         let result = old.result.map(|result| self.value(result)).transpose()?;
-        if let (Old::Load { .. }, Some(element)) =
-            (old.operation, operands.first().and_then(|&first| self.element(first)))
-        {
-            return self.load_resource(element, old.ty, result);
+        match (old.operation, operands.first().and_then(|&first| self.element(first))) {
+            (Old::Load { .. }, Some(element)) => return self.access(element, old.ty, None, result),
+            (Old::Store { .. }, Some(element @ Element { objects: Objects::Hits(_), .. })) => {
+                let hit = self.value(operands[1])?;
+                return self.access(element, code.type_of(operands[1]), Some(hit), None);
+            }
+            _ => {}
         }
         let mut new_operands = Vec::new();
         for &operand in operands {
@@ -117,8 +134,10 @@ impl Copier<'_, '_> {
                     let id = self.merger.function(Definition { library, function }, self.definition)?;
                     self.merger.merged.module.functions[id].value
                 }
-                (_, Some(element)) if is_call => self.copy_of_resource(element, code.type_of(operand))?,
-                (_, Some(_)) => return Err(self.failure("it takes the address of a resource")),
+                (_, Some(element @ Element { objects: Objects::Resource(_), .. })) if is_call => {
+                    self.copy_of_resource(element, code.type_of(operand))?
+                }
+                (_, Some(_)) => return Err(self.failure("it takes the address of a resource or a hit object")),
                 _ if matches!(old.operation, Old::Alloca { .. }) && code.integer(operand) == Some(1) => continue,
                 _ => self.value(operand)?,
             });
@@ -155,11 +174,29 @@ impl Copier<'_, '_> {
         }
     }
 
+    fn add_call(&mut self, operands: &[ValueId], result: Option<ValueId>) {
+        let operands = self.merger.merged.module.operands.add(operands);
+        self.add(Instruction::new(Operation::Call { attributes: None }, operands), result);
+    }
+
+    fn makes_hits(&self, instruction: &read::Instruction) -> bool {
+        let element = |&ty: &_| match self.code.types.get(ty) {
+            bitcode::Type::Pointer { pointee: part, .. } | bitcode::Type::Array { element: part, .. } => Some(part),
+            _ => None,
+        };
+        matches!(instruction.operation, Old::Alloca { .. })
+            && std::iter::successors(Some(instruction.ty), element).any(|ty| self.is_hit(ty))
+    }
+
+    fn is_hit(&self, ty: bitcode::TypeId) -> bool {
+        self.code.type_name(ty) == "dx.types.HitObject"
+    }
+
     fn value(&mut self, old: read::ValueId) -> Result<ValueId> {
         self.merger.value(self.definition.library, old)
     }
 
-    /// `None` unless `pointer` leads into the global of a resource.
+    /// `None` unless `pointer` leads into the global of a resource, or a variable for hit objects.
     fn element(&self, mut pointer: read::ValueId) -> Option<Element> {
         let (code, resources) = (self.code, &self.merger.libraries[self.definition.library].resources);
         let (mut path, mut is_non_uniform) = (Vec::new(), false);
@@ -169,10 +206,19 @@ impl Copier<'_, '_> {
                 OldKind::Expression(operation, operands) => (operation, &code.operands[operands]),
                 OldKind::Result(position) => {
                     let instruction = self.old.instructions.get(position)?;
+                    if self.makes_hits(instruction) {
+                        return Some(Element { objects: Objects::Hits(pointer), path, is_non_uniform });
+                    }
                     is_non_uniform |= self.attached(instruction, "dx.nonuniform").is_some();
                     (instruction.operation, &code.operands[instruction.operands])
                 }
-                _ => return resources.get(&pointer).map(|&position| Element { position, path, is_non_uniform }),
+                _ => {
+                    return Some(Element {
+                        objects: Objects::Resource(*resources.get(&pointer)?),
+                        path,
+                        is_non_uniform,
+                    });
+                }
             };
             let (Old::ElementPointer { .. } | Old::BITCAST, [base, indices @ ..]) = (operation, operands) else {
                 return None;
@@ -197,22 +243,35 @@ impl Copier<'_, '_> {
         }
     }
 
-    fn load_resource(&mut self, element: Element, ty: bitcode::TypeId, result: Option<ValueId>) -> Result<()> {
-        if self.merger.ty(self.definition.library, ty) != TypeId::POINTER {
-            return Err(self.failure("it passes a whole array of resources"));
-        }
-        let (mention, mentions) = ((self.definition.library, element.position), &mut self.merger.merged.mentions);
-        let number = mentions.iter().position(|&each| each == mention).unwrap_or_else(|| {
-            mentions.push(mention);
-            mentions.len() - 1
-        });
-        let mut operands =
-            vec![self.merger.resource_maker, self.word(number as u32), self.word(element.is_non_uniform.into())];
+    fn access(
+        &mut self,
+        element: Element,
+        ty: bitcode::TypeId,
+        stored: Option<ValueId>,
+        result: Option<ValueId>,
+    ) -> Result<()> {
+        let library = self.definition.library;
+        let mut operands = match element.objects {
+            Objects::Resource(position) if self.merger.ty(library, ty) == TypeId::POINTER => {
+                let mentions = &mut self.merger.merged.mentions;
+                let number = mentions.iter().position(|&each| each == (library, position)).unwrap_or_else(|| {
+                    mentions.push((library, position));
+                    mentions.len() - 1
+                });
+                let maker = self.merger.helper("dx.op.createHandleForLib", Declared::Resource, TypeId::POINTER);
+                vec![maker, self.word(number as u32), self.word(element.is_non_uniform.into())]
+            }
+            Objects::Hits(variable) if self.is_hit(ty) => {
+                let result = result.map_or(TypeId::VOID, |hit| self.merger.merged.module.type_of(hit));
+                vec![self.merger.helper("dx.hits", Declared::Hits, result), self.value(variable)?]
+            }
+            _ => return Err(self.failure("it passes a whole array of resources or hit objects")),
+        };
         for (index, stride) in element.path {
             operands.extend([self.value(index)?, self.word(stride)]);
         }
-        let operands = self.merger.merged.module.operands.add(&operands);
-        self.add(Instruction::new(Operation::Call { attributes: None }, operands), result);
+        operands.extend(stored);
+        self.add_call(&operands, result);
         Ok(())
     }
 
@@ -221,7 +280,7 @@ impl Copier<'_, '_> {
         let module = &mut self.merger.merged.module;
         let [resource, variable] = [(); 2].map(|()| module.add_value(TypeId::POINTER, ValueKind::Undefined));
         let operands = module.operands.add(&[variable, resource]);
-        self.load_resource(element, self.code.types.part(pointer, 0), Some(resource))?;
+        self.access(element, self.code.types.part(pointer, 0), None, Some(resource))?;
         self.add(Instruction::new(Operation::Alloca { ty: TypeId::POINTER }, List::EMPTY), Some(variable));
         self.add(Instruction::new(Operation::Store { alignment: 0 }, operands), None);
         Ok(variable)

@@ -241,3 +241,17 @@ fn a_float_in_a_record_is_exchanged_by_its_bits() {
     };
     assert_eq!([atomics(&direct), atomics(&link("-T lib_6_8", &[&direct]).unwrap())], [[1, 1, 0, 1]; 2]);
 }
+
+#[test]
+fn hit_objects_are_kept_in_an_array() {
+    let source = r#"RWStructuredBuffer<uint> words;
+        [shader("raygeneration")] void cast() {
+            dx::HitObject hits[2][3];
+            hits[words[0]][2] = dx::HitObject::MakeMiss(0, 7, (RayDesc)1);
+            words[2] = hits[1][words[1]].GetShaderTableIndex();
+        }"#;
+    let listing = hlslc::disassemble(&link("-T lib_6_9", &[&compile("-T lib_6_9", source).unwrap()]).unwrap()).unwrap();
+    for expected in ["alloca [6 x %dx.types.HitObject]", "HitObjectMakeMiss", "load %dx.types.HitObject"] {
+        assert!(listing.contains(expected), "'{expected}' is missing from:\n{listing}");
+    }
+}
