@@ -8,6 +8,7 @@ use crate::model::{Module, Type, TypeId};
 use crate::{Result, fail};
 
 const ROW: u32 = 16;
+const MAX_PARTS: u64 = 1 << 22;
 
 /// Where a type is used.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -63,6 +64,9 @@ impl Clang<'_> {
     ) -> Result<ShapeId> {
         let (source, size) = (self.source, importer.sizes.size(ty)?);
 
+        if importer.sizes.part_count(ty) > Some(MAX_PARTS) {
+            fail!("a type that the application sees is too large for a shader");
+        }
         let shape = match source.types[ty] {
             _ if let Some((element, padded, len)) = self.array_of_rows(ty) => {
                 self.array(importer, element, importer.sizes.size(padded)?, len, context)?

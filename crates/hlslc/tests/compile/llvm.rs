@@ -194,7 +194,10 @@ fn absurd_modules_get_errors() {
     let calls = |functions: String, last| {
         shader("call void @f0()\nret void", &format!("{functions}define void @f{last}() {{ ret void }}"))
     };
+    let types: String = (0..60).map(|level| format!("%T{level} = type {{ %T{0}, %T{0} }}\n", level + 1)).collect();
+    let constants = format!("{types}%T60 = type {{}}\n@a = external addrspace(13) global %T0");
     for (source, message) in [
+        (shader("%y = load i32, ptr addrspace(13) @a\nret void", &constants), "too large for a shader"),
         (calls((0..60).map(doubling).collect(), 60), "too large once its calls are inlined"),
         (calls((0..2000).map(chain).collect(), 2000), "nested more than 400 deep"),
         (format!("@a = global {}", "[1 x ".repeat(100_000)), "nested more than 200 deep"),
