@@ -3,8 +3,8 @@
 use hlslc_base::{Diagnostic, IndexVec, Stage, Target};
 use hlslc_interface::root_signature::Scope;
 use hlslc_interface::{
-    Element, ElementId, EntryPoint, InputPrimitive, PackedElement, Parameter, Role, Signature, SignatureKind,
-    SystemValue, Topology, TypeId, Types,
+    Element, ElementId, EntryPoint, InputPrimitive, Interpolation, PackedElement, Parameter, Role, Signature,
+    SignatureKind, SystemValue, Topology, TypeId, Types,
 };
 use hlslc_ir::Entry;
 
@@ -86,6 +86,18 @@ impl<'a> Interface<'a> {
 
     pub(crate) fn has(&self, kind: SignatureKind, values: &[SystemValue]) -> bool {
         self.listed(kind).any(|(_, element)| values.contains(&element.system_value))
+    }
+
+    pub(crate) fn writes_depth(&self) -> bool {
+        let depths = [SystemValue::Depth, SystemValue::DepthLessEqual, SystemValue::DepthGreaterEqual];
+        self.has(SignatureKind::Output, &depths)
+    }
+
+    /// For a pixel shader.
+    pub(crate) fn runs_per_sample(&self) -> bool {
+        self.listed(SignatureKind::Input).any(|(_, element)| {
+            element.interpolation >= Interpolation::LinearSample || element.system_value == SystemValue::SampleIndex
+        })
     }
 
     /// One more than the last `4 * register + column` that a stream takes.

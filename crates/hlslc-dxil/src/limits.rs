@@ -2,7 +2,7 @@
 
 use hlslc_base::{Diagnostic, HashSet, IndexVec, Stage};
 use hlslc_interface::{
-    Interpolation, Layouts, Placed, ResourceKind, Signature, SignatureKind, SystemValue, TypeId, Types,
+    Interpolation, Layouts, Placed, ResourceKind, Role, Signature, SignatureKind, SystemValue, TypeId, Types,
 };
 use hlslc_ir::{Entry, GlobalId, Module, Op, SignatureLane, Storage};
 
@@ -35,6 +35,10 @@ pub(crate) fn check(module: &Module, signatures: &[Signature], bindings: &Bindin
 
 fn check_entry(module: &Module, entry: &Entry, signature: &Signature) -> Result<(), Diagnostic> {
     let (stage, span) = (entry.point.stage, entry.point.span);
+    if stage == Stage::Geometry && !entry.point.parameters.values().any(|each| matches!(each.role, Role::Stream { .. }))
+    {
+        return Err(Diagnostic::error(span, "a geometry shader needs an output stream"));
+    }
     let mut written_columns = IndexVec::filled(0u8, signature.elements.len());
     let (mut globals, mut interpolated) = (HashSet::<GlobalId>::default(), None);
     for function in

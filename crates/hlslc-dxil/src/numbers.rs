@@ -1,7 +1,7 @@
 //! DXIL's numbers for the kinds of things in an interface.
 
 use hlslc_bitcode::TypeId;
-use hlslc_interface::{Element, Norm, ResourceKind, Scalar, TextureShape};
+use hlslc_interface::{Element, Norm, ResourceKind, Scalar, SystemValue, TextureShape};
 
 pub fn scalar_type(scalar: Scalar) -> TypeId {
     match scalar {
@@ -34,6 +34,11 @@ pub fn component_type(scalar: Scalar, norm: Norm) -> u32 {
         Scalar::F32 => float(9, 13),
         Scalar::F64 => float(10, 15),
     }
+}
+
+pub(crate) fn element_type(element: &Element) -> u32 {
+    let is_face = element.system_value == SystemValue::IsFrontFace;
+    component_type(if is_face { element.scalar.in_memory() } else { element.scalar }, element.norm)
 }
 
 /// The container's parts number the component types differently, and have no number for `snorm` or `unorm`.

@@ -4,12 +4,12 @@ use hlslc_base::Stage;
 use hlslc_bitcode::dx::tags::{element, entry};
 use hlslc_bitcode::{MetadataId, TypeId};
 use hlslc_container::ShaderFlags;
-use hlslc_interface::{Role, SignatureKind, SystemValue, WaveSize};
+use hlslc_interface::{Role, SignatureKind, WaveSize};
 use smallvec::SmallVec;
 
 use super::Item;
 use crate::interface::{Interface, SIGNATURE_KINDS, semantic_name};
-use crate::numbers::component_type;
+use crate::numbers::element_type;
 use crate::program::Program;
 
 const MOST_TESSELLATION: f32 = 64.0;
@@ -156,15 +156,10 @@ impl Program<'_> {
             ];
             let tags: SmallVec<[u32; 6]> =
                 tags.iter().filter(|tag| tag.1 != 0).flat_map(|&(tag, value)| [tag, value.into()]).collect();
-            let scalar = if element.system_value == SystemValue::IsFrontFace {
-                element.scalar.in_memory()
-            } else {
-                element.scalar
-            };
             let record = [
                 self.word(id),
                 self.text(semantic_name(element)),
-                self.byte(component_type(scalar, element.norm) as u8),
+                self.byte(element_type(element) as u8),
                 self.byte(element.system_value as u8),
                 self.words(indices),
                 self.byte(element.interpolation as u8),

@@ -2,7 +2,7 @@
 
 use hlslc_base::Stage;
 use hlslc_container::PutBytes;
-use hlslc_interface::{Interpolation, RegisterClass, ResourceKind, SignatureKind, SystemValue};
+use hlslc_interface::{RegisterClass, ResourceKind, SignatureKind, SystemValue};
 
 use crate::bindings::Bound;
 use crate::interface::{Interface, SIGNATURE_KINDS};
@@ -85,13 +85,7 @@ fn stage_info(program: &mut Program, interface: &Interface) -> [u32; 4] {
             let (streams, topology) = interface.streams();
             [interface.input_primitive(types), topology, streams.max(1), has_position]
         }
-        Stage::Pixel => {
-            let depths = [SystemValue::Depth, SystemValue::DepthLessEqual, SystemValue::DepthGreaterEqual];
-            let runs_per_sample = interface.listed(SignatureKind::Input).any(|(_, element)| {
-                element.interpolation >= Interpolation::LinearSample || element.system_value == SystemValue::SampleIndex
-            });
-            [u32::from(interface.has(SignatureKind::Output, &depths)) | u32::from(runs_per_sample) << 8, 0, 0, 0]
-        }
+        Stage::Pixel => [u32::from(interface.writes_depth()) | u32::from(interface.runs_per_sample()) << 8, 0, 0, 0],
         Stage::Mesh => {
             let [vertices, primitives] = interface.mesh_counts(types);
             [program.shared_size(), 0, payload_size, vertices | primitives << 16]

@@ -148,3 +148,32 @@ fn a_sample_count_of_minus_one_is_no_count() {
     assert_eq!(code(", -1"), code(""));
     assert_ne!(code(", 4"), code(""));
 }
+
+#[test]
+fn a_library_of_model_6_9_records_its_stages() {
+    let source = r#"[shader("pixel")] float4 p(float2 uv : UV3) : SV_Target1 { return uv.y; }
+        [shader("compute")] [numthreads(2, 3, 4)] void c() {}"#;
+    // Each section's number, and its words.
+    let sections = |profile: &str| {
+        let words = parts(profile, source).into_iter().find(|part| part.0 == "RDAT").unwrap().1;
+        let section = |&offset: &u32| {
+            let start = offset as usize / 4;
+            (words[start], words[start + 2..][..words[start + 1] as usize / 4].to_vec())
+        };
+        words[2..][..words[1] as usize].iter().map(section).collect::<std::collections::BTreeMap<_, _>>()
+    };
+    assert_eq!(sections("-T lib_6_8").into_keys().collect::<Vec<_>>(), [1, 4]);
+    let sections = sections("-T lib_6_9");
+    let list = |at: u32| &sections[&2][at as usize + 1..][..sections[&2][at as usize] as usize];
+    let (elements, pixel, compute) = (&sections[&13][2..], &sections[&15][2..], &sections[&19][2..]);
+    assert_eq!((list(pixel[0]), list(pixel[1]), list(compute[0])), (&[0][..], &[1][..], &[2, 3, 4][..]));
+    // Index 3, linear floats in register 0, two columns of which the second is used; then target 1 in register 1.
+    assert_eq!((list(elements[1]), &elements[2..4]), (&[3][..], &[0x0002_0900, 0x0201][..]));
+    assert_eq!((list(elements[5]), &elements[6..8]), (&[1][..], &[0x0100_0910, 0x0f03][..]));
+}
+
+#[test]
+fn a_geometry_shader_needs_a_stream() {
+    let source = "[maxvertexcount(3)] void main(point float4 corner[1] : SV_Position) {}";
+    assert_eq!(compile("-T gs_6_0", source), Err("a geometry shader needs an output stream".into()));
+}

@@ -1,6 +1,7 @@
 //! The part RDAT: a library's resources, functions and subobjects, as the runtime links them.
 
 mod nodes;
+mod stages;
 mod tables;
 
 use hlslc_base::{Diagnostic, Profile, ShaderModel, Stage};
@@ -115,16 +116,23 @@ fn add_function(tables: &mut Tables, program: &mut Program, interfaces: &[Interf
     let [fewest, most] = interface.and_then(Interface::wave_lanes).unwrap_or_default();
     let properties = interface.map(|interface| &interface.point.properties);
     let node = properties.and_then(|properties| Some((properties.node.as_ref()?, properties.thread_group_size?)));
-    let is_program_entry = u32::from(node.is_some_and(|(node, _)| node.is_program_entry));
+    let mut flags = u32::from(node.is_some_and(|(node, _)| node.is_program_entry));
     let shared_size = needs.shared.iter().map(|&global| program.size_of(program.ir.globals[global].ty)).sum();
-    let node = node.map_or(NONE, |(node, group_size)| nodes::add_node(tables, program, node, group_size, shared_size));
+    let details = match (node, interface) {
+        (Some((node, group_size)), _) => nodes::add_node(tables, program, node, group_size, shared_size),
+        (None, Some(interface)) if program.ir.target.profile.model.at_least(6, 9) => {
+            flags = stages::flags(interface, needs.flags.contains(ShaderFlags::VIEW_ID));
+            stages::add_stage(tables, program, interface, shared_size)
+        }
+        _ => NONE,
+    };
     fields.extend([
         features as u32,
         (features >> 32) as u32,
         stages.into(),
         version,
-        fewest | most << 8 | is_program_entry << 16,
-        node,
+        fewest | most << 8 | flags << 16,
+        details,
     ]);
     tables.record(Section::Functions, &fields);
 }

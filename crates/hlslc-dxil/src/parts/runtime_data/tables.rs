@@ -21,9 +21,18 @@ pub(super) enum Section {
     PortAttributes = 8,
     Ports = 10,
     Nodes = 11,
+    SignatureElements = 13,
+    VertexStages = 14,
+    PixelStages = 15,
+    HullStages = 16,
+    DomainStages = 17,
+    GeometryStages = 18,
+    ComputeStages = 19,
+    MeshStages = 20,
+    AmplificationStages = 21,
 }
 
-const ORDER: [Section; 11] = [
+const ORDER: [Section; 20] = [
     Section::Strings,
     Section::Resources,
     Section::Functions,
@@ -35,6 +44,15 @@ const ORDER: [Section; 11] = [
     Section::PortAttributes,
     Section::Ports,
     Section::Nodes,
+    Section::SignatureElements,
+    Section::VertexStages,
+    Section::PixelStages,
+    Section::HullStages,
+    Section::DomainStages,
+    Section::GeometryStages,
+    Section::ComputeStages,
+    Section::MeshStages,
+    Section::AmplificationStages,
 ];
 
 /// Equal items are stored once.
@@ -47,7 +65,8 @@ struct Pool {
 }
 
 pub(crate) struct Tables {
-    pools: [Pool; ORDER.len()],
+    /// By number, from 1.
+    pools: [Pool; Section::AmplificationStages as usize],
 }
 
 impl Tables {
