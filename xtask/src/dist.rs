@@ -24,7 +24,9 @@ struct System {
     system_libraries: &'static [&'static str],
 }
 
-const PACKAGES: [&str; 3] = ["hlslc-cli", "hlslc-capi", "hlslc-dxcompiler"];
+const PACKAGES: [&str; 2] = ["hlslc-cli", "hlslc-capi"];
+/// Its release is built apart, with the profile `small`, and is never trained.
+const SMALL_PACKAGE: &str = "hlslc-dxcompiler";
 
 const WINDOWS_LIBRARIES: &[&str] = &["kernel32", "ntdll", "userenv", "ws2_32", "dbghelp"];
 const WINDOWS_ALIASES: &[(&str, &str)] = &[
@@ -135,9 +137,15 @@ pub(crate) fn run(mut flags: &[&str]) -> Result<PathBuf> {
         command.env("CARGO_ENCODED_RUSTFLAGS", profile_guided::train(&host, || build_command(system, named, false))?);
     }
     command::run(&mut command)?;
-    let built = target_folder().join(named.unwrap_or_default()).join(if is_debug { "debug" } else { "release" });
+    if !is_debug {
+        command::run(cross::cargo_for(target, "build")?.args(["--profile", "small", "--package", SMALL_PACKAGE]))?;
+    }
+    let built = |name: &str| {
+        let released = if name.contains("dxcompiler") { "small" } else { "release" };
+        target_folder().join(named.unwrap_or_default()).join(if is_debug { "debug" } else { released }).join(name)
+    };
     let folder = target_folder().join("dist").join(if is_debug { format!("{target}-debug") } else { target.into() });
-    lay_out(system, &built, &folder)?;
+    lay_out(system, built, &folder)?;
     Ok(folder)
 }
 
@@ -151,14 +159,16 @@ fn build_command(system: &System, target: Option<&str>, is_debug: bool) -> Resul
             command
         }
     };
-    if !is_debug {
+    if is_debug {
+        command.args(["--package", SMALL_PACKAGE]);
+    } else {
         command.args(["--release", "--config", "profile.release.strip=true"]);
     }
     command.args(PACKAGES.iter().chain(system.packages).flat_map(|package| ["--package", package]));
     Ok(command)
 }
 
-fn lay_out(system: &System, built: &Path, folder: &Path) -> Result<()> {
+fn lay_out(system: &System, built: impl Fn(&str) -> PathBuf, folder: &Path) -> Result<()> {
     if folder.exists() {
         fs::remove_dir_all(folder)?;
     }
@@ -167,7 +177,7 @@ fn lay_out(system: &System, built: &Path, folder: &Path) -> Result<()> {
         fs::create_dir_all(path.parent().unwrap_or(folder)).map(|()| path)
     };
     for (name, destination) in system.files {
-        fs::copy(built.join(name), place(destination)?).with_context(|| format!("cannot copy {name}"))?;
+        fs::copy(built(name), place(destination)?).with_context(|| format!("cannot copy {name}"))?;
     }
     for (name, original) in system.aliases {
         let path = place(name)?;

@@ -9,8 +9,10 @@ use hlslc_clients::{cargo, checkout, installed, lasting, run, scratch};
 #[test]
 fn cargo_packages_the_workspace() {
     let mut package = cargo("package --workspace --allow-dirty --target-dir");
-    // It takes an archive of the same version for the same files, so nothing may be left of an earlier run.
-    run(package.arg(scratch("package")).env("CARGO_PROFILE_DEV_DEBUG", "false"));
+    // Cargo caches an archive by its folder and version, so each run has a new folder.
+    let folder = scratch(&format!("package-{}", std::process::id()));
+    run(package.arg(&folder).env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "0"));
+    fs::remove_dir_all(folder).unwrap();
 }
 
 /// It takes the last commit, and not the files as they are now.
