@@ -5,7 +5,8 @@ use std::path::Path;
 
 use hlslc::{Compilation, Options};
 
-const PRELUDE: &[u8] = include_bytes!("../../tests/shaders/put.hlsli");
+/// A link, since `cargo package` takes no file from outside the crate.
+const PRELUDE: &[u8] = include_bytes!("put.hlsli");
 
 /// Compiles `source`, which may include the tests' prelude or itself, and panics on a fault of the compiler's.
 pub fn compile(source: &[u8], options: &Options) -> Compilation {

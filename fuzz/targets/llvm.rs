@@ -4,7 +4,7 @@
 
 use hlslc::Options;
 
-const PRELUDE: &[u8] = include_bytes!("../../tests/shaders/llvm/put.inc");
+const PRELUDE: &[u8] = include_bytes!("put.inc");
 const FLAGS: [&str; 6] = ["a.ll", "-T cs_6_0", "-T cs_6_0 -spirv", "-T cs_5_0", "-T vs_3_0", "-T lib_6_3"];
 
 libfuzzer_sys::fuzz_target!(|module: &[u8]| {

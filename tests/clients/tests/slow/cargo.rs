@@ -31,7 +31,7 @@ fn cargo_installs_from_git() {
 #[test]
 fn wgpu_renders_the_readmes_picture() {
     let example = |verb: &str| {
-        let mut command = cargo(&format!("{verb} --locked --manifest-path examples/wgpu/Cargo.toml --target-dir"));
+        let mut command = cargo(&format!("{verb} --manifest-path examples/wgpu/Cargo.toml --target-dir"));
         command.arg(lasting("wgpu")).arg("--");
         command
     };

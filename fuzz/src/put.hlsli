@@ -1,0 +1,1 @@
+../../tests/shaders/put.hlsli

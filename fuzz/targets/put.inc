@@ -1,0 +1,1 @@
+../../tests/shaders/llvm/put.inc
