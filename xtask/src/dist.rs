@@ -138,7 +138,7 @@ pub(crate) fn run(mut flags: &[&str]) -> Result<PathBuf> {
     }
     command::run(&mut command)?;
     if !is_debug {
-        command::run(cross::cargo_for(target, "build")?.args(["--profile", "small", "--package", SMALL_PACKAGE]))?;
+        command::run(&mut small_build_command(target)?)?;
     }
     let built = |name: &str| {
         let released = if name.contains("dxcompiler") { "small" } else { "release" };
@@ -165,6 +165,17 @@ fn build_command(system: &System, target: Option<&str>, is_debug: bool) -> Resul
         command.args(["--release", "--config", "profile.release.strip=true"]);
     }
     command.args(PACKAGES.iter().chain(system.packages).flat_map(|package| ["--package", package]));
+    Ok(command)
+}
+
+fn small_build_command(target: &str) -> Result<Command> {
+    let mut command = cross::cargo_for(target, "rustc")?;
+    command.args(["--profile", "small", "--package", SMALL_PACKAGE]);
+    // For this target, a toolchain that has LLD links with it, and LLD can merge functions that have the same code.
+    let lld = Path::new(&cross::rustc(&["--print", "target-libdir"])?).with_file_name("bin").join("gcc-ld");
+    if target == "x86_64-unknown-linux-gnu" && target == cross::host()? && lld.exists() {
+        command.args(["--", "-Clink-arg=-Wl,--icf=all"]);
+    }
     Ok(command)
 }
 
