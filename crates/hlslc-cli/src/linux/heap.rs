@@ -3,8 +3,10 @@
 //! Faulting it in a small page at a time takes a quarter of a large shader's run, and one huge page costs less than
 //! even a small shader's. So the heap is kept in one piece, for all threads. If the kernel declines, nothing changes.
 
-use std::ffi::{c_int, c_void};
+use std::ffi::c_int;
 use std::hint::black_box;
+
+use super::madvise;
 
 const HUGE_PAGE: usize = 2 << 20;
 /// Just under the largest block that glibc can be told to take from the heap.
@@ -20,7 +22,6 @@ const MADV_HUGEPAGE: c_int = 14;
 
 unsafe extern "C" {
     fn mallopt(parameter: c_int, value: c_int) -> c_int;
-    fn madvise(address: *mut c_void, len: usize, advice: c_int) -> c_int;
 }
 
 /// # Safety

@@ -5,16 +5,18 @@
 
 #![allow(unsafe_code)]
 
+mod code;
 mod heap;
 mod pool;
 
-use std::ffi::c_int;
+use std::ffi::{c_int, c_void};
 
 const SIGPIPE: c_int = 13;
 const SIG_IGN: usize = 1;
 
 unsafe extern "C" {
     fn signal(number: c_int, handler: usize) -> usize;
+    fn madvise(address: *mut c_void, len: usize, advice: c_int) -> c_int;
     safe fn _exit(status: c_int) -> !;
 }
 
@@ -31,6 +33,7 @@ extern "C" fn main() -> c_int {
         }
     }
     let status = c_int::from(!crate::start());
+    code::sometimes_join_pages();
     // All that is printed has been flushed, so only a profile is left for the exit handlers.
     if cfg!(writes_profile) { status } else { _exit(status) }
 }
