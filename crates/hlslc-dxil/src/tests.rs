@@ -123,13 +123,16 @@ fn wide_numbers_travel_as_words_before_model_6_3() {
         function @0 main() -> void {
           %0: RWStructuredBuffer<f64> = resource _ #0
           %1: f64 = raw_load %0, u32(1), u32(0)
-          raw_store %0, u32(0), u32(0), %1
+          %2: f64 = multiply %1, %1
+          raw_store %0, u32(0), u32(0), %2
           return _
         }";
-    let old = "createHandle bufferLoad.i32 ExtractValue ExtractValue makeDouble.f64
+    let old = "createHandle bufferLoad.i32 ExtractValue ExtractValue makeDouble.f64 Mul
         splitDouble.f64 ExtractValue splitDouble.f64 ExtractValue bufferStore.i32 Return |";
     assert!(check("cs_6_0", text, old).contains(ShaderFlags::DOUBLES));
-    check("cs_6_3", text, "createHandle rawBufferLoad.f64 ExtractValue rawBufferStore.f64 Return |");
+    check("cs_6_3", text, "createHandle rawBufferLoad.f64 ExtractValue Mul rawBufferStore.f64 Return |");
+    let copy = text.replace("u32(0), %2", "u32(0), %1");
+    check("cs_6_0", &copy, "createHandle bufferLoad.i32 ExtractValue ExtractValue bufferStore.i32 Return |");
 }
 
 #[test]
