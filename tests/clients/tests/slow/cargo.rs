@@ -21,7 +21,8 @@ fn cargo_installs_from_git() {
     let folder = std::env::temp_dir().join(format!("hlslc-installed-{}", std::process::id()));
     let mut install = cargo("install --debug --locked --force hlslc-cli --git");
     install.arg(format!("file://{}", checkout().display())).arg("--root").arg(&folder);
-    run(install.arg("--target-dir").arg(lasting("install")));
+    // Not a lasting folder: Cargo would take one commit's crates for another's.
+    run(install.arg("--target-dir").arg(folder.join("target")));
     fs::write(folder.join("a.hlsl"), "float4 main() : SV_Target { return 1; }").unwrap();
     let listing = run(Command::new(folder.join("bin/hlslc")).current_dir(&folder).args(["-Tps_6_0", "-Fc-", "a.hlsl"]));
     fs::remove_dir_all(folder).unwrap();
